@@ -1,0 +1,62 @@
+package io.dxtransform.error;
+
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLTimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The SQLStates of our own errors. A source's errors keep the source's. */
+public enum SqlState {
+  /** A statement or call that would break the promise. */
+  REFUSED("42501"),
+  /** Input past a stated limit. */
+  LIMIT_EXCEEDED("54000"),
+  /** A bad URL, rules file or plugin, or a missing driver. */
+  CANNOT_CONNECT("08001"),
+  CONNECTION_CLOSED("08003"),
+  /** The error limit tripped, or a step failed the statement. */
+  STEP_FAILED("22000"),
+  /** A getter asked for a type that the value cannot take. */
+  BAD_CONVERSION("22018"),
+  /** The dirty log cannot be written. */
+  LOG_FAILED("58030"),
+  CANCELLED("57014"),
+  TIMED_OUT("57014"),
+  /** An index, label or argument that names nothing. */
+  BAD_ARGUMENT("22023"),
+  /** A call on a closed object, or on a result that is on no row. */
+  WRONG_STATE("55000"),
+  /** A JDBC feature that we lack. It is not 0A000, on which pools evict the connection. */
+  UNSUPPORTED("HYC00");
+
+  private final String code;
+
+  SqlState(String code) {
+    this.code = code;
+  }
+
+  /** A refusal, which always says what was refused, why, and what to do. */
+  public static SQLException refusal(String what, String why, String remedy) {
+    return REFUSED.error("dxtransform refused " + what + ": " + why + ". " + remedy + ".");
+  }
+
+  public String code() {
+    return code;
+  }
+
+  public SQLException error(String message) {
+    return error(message, null);
+  }
+
+  /** The cause must hold no raw value, since clients print it. */
+  public SQLException error(String message, @Nullable Throwable cause) {
+    switch (this) {
+      case TIMED_OUT:
+        return new SQLTimeoutException(message, code, cause);
+      case UNSUPPORTED:
+        return new SQLFeatureNotSupportedException(message, code, cause);
+      default:
+        return new SQLException(message, code, cause);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package io.dxtransform.rules;
+
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code sources}, or the connection of a DataX job's reader. */
+public interface SourceRule {
+  /** The schema's name in Calcite; null for a job's connection, which acts as the real URL. */
+  @Nullable String name();
+
+  String url();
+
+  @Nullable String user();
+
+  @Nullable String password();
+
+  @Nullable String schema();
+}

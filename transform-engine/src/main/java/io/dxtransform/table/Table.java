@@ -1,0 +1,61 @@
+package io.dxtransform.table;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A table or view as its source describes it. */
+public final class Table {
+  private final String schema;
+  private final String name;
+  private final List<Field> fields;
+  private final List<Integer> primaryKey;
+
+  /** The schema is empty where the source has none; the key lists positions in the fields. */
+  public Table(String schema, String name, List<Field> fields, List<Integer> primaryKey) {
+    this.schema = schema;
+    this.name = name;
+    this.fields = Collections.unmodifiableList(new ArrayList<>(fields));
+    this.primaryKey = Collections.unmodifiableList(new ArrayList<>(primaryKey));
+  }
+
+  public String schema() {
+    return schema;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  public List<Integer> primaryKey() {
+    return primaryKey;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof Table)) {
+      return false;
+    }
+    Table that = (Table) other;
+    return schema.equals(that.schema)
+        && name.equals(that.name)
+        && fields.equals(that.fields)
+        && primaryKey.equals(that.primaryKey);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(schema, name, fields);
+  }
+
+  @Override
+  public String toString() {
+    return schema.isEmpty() ? name : schema + "." + name;
+  }
+}
