@@ -10,6 +10,11 @@
   <artifactId>itests</artifactId>
   <description>Real databases and real clients against the packaged jar, and the benchmarks.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <dxtransform.jar>${project.basedir}/../driver/target/dxtransform.jar</dxtransform.jar>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -23,5 +28,147 @@
       <version>${pgjdbc.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>8.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>old-host</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <!-- The libraries that a DataX install puts in front of a driver. -->
+              <outputDirectory>${project.build.directory}/old-host</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.codehaus.groovy</groupId>
+                  <artifactId>groovy-all</artifactId>
+                  <version>2.1.9</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.janino</groupId>
+                  <artifactId>janino</artifactId>
+                  <version>2.5.16</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.alibaba.fastjson2</groupId>
+                  <artifactId>fastjson2</artifactId>
+                  <version>2.0.23</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>guava</artifactId>
+                  <version>r05</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-lang3</artifactId>
+                  <version>3.3.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.10</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
+                  <version>42.3.3</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <additionalClasspathElements>
+            <additionalClasspathElement>${dxtransform.jar}</additionalClasspathElement>
+          </additionalClasspathElements>
+          <systemPropertyVariables>
+            <dxtransform.jar>${dxtransform.jar}</dxtransform.jar>
+            <dxtransform.root>${project.basedir}/..</dxtransform.root>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- These tests need the jar, so they run after the package phase. -->
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- Builds the jar first, and puts none of its libraries on the tests' class path.
+           -Dprebuilt tests the jar that is already there. -->
+      <id>after-driver</id>
+      <activation>
+        <property>
+          <name>!prebuilt</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.dxtransform</groupId>
+          <artifactId>driver</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
