@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
-import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -124,7 +123,6 @@ final class Bundle {
   private void write(Path jar) throws IOException {
     Path draft = jar.resolveSibling(jar.getFileName() + ".part");
     try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
-      out.setLevel(Deflater.BEST_SPEED);
       for (var entry : entries.entrySet()) {
         out.putNextEntry(describe(entry.getKey(), entry.getValue()));
         out.write(entry.getValue());
