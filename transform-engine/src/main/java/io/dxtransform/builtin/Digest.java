@@ -1,0 +1,52 @@
+package io.dxtransform.builtin;
+
+import io.dxtransform.config.Node;
+import io.dxtransform.format.HexDigest;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.SqlRow;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+
+/** {@code dx_digest}: the hex digest of the text. */
+final class Digest extends TextStep {
+  private final String algorithm;
+  private final boolean upperCase;
+  private final String salt;
+
+  Digest(Node parameter) {
+    this(parameter, new Arguments(parameter, "paras", "salt"));
+  }
+
+  private Digest(Node parameter, Arguments arguments) {
+    super(arguments);
+    List<Node> paras = arguments.paras("algorithm", "toLowerCase or toUpperCase");
+    String name = paras.get(0).choice("md5", "sha1", "sha256", "sha-1", "sha-256");
+    algorithm = name.toUpperCase(Locale.ROOT).replace("-", "").replace("SHA", "SHA-");
+    upperCase = paras.get(1).choice("toLowerCase", "toUpperCase").equals("toUpperCase");
+    salt = parameter.has("salt") ? parameter.get("salt").nonEmptyText() : "";
+  }
+
+  @Override
+  long width(long input) {
+    return function().apply("").length();
+  }
+
+  @Override
+  boolean fillsNull() {
+    return true;
+  }
+
+  @Override
+  UnaryOperator<String> function() {
+    return new HexDigest(algorithm, salt, upperCase)::of;
+  }
+
+  @Override
+  String sql(SqlRow row, String text) throws NoSqlForm {
+    if (!salt.isEmpty()) {
+      throw new NoSqlForm("its salt must not reach the source");
+    }
+    return row.words().digest(text, algorithm, upperCase);
+  }
+}

@@ -1,0 +1,82 @@
+package io.dxtransform.builtin;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.config.Node;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.Definition;
+import io.dxtransform.step.Effects;
+import io.dxtransform.step.Layout;
+import io.dxtransform.step.Row;
+import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.Step;
+import io.dxtransform.step.Target;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** {@code dx_filter}: drops the rows that match. */
+final class Filter implements Definition {
+  private final Target target;
+  private final String operator;
+  private final Node operand;
+  private final @Nullable Pattern pattern;
+
+  Filter(Arguments arguments) {
+    target = arguments.target();
+    List<Node> paras = arguments.paras("operator", "value");
+    operator = paras.get(0).choice("=", "==", "!=", "<", "<=", ">", ">=", "like", "not like");
+    operand = paras.get(1);
+    pattern = operator.endsWith("like") ? Arguments.regex(operand) : null;
+  }
+
+  @Override
+  public Step bind(Layout layout) {
+    int field = target.in(layout);
+    if (pattern != null) {
+      return new Like(field, pattern, operator.equals("like"));
+    }
+    Operator test = Operator.of(operator);
+    String value = operand.isNull() ? "null" : operand.text();
+    boolean namesNull = test.isEquality() && value.equalsIgnoreCase("null");
+    boolean dropsNull = test.isEquality() && namesNull == (test == Operator.EQUAL);
+    Comparison comparison =
+        Comparison.of(layout.field(field), test, value, namesNull, operand, layout.formats());
+    return new StatelessStep(Effects.filtering(field)) {
+      @Override
+      public boolean apply(Row row) {
+        Column column = row.get(field);
+        return column.getRawData() == null ? !dropsNull : !comparison.holds(column);
+      }
+
+      @Override
+      public void sql(SqlRow row) throws NoSqlForm {
+        String nulls = row.read(field) + (dropsNull ? " IS NULL OR " : " IS NOT NULL AND ");
+        row.dropIf("(" + nulls + comparison.sql(row, field) + ")");
+      }
+    };
+  }
+
+  private static final class Like extends StatelessStep {
+    private final int field;
+    private final Pattern pattern;
+    private final boolean dropsMatches;
+
+    Like(int field, Pattern pattern, boolean dropsMatches) {
+      super(Effects.filtering(field));
+      this.field = field;
+      this.pattern = pattern;
+      this.dropsMatches = dropsMatches;
+    }
+
+    @Override
+    public boolean apply(Row row) {
+      String text = row.get(field).asString();
+      return dropsMatches != (text != null && pattern.matcher(text).matches());
+    }
+
+    @Override
+    public void sql(SqlRow row) throws NoSqlForm {
+      throw new NoSqlForm("the source's regular expressions are not Java's");
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.dxtransform.builtin;
+
+import io.dxtransform.config.Node;
+import io.dxtransform.format.BadValue;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.SqlRow;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A step on the slice that a start and a length mark out. A start past the end is an error. */
+abstract class SliceStep extends TextStep {
+  final int start;
+  final int length;
+
+  SliceStep(Arguments arguments, List<Node> paras) {
+    super(arguments);
+    // No text is longer, and the sum of the two stays an int in SQL.
+    start = Math.min(paras.get(0).count(), Integer.MAX_VALUE / 2);
+    length = Math.min(paras.get(1).count(), Integer.MAX_VALUE / 2);
+  }
+
+  /** The result, given the slice's bounds as char indexes. */
+  abstract String apply(String text, int from, int to);
+
+  abstract String sliceSql(SqlWords words, String text) throws NoSqlForm;
+
+  @Override
+  final boolean mayThrow() {
+    return start > 0;
+  }
+
+  @Override
+  final UnaryOperator<String> function() {
+    return text -> {
+      int size = CodePoints.length(text);
+      if (start > size) {
+        throw new BadValue("the start, " + start + ", is past the end of the text");
+      }
+      return apply(
+          text, CodePoints.offset(text, size, start), CodePoints.offset(text, size, start + length));
+    };
+  }
+
+  @Override
+  final String sql(SqlRow row, String text) throws NoSqlForm {
+    if (mayThrow()) {
+      row.throwIf("(COALESCE(" + row.words().length(text) + ", " + start + ") < " + start + ")");
+    }
+    return sliceSql(row.words(), text);
+  }
+}

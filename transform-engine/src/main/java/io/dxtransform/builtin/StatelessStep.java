@@ -1,0 +1,24 @@
+package io.dxtransform.builtin;
+
+import io.dxtransform.step.Effects;
+import io.dxtransform.step.Step;
+import io.dxtransform.step.Worker;
+
+/** A bound step that keeps nothing between rows, and so is its own worker on every thread. */
+abstract class StatelessStep implements Step, Worker {
+  private final Effects effects;
+
+  StatelessStep(Effects effects) {
+    this.effects = effects;
+  }
+
+  @Override
+  public final Effects effects() {
+    return effects;
+  }
+
+  @Override
+  public final Worker open() {
+    return this;
+  }
+}

@@ -1,0 +1,261 @@
+package io.dxtransform.config;
+
+import io.dxtransform.error.SqlState;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A value of a document as one connection reads it: typed, expanded, and able to blame itself. */
+public final class Node {
+  private static final int MAX_SCALE = 1000;
+
+  private final String file;
+  private final String path;
+  private final String key;
+  private final JsonValue value;
+  private final Expander expander;
+
+  /** Evaluates the expressions in a string. */
+  public interface Expander {
+    String expand(String text, Node place);
+  }
+
+  public Node(String file, JsonValue root, Expander expander) {
+    this(file, "", "", root, expander);
+  }
+
+  private Node(String file, String path, String key, JsonValue value, Expander expander) {
+    this.file = file;
+    this.path = path;
+    this.key = key;
+    this.value = value;
+    this.expander = expander;
+  }
+
+  /** The key under which this value, or the list that holds it, stands. */
+  public String key() {
+    return key;
+  }
+
+  public String expandedKey() {
+    return expander.expand(key, this);
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public ConfigException error(String cause) {
+    String place = file + ", line " + value.line + (path.isEmpty() ? "" : ", at " + path);
+    return new ConfigException(SqlState.CANNOT_CONNECT, place + ": " + cause + ".");
+  }
+
+  public ConfigException unknown(String what, String name, Collection<String> valid) {
+    return error("unknown " + what + " \"" + name + "\"" + Names.suggest(name, valid));
+  }
+
+  public boolean isNull() {
+    return value.scalar == null && value.items == null && value.members == null;
+  }
+
+  public boolean isText() {
+    return value.scalar instanceof String;
+  }
+
+  public List<Node> members() {
+    List<Node> members = new ArrayList<>();
+    for (Map.Entry<String, JsonValue> member : object().entrySet()) {
+      members.add(member(member.getKey(), member.getValue()));
+    }
+    return members;
+  }
+
+  /** Fails on any other key. */
+  public Node only(String... keys) {
+    List<String> valid = Arrays.asList(keys);
+    for (Node member : members()) {
+      if (!valid.contains(member.key)) {
+        throw member.unknown("key", member.key, valid);
+      }
+    }
+    return this;
+  }
+
+  public @Nullable Node find(String name) {
+    JsonValue found = object().get(name);
+    return found == null ? null : member(name, found);
+  }
+
+  public boolean has(String name) {
+    return object().containsKey(name);
+  }
+
+  public Node get(String name) {
+    Node found = find(name);
+    if (found == null) {
+      throw error("\"" + name + "\" is missing");
+    }
+    return found;
+  }
+
+  /** The object under a key, or an empty one. */
+  public Node section(String name) {
+    JsonValue empty = new JsonValue(null, null, Collections.emptyMap(), value.line);
+    return member(name, object().getOrDefault(name, empty));
+  }
+
+  /** The one member that is present among keys which exclude each other, or null. */
+  public @Nullable Node either(String... names) {
+    Node chosen = null;
+    for (String name : names) {
+      Node found = find(name);
+      if (found != null && chosen != null) {
+        throw found.error("give \"" + chosen.key + "\" or \"" + name + "\", not both");
+      }
+      chosen = found == null ? chosen : found;
+    }
+    return chosen;
+  }
+
+  public List<Node> items() {
+    if (value.items == null) {
+      throw error("this must be a list in [ ]");
+    }
+    List<Node> items = new ArrayList<>();
+    for (JsonValue item : value.items) {
+      items.add(new Node(file, path + "[" + items.size() + "]", key, item, expander));
+    }
+    return items;
+  }
+
+  /** The list under a key, or an empty one. */
+  public List<Node> items(String name) {
+    Node found = find(name);
+    return found == null ? Collections.emptyList() : found.items();
+  }
+
+  /** A string, number or boolean as it was typed. */
+  public String literal() {
+    Object scalar = value.scalar;
+    if (scalar == null) {
+      throw error("this must be a string or a number");
+    }
+    return scalar instanceof BigDecimal
+        ? bounded((BigDecimal) scalar).toPlainString()
+        : scalar.toString();
+  }
+
+  public String text() {
+    return expander.expand(literal(), this);
+  }
+
+  public String text(String name, String fallback) {
+    return has(name) ? get(name).text() : fallback;
+  }
+
+  public String nonEmptyText() {
+    String text = text();
+    if (text.isEmpty()) {
+      throw error("this must not be empty");
+    }
+    return text;
+  }
+
+  /** One of the choices in any letter case, as the choices spell it. */
+  public String choice(String... choices) {
+    String text = text().trim();
+    for (String choice : choices) {
+      if (choice.equalsIgnoreCase(text)) {
+        return choice;
+      }
+    }
+    List<String> valid = Arrays.asList(choices);
+    throw error("\"" + text + "\" is not one of " + valid + Names.suggest(text, valid));
+  }
+
+  public boolean flag(String name, boolean fallback) {
+    return has(name) ? get(name).choice("true", "false").equals("true") : fallback;
+  }
+
+  public BigDecimal number() {
+    try {
+      return bounded(new BigDecimal(text().trim()));
+    } catch (NumberFormatException e) {
+      throw error("\"" + literal() + "\" is not a number");
+    }
+  }
+
+  public long whole(long least, long most) {
+    BigDecimal number = number();
+    if (number.stripTrailingZeros().scale() > 0
+        || number.compareTo(BigDecimal.valueOf(least)) < 0
+        || number.compareTo(BigDecimal.valueOf(most)) > 0) {
+      throw error(number.toPlainString() + " is not a whole number from " + least + " to " + most);
+    }
+    return number.longValue();
+  }
+
+  /** An index or a length. */
+  public int count() {
+    return (int) whole(0, Integer.MAX_VALUE);
+  }
+
+  /** Fresh maps, lists, Strings, Booleans and numbers of the smallest fitting class. */
+  public @Nullable Object toJava() {
+    if (value.members != null) {
+      return toMap();
+    }
+    if (value.items != null) {
+      List<@Nullable Object> list = new ArrayList<>();
+      for (Node item : items()) {
+        list.add(item.toJava());
+      }
+      return list;
+    }
+    if (value.scalar instanceof BigDecimal && ((BigDecimal) value.scalar).scale() == 0) {
+      BigInteger whole = ((BigDecimal) value.scalar).toBigInteger();
+      if (whole.bitLength() < Integer.SIZE) {
+        return whole.intValue();
+      }
+      return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : whole;
+    }
+    return isText() ? text() : value.scalar;
+  }
+
+  /** Leaves out the members that are null. */
+  public Map<String, Object> toMap() {
+    Map<String, Object> map = new LinkedHashMap<>();
+    for (Node member : members()) {
+      Object item = member.toJava();
+      if (item != null) {
+        map.put(member.key, item);
+      }
+    }
+    return map;
+  }
+
+  private BigDecimal bounded(BigDecimal number) {
+    if (Math.abs((long) number.scale()) > MAX_SCALE) {
+      throw error("the number's exponent is too large");
+    }
+    return number;
+  }
+
+  private Map<String, JsonValue> object() {
+    if (value.members == null) {
+      throw error("this must be an object in { }");
+    }
+    return value.members;
+  }
+
+  private Node member(String name, JsonValue member) {
+    return new Node(file, path.isEmpty() ? name : path + "." + name, name, member, expander);
+  }
+}

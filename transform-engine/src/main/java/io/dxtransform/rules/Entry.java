@@ -1,0 +1,114 @@
+package io.dxtransform.rules;
+
+import io.dxtransform.config.Names;
+import io.dxtransform.config.Node;
+import io.dxtransform.runtime.ChainBuilder;
+import io.dxtransform.step.Layout;
+import io.dxtransform.step.Surroundings;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A key of {@code tables} with its steps, or a table of a job's reader with the job's. */
+final class Entry implements TableRule {
+  private final String key;
+  private final NamePattern pattern;
+  private final Node place;
+  private final boolean optional;
+  private final Function<Layout, @Nullable List<Integer>> columns;
+  private final List<StepRule> steps;
+
+  /** The columns are those in which indexes count, or null for the table's own order. */
+  Entry(
+      String key,
+      Node place,
+      boolean optional,
+      Function<Layout, @Nullable List<Integer>> columns,
+      List<StepRule> steps) {
+    this.key = key;
+    this.place = place;
+    this.optional = optional;
+    this.columns = columns;
+    this.steps = steps;
+    pattern = new NamePattern(key);
+  }
+
+  static Entry of(Node entry, Surroundings surroundings) {
+    entry.only("transformer", "columns", "optional");
+    List<Node> listed = entry.items("columns");
+    listed.forEach(Node::text);
+    return new Entry(
+        entry.expandedKey(),
+        entry,
+        entry.flag("optional", false),
+        layout -> entry.has("columns") ? positions(listed, layout) : null,
+        StepRule.listOf(entry.get("transformer").items(), surroundings));
+  }
+
+  private static List<Integer> positions(List<Node> names, Layout layout) {
+    List<Integer> positions = new ArrayList<>();
+    for (Node name : names) {
+      positions.add(layout.fieldNamed(name.text(), name));
+    }
+    return positions;
+  }
+
+  List<StepRule> steps() {
+    return steps;
+  }
+
+  /** Adds the steps to a chain. The matched table is the layout's own, or an ancestor of it. */
+  void bind(Table matched, Layout layout, ChainBuilder chain) {
+    List<Integer> order = columns.apply(layout);
+    layout.setOrder(order == null ? naturalOrder(matched, layout) : order);
+    for (StepRule step : steps) {
+      chain.add(step.name, step.definition, step.onError, step.place);
+    }
+  }
+
+  private List<Integer> naturalOrder(Table matched, Layout layout) {
+    List<Integer> order = new ArrayList<>();
+    boolean own = matched.equals(layout.table());
+    for (Field field : matched.fields()) {
+      order.add(own ? order.size() : layout.fieldNamed(field.name(), place));
+    }
+    int width = layout.fields().size();
+    for (int added = layout.table().fields().size(); added < width; added++) {
+      order.add(added);
+    }
+    return order;
+  }
+
+  @Override
+  public String key() {
+    return key;
+  }
+
+  @Override
+  public boolean matches(Collection<String> schemas, String table) {
+    return pattern.matches(schemas, table);
+  }
+
+  @Override
+  public boolean optional() {
+    return optional;
+  }
+
+  @Override
+  public SQLException matchesNone(Collection<String> tables) {
+    List<String> names = new ArrayList<>();
+    for (String table : tables) {
+      names.add(key.contains(".") ? table : table.substring(table.indexOf('.') + 1));
+    }
+    String hint =
+        place.path().startsWith("job.") ? "" : ". If it may be absent, add \"optional\": true";
+    return place
+        .error("\"" + key + "\" matches no table" + Names.suggest(key, names) + hint)
+        .toSqlException();
+  }
+}

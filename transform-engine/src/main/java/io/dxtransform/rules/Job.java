@@ -1,0 +1,184 @@
+package io.dxtransform.rules;
+
+import io.dxtransform.config.Node;
+import io.dxtransform.step.Layout;
+import io.dxtransform.step.Surroundings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a DataX job as rules: its reader's tables take its transformer. */
+final class Job {
+  private static final int MAX_SHARDS = 100_000;
+  private static final Pattern SHARDS = Pattern.compile("(.*)\\[(\\d{1,9})-(\\d{1,9})](.*)");
+  private static final Pattern NAME =
+      Pattern.compile("(?i)(?!(null|true|false)$)[\\p{L}_][\\p{L}\\d_$#]*|`[^`]+`|\"[^\"]+\"|\\[.+]");
+
+  private final Node root;
+
+  Job(Node root) {
+    this.root = root.only("job", "core", "common", "entry");
+    root.get("job").only("content", "setting", "preHandler", "postHandler");
+  }
+
+  Node setting() {
+    return root.get("job").section("setting").only("speed", "errorLimit", "dryRun", "keyVersion");
+  }
+
+  Node common() {
+    return root.section("common");
+  }
+
+  private List<Node> contents() {
+    Node content = root.get("job").get("content");
+    if (content.items().isEmpty()) {
+      throw content.error("the job has no content");
+    }
+    return content.items();
+  }
+
+  /** The first address of the first connection, as DataX tries it first. */
+  List<SourceRule> sources() {
+    Node reader = contents().get(0).get("reader").section("parameter");
+    for (Node connection : reader.items("connection")) {
+      Node urls = connection.find("jdbcUrl");
+      for (Node url : urls == null ? Collections.<Node>emptyList() : oneOrMany(urls)) {
+        return Collections.singletonList(
+            new Source(null, url, reader.find("username"), reader.find("password"), null));
+      }
+    }
+    return Collections.emptyList();
+  }
+
+  List<Entry> entries(Surroundings surroundings) {
+    List<Entry> entries = new ArrayList<>();
+    for (Node content : contents()) {
+      content.only("reader", "writer", "transformer");
+      Node reader = content.get("reader").get("parameter");
+      List<Node> items = content.items("transformer");
+      Map<String, Node> tables = tables(reader, items);
+      List<StepRule> steps = StepRule.listOf(items, surroundings);
+      List<Node> columns = reader.items("column");
+      // Shards lie in several databases, of which a connection sees one.
+      boolean optional = reader.items("connection").size() > 1;
+      tables.forEach(
+          (name, place) ->
+              entries.add(new Entry(name, place, optional, at -> order(columns, at), steps)));
+    }
+    return entries;
+  }
+
+  private static Map<String, Node> tables(Node reader, List<Node> steps) {
+    Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (Node connection : reader.items("connection")) {
+      Node query = connection.find("querySql");
+      if (query != null && !steps.isEmpty()) {
+        throw query.error(
+            "a step on the result of a querySql belongs to no table. Name the table and the"
+                + " column in a rules file: {\"tables\": {\"TABLE\": {\"transformer\":"
+                + " [{\"name\": \""
+                + steps.get(0).get("name").text()
+                + "\", \"parameter\": {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}");
+      }
+      for (Node table : connection.has("table") ? oneOrMany(connection.get("table")) : none()) {
+        for (String name : table.text().split(",", -1)) {
+          shards(name.trim(), table).forEach(shard -> tables.put(unquote(shard), table));
+        }
+      }
+    }
+    if (tables.isEmpty() && !steps.isEmpty()) {
+      throw reader.error("the reader names no \"table\" under \"connection\" for the steps");
+    }
+    return tables;
+  }
+
+  private static List<Node> none() {
+    return Collections.emptyList();
+  }
+
+  private static List<Node> oneOrMany(Node node) {
+    return node.isText() ? Collections.singletonList(node) : node.items();
+  }
+
+  /** {@code t[08-10]} is t08, t09 and t10. */
+  private static List<String> shards(String name, Node place) {
+    Matcher range = SHARDS.matcher(name);
+    if (!range.matches()) {
+      return Collections.singletonList(name);
+    }
+    boolean rising = Integer.parseInt(range.group(2)) <= Integer.parseInt(range.group(3));
+    String first = range.group(rising ? 2 : 3);
+    int last = Integer.parseInt(range.group(rising ? 3 : 2));
+    if (last - Integer.parseInt(first) >= MAX_SHARDS) {
+      throw place.error("the range has more than " + MAX_SHARDS + " tables");
+    }
+    List<String> names = new ArrayList<>();
+    for (int i = Integer.parseInt(first); i <= last; i++) {
+      String number = StringUtils.leftPad(Integer.toString(i), first.length(), '0');
+      names.add(range.group(1) + number + range.group(4));
+    }
+    return names;
+  }
+
+  private static String unquote(String name) {
+    return name.replaceAll("[`\"\\[\\]]", "");
+  }
+
+  private static @Nullable List<Integer> order(List<Node> columns, Layout layout) {
+    List<Integer> order = new ArrayList<>();
+    for (Node column : columns) {
+      // DataX joins the items with commas, so one item may hold several names.
+      for (String item : items(column.text())) {
+        if (item.equals("*")) {
+          IntStream.range(0, layout.table().fields().size()).forEach(order::add);
+        } else {
+          order.add(position(item, column, layout));
+        }
+      }
+    }
+    return order.isEmpty() ? null : order;
+  }
+
+  private static int position(String item, Node place, Layout layout) {
+    String name = item.replaceFirst("^[\\w`\".]+\\.(?=[^.]+$)", "");
+    if (!NAME.matcher(name).matches()) {
+      return Layout.EXPRESSION;
+    }
+    boolean known = Layout.indexOf(layout.fields(), unquote(name)) >= 0;
+    // MySQL reads double quotes as text.
+    if (!known && name.matches("(?i)\".*|current_\\w+|sysdate|localtime(stamp)?")) {
+      return Layout.EXPRESSION;
+    }
+    return layout.fieldNamed(unquote(name), place);
+  }
+
+  /** Splits at the commas that are outside quotes and brackets. */
+  private static List<String> items(String list) {
+    List<String> items = new ArrayList<>();
+    char quote = 0;
+    int depth = 0;
+    int start = 0;
+    for (int i = 0; i < list.length(); i++) {
+      char c = list.charAt(i);
+      if (quote != 0 || "'\"`".indexOf(c) >= 0) {
+        quote = quote == 0 ? c : c == quote ? 0 : quote;
+      } else if ("([".indexOf(c) >= 0) {
+        depth++;
+      } else if (")]".indexOf(c) >= 0) {
+        depth--;
+      } else if (c == ',' && depth == 0) {
+        items.add(list.substring(start, i).trim());
+        start = i + 1;
+      }
+    }
+    items.add(list.substring(start).trim());
+    return items;
+  }
+}

@@ -1,0 +1,142 @@
+package io.dxtransform.rules;
+
+import io.dxtransform.config.ConfigException;
+import io.dxtransform.config.JsonParser;
+import io.dxtransform.config.JsonValue;
+import io.dxtransform.config.Node;
+import io.dxtransform.config.TextFile;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.expression.Templates;
+import io.dxtransform.expression.Variables;
+import io.dxtransform.step.Surroundings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A rules file or DataX job, parsed once for all the connections that find the same content. */
+public final class RulesFile {
+  private static final int MAX_CACHED = 64;
+
+  /** The most recently used come last. */
+  private static final Map<String, RulesFile> CACHE = new LinkedHashMap<>(16, 0.75f, true);
+
+  private final Location location;
+  private final String content;
+  private final JsonValue json;
+  private final Map<String, Map.Entry<Object, Object>> made = new HashMap<>();
+
+  private RulesFile(Location location, String content) {
+    this.location = location;
+    this.content = content;
+    json = JsonParser.parse(location.name(), content);
+  }
+
+  /**
+   * Reads the file.
+   *
+   * @param location a path, or {@code classpath:} and a name, which is looked up in the thread's
+   *     context loader and then in the host
+   */
+  public static RulesFile open(String location, ClassLoader host) throws SQLException {
+    Location found = Location.of(location, host);
+    try {
+      String content = found.read();
+      synchronized (CACHE) {
+        RulesFile file = CACHE.get(found.name());
+        if (file == null || !file.content.equals(content)) {
+          file = new RulesFile(found, content);
+          CACHE.put(found.name(), file);
+        }
+        if (CACHE.size() > MAX_CACHED) {
+          CACHE.remove(CACHE.keySet().iterator().next());
+        }
+        return file;
+      }
+    } catch (IOException e) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The rules file " + found.name() + " " + TextFile.explain(e) + ".");
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /** The file's sources, or a job's one connection. Nothing else in the file is evaluated. */
+  public List<SourceRule> sources(Map<String, String> vars, @Nullable String user)
+      throws SQLException {
+    try {
+      Node root = root(templates(vars, user));
+      if (ResolvedRules.isJob(root)) {
+        return new Job(root).sources();
+      }
+      List<SourceRule> sources = new ArrayList<>();
+      for (Node entry : Source.entries(ResolvedRules.checked(root))) {
+        sources.add(Source.of(entry));
+      }
+      return sources;
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /** Evaluates and checks the rules for a connection with these {@code var.NAME} options. */
+  public Rules resolve(Map<String, String> vars, String user) throws SQLException {
+    try {
+      Templates templates = templates(vars, user);
+      return new ResolvedRules(location, root(templates), new FileSurroundings(templates));
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  private Templates templates(Map<String, String> vars, @Nullable String user) {
+    boolean job = ResolvedRules.isJob(root((text, place) -> text));
+    return new Templates(new Variables(vars, user), job);
+  }
+
+  private Node root(Node.Expander expander) {
+    return new Node(location.name(), json, expander);
+  }
+
+  private final class FileSurroundings implements Surroundings {
+    private final Templates templates;
+
+    FileSurroundings(Templates templates) {
+      this.templates = templates;
+    }
+
+    @Override
+    public String read(Node name) {
+      return location.read(name);
+    }
+
+    @Override
+    public @Nullable Path folder() {
+      return location.folder();
+    }
+
+    @Override
+    public Templates templates() {
+      return templates;
+    }
+
+    @Override
+    public <T> T shared(Node place, Object input, Class<T> type, Supplier<T> maker) {
+      synchronized (made) {
+        Map.Entry<Object, Object> entry = made.get(place.path());
+        if (entry == null || !entry.getKey().equals(input)) {
+          entry = new AbstractMap.SimpleImmutableEntry<>(input, maker.get());
+          made.put(place.path(), entry);
+        }
+        return type.cast(entry.getValue());
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.dxtransform.rules;
+
+import io.dxtransform.config.Node;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A source's address and login. It has no toString, which would show the password. */
+final class Source implements SourceRule {
+  private final @Nullable String name;
+  private final String url;
+  private final @Nullable String user;
+  private final @Nullable String password;
+  private final @Nullable String schema;
+
+  Source(
+      @Nullable String name,
+      Node url,
+      @Nullable Node user,
+      @Nullable Node password,
+      @Nullable Node schema) {
+    this.name = name;
+    this.url = url.nonEmptyText();
+    this.user = user == null ? null : user.text();
+    this.password = password == null ? null : password.text();
+    this.schema = schema == null ? null : schema.nonEmptyText();
+  }
+
+  /** The members of {@code sources}, with their keys checked and nothing evaluated. */
+  static List<Node> entries(Node root) {
+    Set<String> names = new HashSet<>();
+    List<Node> entries = root.section("sources").members();
+    for (Node entry : entries) {
+      entry.only("url", "user", "password", "schema").get("url");
+      if (!names.add(NamePattern.fold(entry.key()))) {
+        throw entry.error("duplicate key \"" + entry.key() + "\", since letter case is ignored");
+      }
+    }
+    return entries;
+  }
+
+  static Source of(Node entry) {
+    return new Source(
+        entry.expandedKey(),
+        entry.get("url"),
+        entry.find("user"),
+        entry.find("password"),
+        entry.find("schema"));
+  }
+
+  @Override
+  public @Nullable String name() {
+    return name;
+  }
+
+  @Override
+  public String url() {
+    return url;
+  }
+
+  @Override
+  public @Nullable String user() {
+    return user;
+  }
+
+  @Override
+  public @Nullable String password() {
+    return password;
+  }
+
+  @Override
+  public @Nullable String schema() {
+    return schema;
+  }
+}

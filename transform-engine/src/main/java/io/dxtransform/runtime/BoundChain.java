@@ -1,0 +1,107 @@
+package io.dxtransform.runtime;
+
+import io.dxtransform.chain.Chain;
+import io.dxtransform.chain.Program;
+import io.dxtransform.format.Formats;
+import io.dxtransform.metrics.Registry;
+import io.dxtransform.metrics.Tally;
+import io.dxtransform.step.Effects;
+import io.dxtransform.step.Effects.Trait;
+import io.dxtransform.step.Layout;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table's links, and the choice of those that a statement needs. */
+final class BoundChain implements Chain {
+  final Table table;
+  final Formats formats;
+
+  /** The primary key's fields, or none if a step changes any of them. */
+  final List<Integer> loggedKey;
+
+  private final String rules;
+  private final List<Field> fields;
+  private final List<Link> links;
+  private final BitSet changed = new BitSet();
+  private final BitSet hidden = new BitSet();
+  private volatile @Nullable Tally tally;
+
+  BoundChain(String rules, Layout layout, List<Link> links) {
+    this.rules = rules;
+    this.links = new ArrayList<>(links);
+    table = layout.table();
+    formats = layout.formats();
+    fields = layout.fields();
+    for (Link link : links) {
+      changed.or(link.effects.writes());
+    }
+    for (int i = 0; i < fields.size(); i++) {
+      hidden.set(i, layout.isHidden(i));
+    }
+    boolean keyChanges = table.primaryKey().stream().anyMatch(changed::get);
+    loggedKey = keyChanges ? Collections.emptyList() : table.primaryKey();
+  }
+
+  static List<String> labels(List<Link> links) {
+    List<String> labels = new ArrayList<>();
+    for (Link link : links) {
+      labels.add(link.label());
+    }
+    return Collections.unmodifiableList(labels);
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public boolean changes(int field) {
+    return changed.get(field);
+  }
+
+  @Override
+  public boolean hides(int field) {
+    return hidden.get(field);
+  }
+
+  @Override
+  public List<String> steps() {
+    return labels(links);
+  }
+
+  /** Walks backwards, keeping track of the fields whose values someone further on needs. */
+  @Override
+  public Program select(BitSet wanted) {
+    BitSet needed = (BitSet) wanted.clone();
+    needed.and(changed);
+    List<Link> chosen = new ArrayList<>();
+    for (int i = links.size() - 1; i >= 0; i--) {
+      Effects effects = links.get(i).effects;
+      if (links.get(i).decidesFate() || effects.writes().intersects(needed)) {
+        chosen.add(links.get(i));
+        if (!effects.has(Trait.SKIPS_WRITES)) {
+          needed.andNot(effects.writes());
+        }
+        needed.or(effects.reads());
+      }
+    }
+    Collections.reverse(chosen);
+    return new BoundProgram(this, chosen, needed.get(0, table.fields().size()));
+  }
+
+  /** Found on first use, so that a wildcard over thousands of tables registers no idle beans. */
+  Tally tally() {
+    Tally found = tally;
+    if (found == null) {
+      found = Registry.tally(rules, table.toString(), steps());
+      tally = found;
+    }
+    return found;
+  }
+}

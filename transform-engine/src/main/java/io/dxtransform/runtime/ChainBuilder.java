@@ -1,0 +1,58 @@
+package io.dxtransform.runtime;
+
+import io.dxtransform.chain.Chain;
+import io.dxtransform.config.Node;
+import io.dxtransform.step.Definition;
+import io.dxtransform.step.Effects;
+import io.dxtransform.step.Effects.Trait;
+import io.dxtransform.step.Layout;
+import io.dxtransform.step.Step;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.Kind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** Binds steps to a table, one after another. */
+public final class ChainBuilder {
+  private final String rules;
+  private final Layout layout;
+  private final List<Link> links = new ArrayList<>();
+
+  /** The fields that may still hold a source value which no Column can, such as a zero date. */
+  private final BitSet odd = new BitSet();
+
+  /** The name of the rules tells this chain's counters from those of other files. */
+  public ChainBuilder(String rules, Layout layout) {
+    this.rules = rules;
+    this.layout = layout;
+    List<Field> fields = layout.fields();
+    for (int i = 0; i < fields.size(); i++) {
+      Kind kind = fields.get(i).type().kind();
+      odd.set(i, kind.isTemporal() || kind == Kind.DOUBLE);
+    }
+  }
+
+  public void add(String name, Definition definition, OnError onError, Node place) {
+    Step step = definition.bind(layout);
+    Effects effects = step.effects();
+    int field = effects.column();
+    if (onError == OnError.NULL) {
+      if (field < 0 || effects.has(Trait.DROPS) || !effects.writes().equals(Effects.only(field))) {
+        throw place.error(
+            "\"onError\": \"null\" needs a step that names its column, writes no other, and"
+                + " cannot drop rows");
+      }
+      layout.retype(field, layout.field(field).type(), true);
+    }
+    Field column = field < 0 ? null : layout.field(field);
+    links.add(new Link(links.size(), name, column, step, onError, effects.reads().intersects(odd)));
+    if (!effects.has(Trait.SKIPS_WRITES)) {
+      odd.andNot(effects.writes());
+    }
+  }
+
+  public Chain build() {
+    return new BoundChain(rules, layout, links);
+  }
+}

@@ -1,0 +1,197 @@
+package io.dxtransform.step;
+
+import com.alibaba.datax.common.element.BoolColumn;
+import com.alibaba.datax.common.element.BytesColumn;
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DateColumn;
+import com.alibaba.datax.common.element.DateColumn.DateType;
+import com.alibaba.datax.common.element.DoubleColumn;
+import com.alibaba.datax.common.element.LongColumn;
+import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.format.BadValue;
+import io.dxtransform.format.Formats;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a step wrote into a value of one field's type, or says why it is none. */
+public final class Fit {
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern FRACTION = Pattern.compile(":\\d\\d\\.(\\d{1,9})$");
+  private static final int NANO_DIGITS = 9;
+
+  private final Field field;
+  private final FieldType type;
+  private final String sourceName;
+  private final @Nullable BigDecimal least;
+  private final @Nullable BigDecimal greatest;
+
+  public Fit(Field field) {
+    this.field = field;
+    type = field.type();
+    sourceName = Limits.sourceName(type);
+    least = type.kind().isNumber() ? Limits.least(type) : null;
+    greatest = type.kind().isNumber() ? Limits.greatest(type) : null;
+  }
+
+  public static Column nullOf(Kind kind) {
+    switch (kind) {
+      case LONG:
+        return new LongColumn();
+      case DOUBLE:
+        return new DoubleColumn();
+      case BOOL:
+        return new BoolColumn();
+      case BYTES:
+        return new BytesColumn();
+      case DATE:
+        return new DateColumn((java.sql.Date) null);
+      case TIME:
+        return new DateColumn((Time) null);
+      case DATETIME:
+        return new DateColumn();
+      default:
+        return new StringColumn();
+    }
+  }
+
+  public Column apply(@Nullable Column value) {
+    if (value == null || value.getRawData() == null) {
+      return nullOf(type.kind());
+    }
+    try {
+      return convert(value);
+    } catch (BadValue e) {
+      throw new BadValue("the value for \"" + field.name() + "\" does not fit: " + e.getMessage());
+    }
+  }
+
+  private Column convert(Column value) {
+    switch (type.kind()) {
+      case STRING:
+        return value.getClass() == StringColumn.class ? value : new StringColumn(value.asString());
+      case LONG:
+        BigInteger whole =
+            value instanceof DateColumn
+                ? BigInteger.valueOf(Objects.requireNonNull(value.asLong()))
+                : value.asBigInteger();
+        inRange(new BigDecimal(whole));
+        return new LongColumn(whole);
+      case DOUBLE:
+        return type.isFloating() ? floating(value) : decimal(value);
+      case BOOL:
+        return new BoolColumn(value.asBoolean());
+      case BYTES:
+        Column bytes = new BytesColumn(value.asBytes());
+        if (type.precision() != FieldType.UNLIMITED && bytes.getByteSize() > type.precision()) {
+          throw new BadValue("it has more bytes than the type holds");
+        }
+        return bytes;
+      case OTHER:
+        return new StringColumn(other(String.valueOf(value.asString())));
+      default:
+        return temporal(value);
+    }
+  }
+
+  private Column floating(Column value) {
+    double number = Objects.requireNonNull(value.asDouble());
+    if (type.jdbcType() != Types.REAL) {
+      return new DoubleColumn(number);
+    }
+    float narrow = (float) number;
+    if (Float.isInfinite(narrow) != Double.isInfinite(number)) {
+      throw new BadValue("it is out of the type's range");
+    }
+    return new DoubleColumn(narrow);
+  }
+
+  private Column decimal(Column value) {
+    BigDecimal number = Objects.requireNonNull(value.asBigDecimal());
+    if (type.precision() != FieldType.UNLIMITED) {
+      number = number.setScale(type.scale(), RoundingMode.HALF_UP);
+    }
+    inRange(number);
+    return new DoubleColumn(number);
+  }
+
+  private void inRange(BigDecimal number) {
+    if ((least != null && number.compareTo(least) < 0)
+        || (greatest != null && number.compareTo(greatest) > 0)) {
+      throw new BadValue("it is out of the type's range");
+    }
+  }
+
+  private String other(String text) {
+    if (sourceName.equals("uuid")) {
+      if (!UUID_TEXT.matcher(text).matches()) {
+        throw new BadValue("it is not a UUID");
+      }
+      return text.toLowerCase(Locale.ROOT);
+    }
+    if ((sourceName.equals("json") || sourceName.equals("jsonb")) && !StrictJson.isValid(text)) {
+      throw new BadValue("it is not JSON");
+    }
+    return text;
+  }
+
+  private Column temporal(Column value) {
+    Timestamp instant = instant(value);
+    int unit = (int) Math.pow(10, NANO_DIGITS - Math.min(NANO_DIGITS, type.scale()));
+    instant.setNanos(instant.getNanos() / unit * unit);
+    LocalDateTime clock = instant.toLocalDateTime();
+    if (type.kind() == Kind.TIME) {
+      DateColumn time = new DateColumn(Timestamp.valueOf(clock.with(LocalDate.ofEpochDay(0))));
+      time.setSubType(DateType.TIME);
+      return time;
+    }
+    // A year before Christ reads as a positive one, and so does not survive the way back.
+    if (clock.getYear() > 9999 || Timestamp.valueOf(clock).toInstant().isAfter(later(instant))) {
+      throw new BadValue("its year is not from 1 to 9999");
+    }
+    return type.kind() == Kind.DATE
+        ? new DateColumn(java.sql.Date.valueOf(clock.toLocalDate()))
+        : new DateColumn(instant);
+  }
+
+  /** Allows for the hour that a clock shows twice. */
+  private static Instant later(Timestamp instant) {
+    return instant.toInstant().plus(1, ChronoUnit.DAYS);
+  }
+
+  private Timestamp instant(Column value) {
+    if (value instanceof DateColumn) {
+      return Objects.requireNonNull(((DateColumn) value).asTimestamp());
+    }
+    if (!(value instanceof StringColumn)) {
+      return new Timestamp(Objects.requireNonNull(value.asDate()).getTime());
+    }
+    String text = String.valueOf(value.asString());
+    Formats formats = Formats.inForce();
+    TimeZone zone = type.kind() == Kind.DATETIME ? formats.zone() : TimeZone.getDefault();
+    Timestamp instant = new Timestamp(formats.parse(text, zone).getTime());
+    Matcher fraction = FRACTION.matcher(text);
+    if (fraction.find()) {
+      instant.setNanos(Integer.parseInt(StringUtils.rightPad(fraction.group(1), NANO_DIGITS, '0')));
+    }
+    return instant;
+  }
+}

@@ -1,0 +1,130 @@
+package io.dxtransform.step;
+
+import io.dxtransform.config.Names;
+import io.dxtransform.config.Node;
+import io.dxtransform.format.Formats;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A table's fields while its steps are bound one after another. */
+public final class Layout {
+  /** Stands in the order for an expression in a job's column list. */
+  public static final int EXPRESSION = -1;
+
+  private final Table table;
+  private final Formats formats;
+  private final List<Field> fields;
+  private final BitSet hidden = new BitSet();
+  private final List<Integer> order = new ArrayList<>();
+
+  public Layout(Table table, Formats formats) {
+    this.table = table;
+    this.formats = formats;
+    this.fields = new ArrayList<>(table.fields());
+  }
+
+  /** The position of a name: as spelled, or else in the one other letter case. -1 if neither. */
+  public static int indexOf(List<Field> fields, String name) {
+    int found = -1;
+    int matches = 0;
+    for (int i = 0; i < fields.size(); i++) {
+      String candidate = fields.get(i).name();
+      if (candidate.equals(name)) {
+        return i;
+      }
+      if (candidate.equalsIgnoreCase(name)) {
+        found = i;
+        matches++;
+      }
+    }
+    return matches == 1 ? found : -1;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public Formats formats() {
+    return formats;
+  }
+
+  /** The fields as they are now. */
+  public List<Field> fields() {
+    return Collections.unmodifiableList(new ArrayList<>(fields));
+  }
+
+  public List<String> names() {
+    return fields.stream().map(Field::name).collect(Collectors.toList());
+  }
+
+  public Field field(int field) {
+    return fields.get(field);
+  }
+
+  /** The fields in the order in which the current entry's indexes count. */
+  public List<Integer> order() {
+    return new ArrayList<>(order);
+  }
+
+  public void setOrder(List<Integer> positions) {
+    order.clear();
+    order.addAll(positions);
+  }
+
+  public int fieldNamed(String name, Node place) {
+    int field = indexOf(fields, name);
+    if (field < 0) {
+      throw place.error(
+          "unknown column \"" + name + "\" in " + table + Names.suggest(name, names()));
+    }
+    return field;
+  }
+
+  public int fieldAt(int index, Node place) {
+    if (index < 0 || index >= order.size()) {
+      throw place.error(
+          String.format(
+              "there is no column %s in %s, where indexes run from 0 to %s",
+              index, table, order.size() - 1));
+    }
+    if (order.get(index) == EXPRESSION) {
+      throw place.error(
+          String.format(
+              "column %s of the reader is an expression, which belongs to no table. Put the step"
+                  + " on the column that the expression reads, in a rules file: {\"tables\":"
+                  + " {\"%s\": {\"transformer\": [{\"name\": \"STEP\", \"parameter\":"
+                  + " {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}",
+              index, table));
+    }
+    return order.get(index);
+  }
+
+  public void retype(int field, FieldType type, boolean nullable) {
+    fields.set(field, new Field(fields.get(field).name(), type, nullable));
+  }
+
+  public int add(String name, FieldType type, Node place) {
+    for (Field field : fields) {
+      if (field.name().equalsIgnoreCase(name)) {
+        throw place.error(table + " has a column \"" + field.name() + "\" already");
+      }
+    }
+    fields.add(new Field(name, type, true));
+    order.add(fields.size() - 1);
+    return fields.size() - 1;
+  }
+
+  public void hide(int field) {
+    hidden.set(field);
+  }
+
+  public boolean isHidden(int field) {
+    return hidden.get(field);
+  }
+}

@@ -1,0 +1,121 @@
+package io.dxtransform.step;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.chain.Cells;
+import io.dxtransform.chain.Execution;
+import io.dxtransform.format.BadValue;
+import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The row in a chain, reused from one to the next. It remembers failures as well as throwing them,
+ * so that a script which catches everything cannot carry on as if they had not happened.
+ */
+public final class Row {
+  private final Cells cells;
+  private final Execution execution;
+  private final @Nullable Column[] loaded;
+  private final @Nullable Column[] written;
+  private final int[] touched;
+  private @Nullable SQLException failure;
+  private @Nullable BadValue unreadable;
+  private @Nullable Map<String, String> meta;
+
+  /** Only the touched fields may be read or written. */
+  public Row(Cells cells, Execution execution, int width, int[] touched) {
+    this.cells = cells;
+    this.execution = execution;
+    this.loaded = new Column[width];
+    this.written = new Column[width];
+    this.touched = touched;
+  }
+
+  /** Forgets the last row. */
+  public void reset() {
+    for (int field : touched) {
+      loaded[field] = null;
+      written[field] = null;
+    }
+    failure = null;
+    unreadable = null;
+    meta = null;
+  }
+
+  public Column get(int field) {
+    Column value = peek(field);
+    return value == null ? load(field) : value;
+  }
+
+  /** The field's value if it is at hand, without asking the source. */
+  public @Nullable Column peek(int field) {
+    Column value = written[field];
+    return value == null ? loaded[field] : value;
+  }
+
+  /** The value must fit the field's type. */
+  public void set(int field, Column value) {
+    written[field] = value;
+  }
+
+  public @Nullable Column written(int field) {
+    return written[field];
+  }
+
+  public @Nullable Map<String, String> meta() {
+    return meta;
+  }
+
+  public void setMeta(@Nullable Map<String, String> meta) {
+    this.meta = meta;
+  }
+
+  /** Scripts call this in every loop. */
+  public void checkRunning() {
+    try {
+      execution.checkRunning();
+    } catch (SQLException stopped) {
+      throw fail(stopped);
+    }
+  }
+
+  /** Fails the statement, whatever {@code onError} says. */
+  public Abort fail(SQLException reason) {
+    if (failure == null) {
+      failure = reason;
+    }
+    return new Abort();
+  }
+
+  public @Nullable SQLException failure() {
+    return failure;
+  }
+
+  /** Throws again whatever a script or plugin may have swallowed. */
+  public void rethrow() {
+    if (failure != null) {
+      throw new Abort();
+    }
+    if (unreadable != null) {
+      throw unreadable;
+    }
+  }
+
+  /** Lets the chain go on after {@code onError} has blanked a column. */
+  public void forgive() {
+    unreadable = null;
+  }
+
+  private Column load(int field) {
+    try {
+      Column value = cells.read(field);
+      loaded[field] = value;
+      return value;
+    } catch (SQLException e) {
+      throw fail(e);
+    } catch (RuntimeException e) {
+      unreadable = new BadValue("the source's value is one that no step can hold");
+      throw unreadable;
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.dxtransform.step;
+
+import io.dxtransform.sql.NoSqlForm;
+
+/** A built-in step, script or plugin, bound to a table. Immutable, and shared between threads. */
+public interface Step {
+  Effects effects();
+
+  /** Lends a worker to one run, which closes it. */
+  Worker open();
+
+  /** Does to the expressions exactly what a worker does to the values. */
+  default void sql(SqlRow row) throws NoSqlForm {
+    throw new NoSqlForm("it runs only in the JVM");
+  }
+}

@@ -1,0 +1,24 @@
+package io.dxtransform.step;
+
+import io.dxtransform.config.Node;
+import io.dxtransform.expression.Templates;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a script or plugin needs from the rules file and the connection. */
+public interface Surroundings {
+  /** Reads a file that the rules name. A relative name starts at the rules file. */
+  String read(Node name);
+
+  /** The rules file's folder; null if the file is inside a jar. */
+  @Nullable Path folder();
+
+  Templates templates();
+
+  /**
+   * Keeps what was made for a place in the file, for all connections, until the file or the input
+   * from which it was made changes.
+   */
+  <T> T shared(Node place, Object input, Class<T> type, Supplier<T> maker);
+}
