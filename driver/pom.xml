@@ -34,6 +34,14 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- For the self-contained jar alone: what its libraries log goes where our own log goes. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -42,6 +50,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../conf</directory>
+        <includes>
+          <include>sample.*</include>
+        </includes>
+        <targetPath>io/dxtransform/cli</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

@@ -38,13 +38,12 @@ final class Bundle {
           "(?i)(META-INF/)?(licenses/.*|[^/]*(LICEN[CS]E|NOTICE|COPYING)[^/]*)(?<!\\.class)");
   private static final Pattern USELESS =
       Pattern.compile(
-          "module-info\\.class|.*\\.(java|proto)|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|DEPENDENCIES"
+          "module-info\\.class|.*\\.(java|proto)|codegen/.*|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|DEPENDENCIES"
               + "|[^/]*\\.(SF|RSA|DSA)|(maven|versions|native-image|proguard|scm)/.*)");
 
   // What every connect loads is stored, so that start-up inflates little.
   private static final Pattern STORED =
-      Pattern.compile(
-          "(" + FOLDER + ")?(io/dxtransform|com/alibaba/datax|org/postgresql|picocli)/.*");
+      Pattern.compile("(" + FOLDER + ")?(io/dxtransform|com/alibaba/datax|org/postgresql)/.*");
 
   private final Map<String, byte[]> entries = new LinkedHashMap<>();
 

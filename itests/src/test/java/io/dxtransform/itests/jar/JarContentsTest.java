@@ -96,14 +96,14 @@ class JarContentsTest {
   private static boolean hasSharedText(String library) {
     Map<String, String> texts =
         Map.of(
-            "LICENSE", "Apache",
+            "LICENSE", "^\\([^)]*Apache",
             "BSD-3-Clause.txt", "BSD-3-Clause|Eclipse Distribution License",
             "EPL-2.0.txt", "EPL 2.0",
             "LGPL-3.txt", "(?i)LGPL|Lesser General Public",
-            "MPL-2.0.txt", "MPL 2.0|Mozilla Public License");
-    String licences = library.replaceFirst("^((\\(.*?\\) )+).*", "$1");
+            "MPL-2.0.txt", "MPL 2.0|Mozilla Public License",
+            "SLF4J-MIT.txt", "^\\(MIT License\\) SLF4J");
     return texts.entrySet().stream()
         .filter(text -> names.contains(LICENSES + text.getKey()))
-        .anyMatch(text -> Pattern.compile(text.getValue()).matcher(licences).find());
+        .anyMatch(text -> Pattern.compile(text.getValue()).matcher(library).find());
   }
 }
