@@ -34,12 +34,14 @@ final class ResolvedRules implements Rules {
   private final Formats formats;
   private final @Nullable Path logPath;
   private final boolean sweeps;
+  private final boolean warns;
   private final boolean allowWrites;
   private final long maxMemory;
 
   ResolvedRules(Location location, Node root, Surroundings surroundings) {
     name = location.name();
     Node log = root.section("dirtyLog").only("path", "values", "warn", "sweep");
+    warns = log.flag("warn", false);
     if (isJob(root)) {
       Job job = new Job(root);
       policy = Settings.policy(job.setting(), log, true);
@@ -152,6 +154,11 @@ final class ResolvedRules implements Rules {
   @Override
   public boolean sweeps() {
     return sweeps;
+  }
+
+  @Override
+  public boolean warns() {
+    return warns;
   }
 
   @Override

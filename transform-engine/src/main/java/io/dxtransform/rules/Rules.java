@@ -40,6 +40,9 @@ public interface Rules {
   /** Whether {@code dirtyLog.sweep} is on. */
   boolean sweeps();
 
+  /** Whether {@code dirtyLog.warn} is on. */
+  boolean warns();
+
   /** Whether {@code speed} caps rows or bytes. */
   boolean capsSpeed();
 }

@@ -1,0 +1,130 @@
+package io.dxtransform.dialect;
+
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import io.dxtransform.table.Table;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a catalog that DatabaseMetaData can supply. */
+public abstract class JdbcCatalog implements Catalog {
+  protected final Connection connection;
+  protected final Queries queries;
+  protected final Dialect dialect;
+
+  protected JdbcCatalog(Dialect dialect) {
+    this.connection = dialect.connection;
+    this.queries = dialect.queries;
+    this.dialect = dialect;
+  }
+
+  /** The type of a result's column, spelled as given. */
+  public static FieldType typeOf(ResultSetMetaData meta, int column, String spelling)
+      throws SQLException {
+    int jdbcType = meta.getColumnType(column);
+    int precision = Math.max(meta.getPrecision(column), FieldType.UNLIMITED);
+    int scale = Math.max(meta.getScale(column), 0);
+    return new FieldType(kindOf(jdbcType), jdbcType, spelling, precision, scale, false);
+  }
+
+  public static Kind kindOf(int jdbcType) {
+    switch (jdbcType) {
+      case Types.TINYINT:
+      case Types.SMALLINT:
+      case Types.INTEGER:
+      case Types.BIGINT:
+        return Kind.LONG;
+      case Types.NUMERIC:
+      case Types.DECIMAL:
+      case Types.REAL:
+      case Types.FLOAT:
+      case Types.DOUBLE:
+        return Kind.DOUBLE;
+      case Types.CHAR:
+      case Types.NCHAR:
+      case Types.VARCHAR:
+      case Types.NVARCHAR:
+      case Types.LONGVARCHAR:
+      case Types.LONGNVARCHAR:
+      case Types.CLOB:
+      case Types.NCLOB:
+        return Kind.STRING;
+      case Types.BIT:
+      case Types.BOOLEAN:
+        return Kind.BOOL;
+      case Types.DATE:
+        return Kind.DATE;
+      case Types.TIME:
+        return Kind.TIME;
+      case Types.TIMESTAMP:
+      case Types.TIMESTAMP_WITH_TIMEZONE:
+        return Kind.DATETIME;
+      case Types.BINARY:
+      case Types.VARBINARY:
+      case Types.LONGVARBINARY:
+      case Types.BLOB:
+        return Kind.BYTES;
+      default:
+        return Kind.OTHER;
+    }
+  }
+
+  /** A table of these fields, with the primary key that the driver reports. */
+  protected final Table tableOf(Name name, List<Field> fields) throws SQLException {
+    List<String> names = fields.stream().map(Field::name).collect(Collectors.toList());
+    List<Integer> key =
+        Queries.readAll(
+            connection.getMetaData().getPrimaryKeys(null, schemaOf(name), name.name()),
+            row -> names.indexOf(row.getString("COLUMN_NAME")));
+    return new Table(
+        name.schema(), name.name(), fields, key.contains(-1) ? Collections.emptyList() : key);
+  }
+
+  private static @Nullable String schemaOf(Name name) {
+    return name.schema().isEmpty() ? null : name.schema();
+  }
+
+  @Override
+  public boolean mayRead(Name name) throws SQLException {
+    try {
+      queries.probe(dialect.quote(name));
+      return true;
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  @Override
+  public List<Name> cascades(Name name) throws SQLException {
+    List<Name> children = new ArrayList<>();
+    try (ResultSet keys =
+        connection.getMetaData().getExportedKeys(null, schemaOf(name), name.name())) {
+      while (keys.next()) {
+        if (acts(keys.getInt("UPDATE_RULE")) || acts(keys.getInt("DELETE_RULE"))) {
+          String schema = Objects.toString(keys.getString("FKTABLE_SCHEM"), "");
+          children.add(new Name(schema, keys.getString("FKTABLE_NAME")));
+        }
+      }
+    }
+    return children;
+  }
+
+  private static boolean acts(int rule) {
+    return rule != DatabaseMetaData.importedKeyRestrict
+        && rule != DatabaseMetaData.importedKeyNoAction;
+  }
+}

@@ -1,0 +1,52 @@
+package io.dxtransform.dialect;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Transformed rows on their way back to the source, as the parameters of a query. */
+public interface Stage {
+  /** One column of a stage. */
+  final class Slot {
+    private final Field field;
+    private final @Nullable String collation;
+
+    public Slot(Field field, @Nullable String collation) {
+      this.field = field;
+      this.collation = collation;
+    }
+
+    public String name() {
+      return field.name();
+    }
+
+    public FieldType type() {
+      return field.type();
+    }
+
+    public @Nullable String collation() {
+      return collation;
+    }
+  }
+
+  /** Adds a cell that was fetched with {@link Rewriting#fetch}. */
+  void copy(int slot, ResultSet row, int position) throws SQLException;
+
+  /** Adds a value that a step wrote. */
+  void put(int slot, Column value);
+
+  void endRow();
+
+  /** About how much memory the rows take until they have been sent. */
+  long bytes();
+
+  /** A SELECT of the rows under the slots' names. It adds a binding for each of its parameters. */
+  String select(List<Binding> bindings) throws SQLException;
+
+  /** Frees what the source holds for the stage, once the statement has run. */
+  default void release() throws SQLException {}
+}

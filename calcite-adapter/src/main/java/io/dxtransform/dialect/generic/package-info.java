@@ -1,0 +1,5 @@
+/** Any other JDBC source, known through DatabaseMetaData alone. */
+@NullMarked
+package io.dxtransform.dialect.generic;
+
+import org.jspecify.annotations.NullMarked;

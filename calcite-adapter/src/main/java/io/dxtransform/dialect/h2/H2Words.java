@@ -1,0 +1,87 @@
+package io.dxtransform.dialect.h2;
+
+import io.dxtransform.dialect.StandardWords;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.sql.Types;
+
+/** Steps in H2's SQL. Its text functions count UTF-16 units, but its regexes count code points. */
+final class H2Words extends StandardWords {
+  @Override
+  public String text(String value) throws NoSqlForm {
+    return isPlain(value) ? quoted(value) : "UTF8TOSTRING(X'" + utf8Hex(value) + "')";
+  }
+
+  @Override
+  public String asText(String value, FieldType type) throws NoSqlForm {
+    String spelling = String.valueOf(type.sourceName());
+    if (type.kind() == Kind.BOOL) {
+      return "LOWER(CAST(" + value + " AS VARCHAR))";
+    } else if (type.jdbcType() == Types.VARCHAR
+        || type.kind() == Kind.LONG
+        || spelling.startsWith("NUMERIC")
+        || spelling.equals("UUID")) {
+      return "CAST(" + value + " AS VARCHAR)";
+    }
+    throw differs(type);
+  }
+
+  @Override
+  public String length(String text) {
+    return "CHAR_LENGTH(REGEXP_REPLACE(" + text + ", '.', '.', 'n'))";
+  }
+
+  @Override
+  public String slice(String text, String start, String count) {
+    return "REGEXP_SUBSTR(" + sliceFrom(text, start) + ", " + first(count) + ", 1, 1, 'n')";
+  }
+
+  @Override
+  public String sliceFrom(String text, String start) {
+    return "REGEXP_REPLACE(" + text + ", " + first(start) + ", '', 'n')";
+  }
+
+  private static String first(String count) {
+    return "'\\A.{0,' || (" + count + ") || '}'";
+  }
+
+  @Override
+  public String indexOf(String text, String part) {
+    String at = "LOCATE(" + part + ", " + text + ")";
+    String before = "LEFT(" + text + ", " + at + " - 1)";
+    return "CASE WHEN " + at + " = 0 THEN -1 ELSE " + length(before) + " END";
+  }
+
+  @Override
+  public String digest(String text, String algorithm, boolean upperCase) {
+    String hex = "RAWTOHEX(HASH('" + algorithm + "', STRINGTOUTF8(" + text + ")))";
+    return (upperCase ? "UPPER(" : "LOWER(") + hex + ")";
+  }
+
+  @Override
+  public String compareText(String left, String operator, String right) {
+    return "(STRINGTOUTF8(" + left + ") " + operator + " STRINGTOUTF8(" + right + "))";
+  }
+
+  @Override
+  public String compareNumber(String value, FieldType type, String operator, BigDecimal number)
+      throws NoSqlForm {
+    return super.compareNumber(widened(value, type), type, operator, number);
+  }
+
+  @Override
+  protected boolean isZoned(FieldType type) {
+    return type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE;
+  }
+
+  /** DECFLOAT has NaN and the infinities. */
+  @Override
+  protected String widened(String value, FieldType type) throws NoSqlForm {
+    if (String.valueOf(type.sourceName()).startsWith("DECFLOAT")) {
+      throw differs(type);
+    }
+    return "CAST(" + value + " AS NUMERIC(1000, " + type.scale() + "))";
+  }
+}

@@ -1,0 +1,148 @@
+package io.dxtransform.dialect.mysql;
+
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DateColumn;
+import com.alibaba.datax.common.element.LongColumn;
+import io.dxtransform.dialect.Catalog;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Settings;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL and MariaDB, through Connector/J or MariaDB's driver. */
+public final class MysqlDialect extends Dialect {
+  private final Catalog catalog = new MysqlCatalog(this);
+  private final Settings settings = new MysqlSettings(queries);
+  private final Rewriting rewriting = new MysqlRewriting(this, queries);
+  private final boolean connectorJ;
+
+  public MysqlDialect(Connection connection) throws SQLException {
+    super(connection, traitsOf(connection.getMetaData()));
+    connectorJ = !connection.getMetaData().getDriverName().contains("MariaDB");
+  }
+
+  private static Set<Trait> traitsOf(DatabaseMetaData meta) throws SQLException {
+    Set<Trait> traits =
+        EnumSet.of(
+            Trait.MYSQL_TOKENS,
+            Trait.BACKTICKS,
+            Trait.TYPED_LABELS,
+            Trait.KEY_GROUPING,
+            Trait.LIMIT);
+    if (meta.getDatabaseProductVersion().contains("MariaDB")) {
+      traits.add(Trait.FORWARD_CTES);
+    }
+    return traits;
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public Rewriting rewriting() {
+    return rewriting;
+  }
+
+  @Override
+  public String fold(String word) {
+    return word;
+  }
+
+  @Override
+  public String columnKey(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public boolean isSystemColumn(String name) {
+    return name.equalsIgnoreCase("_rowid");
+  }
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  /**
+   * Dates are read as text, which no driver option shifts or turns to NULL. A zero date does not
+   * parse, nor does a TIME that is a span of more than a day.
+   */
+  @Override
+  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
+    if (MysqlTypes.is(type, "year")) {
+      return new LongColumn(StringUtils.left(row.getString(position), 4));
+    }
+    String text = type.kind().isTemporal() ? dateText(row, position) : null;
+    if (text == null) {
+      return super.read(row, position, type);
+    } else if (type.kind() == Kind.DATE) {
+      return new DateColumn(java.sql.Date.valueOf(LocalDate.parse(text)));
+    } else if (type.kind() == Kind.DATETIME) {
+      return new DateColumn(Timestamp.valueOf(LocalDateTime.parse(text.replace(' ', 'T'))));
+    }
+    DateColumn time = new DateColumn(Timestamp.valueOf(LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0))));
+    time.setSubType(DateColumn.DateType.TIME);
+    return time;
+  }
+
+  private static @Nullable String dateText(ResultSet row, int position) throws SQLException {
+    try {
+      return row.getString(position);
+    } catch (SQLException e) {
+      if (row.isClosed()) {
+        throw e;
+      }
+      // The driver's message quotes the value.
+      throw new IllegalArgumentException("not a valid date");
+    }
+  }
+
+  @Override
+  public String print(Column value, FieldType type) {
+    if (type.kind() == Kind.BOOL) {
+      return Boolean.TRUE.equals(value.asBoolean()) ? "1" : "0";
+    }
+    String text = super.print(value, type);
+    if (type.kind() != Kind.DATETIME && type.kind() != Kind.TIME) {
+      return text;
+    }
+    String fraction = StringUtils.substringAfter(text, ".");
+    return type.scale() == 0 || (connectorJ && fraction.isEmpty())
+        ? text
+        : StringUtils.substringBefore(text, ".")
+            + "."
+            + StringUtils.rightPad(fraction, type.scale(), '0');
+  }
+
+  @Override
+  public int streamingFetchSize() {
+    return connectorJ ? Integer.MIN_VALUE : FETCH_SIZE;
+  }
+
+  @Override
+  public boolean stopsEarly() {
+    return false;
+  }
+}

@@ -1,0 +1,71 @@
+package io.dxtransform.dialect.mysql;
+
+import io.dxtransform.dialect.JdbcCatalog;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.sql.Types;
+
+/** MySQL's types as DataX sees them, whatever the driver's options make of them. */
+final class MysqlTypes {
+  private MysqlTypes() {}
+
+  /** A column's type, from DATA_TYPE, COLUMN_TYPE, and its length or digits. */
+  static FieldType of(String name, String spelling, long precision, int scale) {
+    int jdbcType = spelling.equals("bit(1)") ? Types.BIT : jdbcTypeOf(name);
+    Kind kind = name.matches("enum|set|json") ? Kind.OTHER : JdbcCatalog.kindOf(jdbcType);
+    int size = precision > Integer.MAX_VALUE ? FieldType.UNLIMITED : (int) precision;
+    boolean unsigned = kind.isNumber() && spelling.contains("unsigned");
+    return new FieldType(kind, jdbcType, spelling, size, scale, unsigned);
+  }
+
+  private static int jdbcTypeOf(String name) {
+    switch (name) {
+      case "tinyint":
+        return Types.TINYINT;
+      case "smallint":
+      case "year":
+        return Types.SMALLINT;
+      case "mediumint":
+      case "int":
+        return Types.INTEGER;
+      case "bigint":
+        return Types.BIGINT;
+      case "decimal":
+        return Types.DECIMAL;
+      case "float":
+        return Types.REAL;
+      case "double":
+        return Types.DOUBLE;
+      case "char":
+      case "enum":
+      case "set":
+        return Types.CHAR;
+      case "varchar":
+        return Types.VARCHAR;
+      case "date":
+        return Types.DATE;
+      case "time":
+        return Types.TIME;
+      case "datetime":
+      case "timestamp":
+        return Types.TIMESTAMP;
+      case "binary":
+        return Types.BINARY;
+      case "varbinary":
+      case "bit":
+        return Types.VARBINARY;
+      default:
+        if (name.endsWith("text") || name.equals("json")) {
+          return Types.LONGVARCHAR;
+        }
+        return name.endsWith("blob") ? Types.LONGVARBINARY : Types.OTHER;
+    }
+  }
+
+  /** Whether the source's name for a type matches a regular expression. */
+  static boolean is(FieldType type, String names) {
+    String spelling = type.sourceName();
+    return spelling != null
+        && spelling.substring(0, (spelling + " ").replace('(', ' ').indexOf(' ')).matches(names);
+  }
+}

@@ -1,0 +1,164 @@
+package io.dxtransform.dialect.postgres;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.dialect.Catalog;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Settings;
+import io.dxtransform.dialect.Times;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.EnumSet;
+import java.util.GregorianCalendar;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TimeZone;
+import org.apache.commons.lang3.StringUtils;
+
+/** PostgreSQL through pgjdbc. */
+public final class PostgresDialect extends Dialect {
+  private static final Set<String> SYSTEM_COLUMNS =
+      new HashSet<>(Arrays.asList("ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"));
+  private static final int LONGEST_NAME = 63;
+
+  /** Beyond any real date: pgjdbc reads the infinities as the ends of the range of a long. */
+  private static final long INFINITE_MILLIS = Long.MAX_VALUE / 2;
+
+  private final Catalog catalog = new PostgresCatalog(queries, this);
+  private final Settings settings = new PostgresSettings(queries);
+  private final Rewriting rewriting = new PostgresRewriting(this, new PostgresWords(queries));
+
+  public PostgresDialect(Connection connection) {
+    super(
+        connection,
+        EnumSet.of(
+            Trait.NESTED_COMMENTS,
+            Trait.POSTGRES_TOKENS,
+            Trait.DOLLAR_AND_UNICODE_QUOTES,
+            Trait.RESERVED_OFFSET,
+            Trait.FORWARD_CTES,
+            Trait.STRICT_COMPARISONS,
+            Trait.WHOLE_ROWS,
+            Trait.LATERAL_GUARD,
+            Trait.KEY_GROUPING,
+            Trait.LIMIT));
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public Rewriting rewriting() {
+    return rewriting;
+  }
+
+  /** Only ASCII letters fold. */
+  @Override
+  public String fold(String word) {
+    char[] letters = word.toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      if (letters[i] >= 'A' && letters[i] <= 'Z') {
+        letters[i] = Character.toLowerCase(letters[i]);
+      }
+    }
+    return new String(letters);
+  }
+
+  /** The server cuts every name to 63 bytes. */
+  @Override
+  public String columnKey(String name) {
+    String cut = StringUtils.left(name, LONGEST_NAME + 1);
+    while (cut.length() * 3 > LONGEST_NAME
+        && cut.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
+      cut = cut.substring(0, cut.offsetByCodePoints(cut.length(), -1));
+    }
+    return cut;
+  }
+
+  @Override
+  public boolean isSystemColumn(String name) {
+    return SYSTEM_COLUMNS.contains(name);
+  }
+
+  @Override
+  public String typeName(FieldType type) {
+    return PostgresTypes.nameOf(type.jdbcType());
+  }
+
+  @Override
+  public String print(Column value, FieldType type) {
+    if (type.kind() == Kind.BOOL) {
+      return Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
+    } else if (type.kind() == Kind.BYTES) {
+      return "\\x" + super.print(value, type);
+    } else if (type.isFloating()) {
+      return printFloat(super.print(value, type), type.jdbcType() == Types.REAL);
+    } else if (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME) {
+      return printDate(Times.stamp(value), type);
+    }
+    return super.print(value, type);
+  }
+
+  private static String printFloat(String text, boolean single) {
+    double number = single ? Float.parseFloat(text) : Double.parseDouble(text);
+    if (!Double.isFinite(number)) {
+      return Double.toString(number);
+    }
+    BigDecimal shortest =
+        new BigDecimal(single ? Float.toString((float) number) : Double.toString(number))
+            .stripTrailingZeros();
+    int exponent = shortest.precision() - shortest.scale() - 1;
+    return exponent >= -4 && exponent < (single ? 6 : 15)
+        ? shortest.toPlainString()
+        : shortest.movePointLeft(exponent).toPlainString()
+            + String.format(Locale.ROOT, "e%+03d", exponent);
+  }
+
+  private static String printDate(Timestamp stamp, FieldType type) {
+    if (Math.abs(stamp.getTime()) > INFINITE_MILLIS) {
+      return stamp.getTime() > 0 ? "infinity" : "-infinity";
+    }
+    String text = Times.STAMP.format(stamp.toLocalDateTime()).replace("+", "");
+    if (type.kind() == Kind.DATE) {
+      text = StringUtils.substringBefore(text, " ");
+    } else if (PostgresTypes.isZoned(type)) {
+      int seconds = TimeZone.getDefault().getOffset(stamp.getTime()) / 1000;
+      String offset = seconds == 0 ? "+00" : ZoneOffset.ofTotalSeconds(seconds).getId();
+      text += seconds % 3600 == 0 ? offset.substring(0, 3) : offset;
+    }
+    if (stamp.getTime() >= 0) {
+      return text;
+    }
+    Calendar calendar = new GregorianCalendar();
+    calendar.setTime(stamp);
+    return calendar.get(Calendar.ERA) == GregorianCalendar.BC ? text + " BC" : text;
+  }
+
+  @Override
+  public boolean streamsOnlyInTransaction() {
+    return true;
+  }
+
+  @Override
+  public boolean stopsEarly() throws SQLException {
+    return !connection.getAutoCommit();
+  }
+}

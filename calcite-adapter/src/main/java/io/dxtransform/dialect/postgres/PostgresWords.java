@@ -1,0 +1,125 @@
+package io.dxtransform.dialect.postgres;
+
+import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.StandardWords;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.sql.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Steps in PostgreSQL's SQL. */
+final class PostgresWords extends StandardWords {
+  private final Queries queries;
+  private @Nullable Boolean utf8;
+
+  PostgresWords(Queries queries) {
+    this.queries = queries;
+  }
+
+  private void requireUtf8() throws NoSqlForm {
+    try {
+      if (utf8 == null) {
+        utf8 = queries.text("SHOW server_encoding").equals("UTF8");
+      }
+    } catch (SQLException e) {
+      throw new NoSqlForm("the database's encoding cannot be read");
+    }
+    if (!utf8) {
+      throw new NoSqlForm("the database's encoding is not UTF-8");
+    }
+  }
+
+  @Override
+  public String text(String value) throws NoSqlForm {
+    if (isPlain(value)) {
+      return quoted(value) + "::text";
+    }
+    requireUtf8();
+    if (value.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
+      throw new NoSqlForm("PostgreSQL cannot hold its text");
+    }
+    return "E" + quoted(value.replace("\\", "\\\\")) + "::text";
+  }
+
+  /** Text functions refuse a nondeterministic collation, so none comes along. */
+  @Override
+  public String asText(String value, FieldType type) throws NoSqlForm {
+    requireUtf8();
+    String spelling = PostgresTypes.spelling(type);
+    if (type.jdbcType() == Types.CHAR) {
+      // A cast would drop the padding that the JVM sees.
+      return "(pg_catalog.textin(pg_catalog.bpcharout(" + value + ")) COLLATE \"default\")";
+    } else if (type.kind() == Kind.STRING || spelling.equals("citext")) {
+      return "(" + value + "::text COLLATE \"default\")";
+    } else if ((type.kind().isNumber() && !type.isFloating())
+        || type.kind() == Kind.BOOL
+        || spelling.matches("uuid|jsonb?")) {
+      return value + "::text";
+    }
+    throw differs(type);
+  }
+
+  @Override
+  public String length(String text) {
+    return "pg_catalog.length(" + text + ")";
+  }
+
+  @Override
+  public String slice(String text, String start, String count) {
+    return "pg_catalog.substr(" + text + ", " + start + " + 1, " + count + ")";
+  }
+
+  @Override
+  public String sliceFrom(String text, String start) {
+    return "pg_catalog.substr(" + text + ", " + start + " + 1)";
+  }
+
+  @Override
+  public String indexOf(String text, String part) {
+    return "(pg_catalog.strpos(" + text + ", " + part + ") - 1)";
+  }
+
+  @Override
+  public String digest(String text, String algorithm, boolean upperCase) throws NoSqlForm {
+    if (algorithm.equals("MD5")) {
+      return inCase("pg_catalog.md5(" + text + ")", upperCase);
+    } else if (algorithm.equals("SHA-256")) {
+      String bytes = "pg_catalog.convert_to(" + text + ", 'UTF8')";
+      return inCase("pg_catalog.encode(pg_catalog.sha256(" + bytes + "), 'hex')", upperCase);
+    }
+    throw new NoSqlForm("PostgreSQL has no " + algorithm);
+  }
+
+  /** Equality is by bytes under the default collation too, which lets the planner use statistics. */
+  @Override
+  public String compareText(String left, String operator, String right) {
+    boolean ordering = !operator.equals("=") && !operator.equals("<>");
+    return ordering
+        ? "((" + left + ") COLLATE \"C\" " + operator + " (" + right + ") COLLATE \"C\")"
+        : "(" + left + " " + operator + " " + right + ")";
+  }
+
+  /** PostgreSQL puts NaN above every number, where the JVM finds it in no order at all. */
+  @Override
+  public String compareNumber(String value, FieldType type, String operator, BigDecimal number)
+      throws NoSqlForm {
+    String comparison = super.compareNumber(value, type, operator, number);
+    return type.kind() == Kind.DOUBLE && operator.startsWith(">")
+        ? "(" + comparison + " AND " + value + " <> 'NaN')"
+        : comparison;
+  }
+
+  @Override
+  protected boolean isZoned(FieldType type) {
+    return PostgresTypes.isZoned(type);
+  }
+
+  @Override
+  protected String widened(String value, FieldType type) {
+    return value + "::numeric";
+  }
+}

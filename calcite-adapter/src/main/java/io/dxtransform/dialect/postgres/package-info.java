@@ -1,0 +1,5 @@
+/** PostgreSQL. */
+@NullMarked
+package io.dxtransform.dialect.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package io.dxtransform.scan;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.chain.Execution;
+import io.dxtransform.chain.Program;
+import io.dxtransform.chain.Run;
+import io.dxtransform.dialect.Dialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a real result that a chain keeps. */
+public final class KeptRows implements AutoCloseable {
+  private final TableScan scan;
+  private final Dialect dialect;
+  private final ResultSet real;
+  private final @Nullable Run run;
+
+  KeptRows(
+      TableScan scan,
+      Dialect dialect,
+      ResultSet real,
+      @Nullable Program program,
+      Execution execution) {
+    this.scan = scan;
+    this.dialect = dialect;
+    this.real = real;
+    this.run = program == null ? null : program.start(execution, this::stored);
+  }
+
+  private Column stored(int field) throws SQLException {
+    return dialect.read(real, scan.position(field), scan.table().storedType(field));
+  }
+
+  /** Moves to the next kept row, and counts and logs those that it passes. */
+  public boolean next() throws SQLException {
+    while (real.next()) {
+      if (run == null || run.accept()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a scrollable result has this many kept rows. It leaves no trace, and rewinds. */
+  public boolean holds(long rows) throws SQLException {
+    long kept = 0;
+    while (kept < rows && real.next()) {
+      kept += run == null || run.wouldAccept() ? 1 : 0;
+    }
+    real.beforeFirst();
+    return kept == rows;
+  }
+
+  /** What the steps wrote to a wanted field, or null if the real result's cell stands. */
+  public @Nullable Column written(int field) {
+    return run != null && scan.table().changes(field) ? run.written(field) : null;
+  }
+
+  /** The real result, on the current row. It holds raw values, so it must not reach a client. */
+  public ResultSet real() {
+    return real;
+  }
+
+  /** Ends the pass and publishes its counts. The real result stays open for its metadata. */
+  public void finish() {
+    if (run != null) {
+      run.close();
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    finish();
+    real.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads a table's rows from its source through its chain. */
+@NullMarked
+package io.dxtransform.scan;
+
+import org.jspecify.annotations.NullMarked;

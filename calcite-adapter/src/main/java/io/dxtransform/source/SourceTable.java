@@ -1,0 +1,110 @@
+package io.dxtransform.source;
+
+import io.dxtransform.chain.Chain;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Relation;
+import io.dxtransform.dialect.Stage;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A relation with what the rules say of it. Immutable. */
+public final class SourceTable {
+  private final Relation relation;
+  private final @Nullable Chain chain;
+  private final @Nullable Name stricterChild;
+  private final List<Field> fields;
+  private final Map<String, Integer> positions = new HashMap<>();
+  private final Dialect dialect;
+
+  SourceTable(
+      Relation relation, @Nullable Chain chain, @Nullable Name stricterChild, Dialect dialect) {
+    this.relation = relation;
+    this.chain = chain;
+    this.stricterChild = stricterChild;
+    this.dialect = dialect;
+    this.fields = chain == null ? relation.table().fields() : chain.fields();
+    for (int i = 0; i < fields.size(); i++) {
+      if (chain == null || !chain.hides(i)) {
+        positions.put(dialect.columnKey(fields.get(i).name()), i);
+      }
+    }
+  }
+
+  public Relation relation() {
+    return relation;
+  }
+
+  public Name name() {
+    return relation.name();
+  }
+
+  public boolean isProtected() {
+    return chain != null;
+  }
+
+  /** The chain of a protected table. */
+  public Chain chain() {
+    return Objects.requireNonNull(chain);
+  }
+
+  /** The fields of the transformed copy, and the hidden ones in their places. */
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** The positions of the fields that the transformed copy has. */
+  public BitSet visible() {
+    BitSet visible = new BitSet();
+    positions.values().forEach(visible::set);
+    return visible;
+  }
+
+  /** The position of the copy's column of this name, or -1. */
+  public int position(String column) {
+    return positions.getOrDefault(dialect.columnKey(column), -1);
+  }
+
+  public boolean changes(int field) {
+    return chain != null && chain.changes(field);
+  }
+
+  /** Whether the source has the field, which it does unless a step adds it. */
+  public boolean isStored(int field) {
+    return field < relation.table().fields().size();
+  }
+
+  /** Whether the field's type in the copy is not the source's. */
+  public boolean retypes(int field) {
+    return !isStored(field) || !storedType(field).equals(fields.get(field).type());
+  }
+
+  public FieldType storedType(int field) {
+    return relation.table().fields().get(field).type();
+  }
+
+  /** The field as a column of a subquery. */
+  public Stage.Slot slot(int field) {
+    Map<Integer, String> collations = relation.collations();
+    return new Stage.Slot(
+        fields.get(field), collations.getOrDefault(field, collations.get(Relation.ANY_OTHER_FIELD)));
+  }
+
+  /** Refuses to read a parent together with children whose rows its chain would not protect. */
+  public void requireUniformChildren() throws SQLException {
+    if (stricterChild != null) {
+      throw SqlState.refusal(
+          "to read " + name(),
+          "its rows include some that are under a rule for " + stricterChild + " alone",
+          "Move that rule to the parent, or read the child tables one by one");
+    }
+  }
+}
