@@ -1,6 +1,7 @@
 package io.dxtransform.builtin;
 
 import io.dxtransform.step.Effects;
+import io.dxtransform.step.Row;
 import io.dxtransform.step.Step;
 import io.dxtransform.step.Worker;
 
@@ -18,7 +19,7 @@ abstract class StatelessStep implements Step, Worker {
   }
 
   @Override
-  public final Worker open() {
+  public final Worker open(Row row) {
     return this;
   }
 }

@@ -83,7 +83,7 @@ abstract class TextStep implements Definition {
     }
 
     @Override
-    public Worker open() {
+    public Worker open(Row row) {
       return workers.take();
     }
 

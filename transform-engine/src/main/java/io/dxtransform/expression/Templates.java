@@ -96,7 +96,7 @@ public final class Templates implements Node.Expander {
       }
       if (PLAIN.matcher(expression).matches()
           && !Arrays.asList("true", "false").contains(expression)) {
-        throw place.unknown("variable", expression, variables.namesLike(expression));
+        variables.require(expression, place);
       }
       return Aviator.evaluate(expression, variables, place);
     } catch (ConfigException e) {

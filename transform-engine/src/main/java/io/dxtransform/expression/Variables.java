@@ -1,5 +1,6 @@
 package io.dxtransform.expression;
 
+import io.dxtransform.config.Node;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
@@ -57,8 +58,16 @@ public final class Variables {
     return properties.get(name);
   }
 
-  /** The names that an unknown one may have been meant as. */
-  public Collection<String> namesLike(String name) {
+  /** Like {@link #find}, but an unknown name fails the connect. */
+  public Object require(String name, Node place) {
+    Object value = find(name);
+    if (value == null) {
+      throw place.unknown("variable", name, namesLike(name));
+    }
+    return value;
+  }
+
+  private Collection<String> namesLike(String name) {
     if (!name.startsWith("env.")) {
       return new TreeSet<>(values.keySet());
     }

@@ -8,16 +8,17 @@ import io.dxtransform.config.TextFile;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.expression.Templates;
 import io.dxtransform.expression.Variables;
+import io.dxtransform.step.Retirable;
 import io.dxtransform.step.Surroundings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.AbstractMap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public final class RulesFile {
   private final Location location;
   private final String content;
   private final JsonValue json;
-  private final Map<String, Map.Entry<Object, Object>> made = new HashMap<>();
+  private final Map<String, Map.Entry<Object, Object>> made = new ConcurrentHashMap<>();
 
   private RulesFile(Location location, String content) {
     this.location = location;
@@ -53,10 +54,10 @@ public final class RulesFile {
         RulesFile file = CACHE.get(found.name());
         if (file == null || !file.content.equals(content)) {
           file = new RulesFile(found, content);
-          CACHE.put(found.name(), file);
+          retire(CACHE.put(found.name(), file));
         }
         if (CACHE.size() > MAX_CACHED) {
-          CACHE.remove(CACHE.keySet().iterator().next());
+          retire(CACHE.remove(CACHE.keySet().iterator().next()));
         }
         return file;
       }
@@ -65,6 +66,18 @@ public final class RulesFile {
           "The rules file " + found.name() + " " + TextFile.explain(e) + ".");
     } catch (ConfigException e) {
       throw e.toSqlException();
+    }
+  }
+
+  private static void retire(@Nullable RulesFile file) {
+    if (file != null) {
+      file.made.values().forEach(RulesFile::retireMade);
+    }
+  }
+
+  private static void retireMade(Map.@Nullable Entry<Object, Object> made) {
+    if (made != null && made.getValue() instanceof Retirable) {
+      ((Retirable) made.getValue()).retire();
     }
   }
 
@@ -133,7 +146,7 @@ public final class RulesFile {
         Map.Entry<Object, Object> entry = made.get(place.path());
         if (entry == null || !entry.getKey().equals(input)) {
           entry = new AbstractMap.SimpleImmutableEntry<>(input, maker.get());
-          made.put(place.path(), entry);
+          retireMade(made.put(place.path(), entry));
         }
         return type.cast(entry.getValue());
       }

@@ -2,10 +2,15 @@ package io.dxtransform.rules;
 
 import io.dxtransform.builtin.BuiltIns;
 import io.dxtransform.config.Node;
+import io.dxtransform.extension.Plugins;
 import io.dxtransform.runtime.OnError;
+import io.dxtransform.script.AviatorStep;
+import io.dxtransform.script.GroovyScript;
+import io.dxtransform.script.JavaScript;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Surroundings;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
@@ -45,6 +50,17 @@ final class StepRule {
     if (BuiltIns.NAMES.contains(name)) {
       return BuiltIns.define(name, parameter);
     }
-    throw place.get("name").unknown("step", name, BuiltIns.NAMES);
+    switch (name) {
+      case "dx_groovy":
+        return GroovyScript.define(parameter, surroundings);
+      case "dx_javascript":
+        return JavaScript.define(parameter, surroundings);
+      case "dx_aviator":
+        return AviatorStep.define(parameter, surroundings);
+      default:
+        List<String> own = new ArrayList<>(BuiltIns.NAMES);
+        Collections.addAll(own, "dx_groovy", "dx_javascript", "dx_aviator");
+        return Plugins.define(place.get("name"), parameter, surroundings, own);
+    }
   }
 }

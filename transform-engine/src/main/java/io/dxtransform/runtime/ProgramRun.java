@@ -42,7 +42,7 @@ final class ProgramRun implements Run {
     seen = program.rowsSeen;
     try {
       for (Link link : program.links) {
-        workers[opened] = link.step.open();
+        workers[opened] = link.step.open(row);
         opened++;
       }
     } catch (ConfigException e) {

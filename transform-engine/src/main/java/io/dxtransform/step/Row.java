@@ -62,6 +62,17 @@ public final class Row {
     return written[field];
   }
 
+  /** Whether the text contains any value that has been read from the source, or is part of one. */
+  public boolean holdsTextIn(String text) {
+    for (Column value : loaded) {
+      String raw = value == null ? null : value.asString();
+      if (raw != null && !raw.isEmpty() && (text.contains(raw) || raw.contains(text))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public @Nullable Map<String, String> meta() {
     return meta;
   }

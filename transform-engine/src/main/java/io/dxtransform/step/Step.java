@@ -6,8 +6,8 @@ import io.dxtransform.sql.NoSqlForm;
 public interface Step {
   Effects effects();
 
-  /** Lends a worker to one run, which closes it. */
-  Worker open();
+  /** Lends a worker to one run, which has one Row throughout and closes the worker at its end. */
+  Worker open(Row row);
 
   /** Does to the expressions exactly what a worker does to the values. */
   default void sql(SqlRow row) throws NoSqlForm {
