@@ -1,0 +1,308 @@
+package io.dxtransform.calcite;
+
+import com.google.common.reflect.Reflection;
+import io.dxtransform.calcite.function.Like;
+import io.dxtransform.calcite.read.Namespace;
+import io.dxtransform.calcite.value.ClientValues;
+import io.dxtransform.calcite.value.Domain;
+import io.dxtransform.dialect.Relation;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.sql.DatabaseMetaData;
+import java.sql.JDBCType;
+import java.sql.ResultSet;
+import java.sql.RowIdLifetime;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a client can ask about a federation. It answers without Calcite. */
+final class FederatedMetaData implements InvocationHandler {
+  private static final String TABLE = "TABLE_CAT TABLE_SCHEM TABLE_NAME ";
+  private static final String KEYS =
+      "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME"
+          + " FKCOLUMN_NAME #KEY_SEQ #UPDATE_RULE #DELETE_RULE FK_NAME PK_NAME #DEFERRABILITY";
+  private static final String COLUMNS =
+      TABLE
+          + "COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS"
+          + " #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB"
+          + " #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA"
+          + " SCOPE_TABLE #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN";
+  private static final String TYPES =
+      "TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE"
+          + " #CASE_SENSITIVE #SEARCHABLE #UNSIGNED_ATTRIBUTE #FIXED_PREC_SCALE #AUTO_INCREMENT"
+          + " LOCAL_TYPE_NAME #MINIMUM_SCALE #MAXIMUM_SCALE #SQL_DATA_TYPE #SQL_DATETIME_SUB"
+          + " #NUM_PREC_RADIX";
+
+  /** The questions to which the answer is yes. */
+  private static final Pattern HOLDS =
+      Pattern.compile(
+          "isReadOnly|nullsAreSortedHigh|nullPlusNonNullIsNull|storesMixedCase(Quoted)?Identifiers"
+              + "|supports(ColumnAliasing|TableCorrelationNames|ExpressionsInOrderBy"
+              + "|OrderByUnrelated|GroupBy.*|LikeEscapeClause|NonNullableColumns|.*OuterJoins"
+              + "|SchemasInDataManipulation|SubqueriesIn.*|CorrelatedSubqueries|Union(All)?)");
+
+  private final Namespace namespace;
+
+  private FederatedMetaData(Namespace namespace) {
+    this.namespace = namespace;
+  }
+
+  static DatabaseMetaData of(Namespace namespace) {
+    return Reflection.newProxy(DatabaseMetaData.class, new FederatedMetaData(namespace));
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] given)
+      throws Exception {
+    @Nullable Object[] arguments = given == null ? new Object[2] : given;
+    String name = method.getName();
+    Class<?> type = method.getReturnType();
+    if (method.getDeclaringClass() == Object.class) {
+      return method.invoke(this, given);
+    } else if (type == ResultSet.class) {
+      return list(name, arguments).open();
+    } else if (type == String.class) {
+      return text(name);
+    } else if (name.equals("supportsResultSetType")
+        || name.equals("supportsResultSetConcurrency")) {
+      return !Objects.equals(arguments[0], ResultSet.TYPE_SCROLL_SENSITIVE)
+          && !Objects.equals(arguments[arguments.length - 1], ResultSet.CONCUR_UPDATABLE);
+    } else if (type == boolean.class) {
+      return HOLDS.matcher(name).matches();
+    } else if (type == int.class) {
+      return number(name);
+    } else if (type == long.class) {
+      return 0L;
+    } else if (type == RowIdLifetime.class) {
+      return RowIdLifetime.ROWID_UNSUPPORTED;
+    }
+    throw SqlState.UNSUPPORTED.error(name + " is not supported across sources.");
+  }
+
+  private static @Nullable String text(String question) {
+    switch (question) {
+      case "getDatabaseProductName":
+        return "dxtransform";
+      case "getDatabaseProductVersion":
+        return "1.0";
+      case "getIdentifierQuoteString":
+        return "\"";
+      case "getSearchStringEscape":
+        return "\\";
+      case "getCatalogSeparator":
+        return ".";
+      case "getCatalogTerm":
+        return "catalog";
+      case "getSchemaTerm":
+        return "schema";
+      case "getProcedureTerm":
+        return "procedure";
+      case "getNumericFunctions":
+        return "ABS,CEILING,EXP,FLOOR,LOG10,MOD,POWER,ROUND,SIGN,SQRT,TRUNCATE";
+      case "getStringFunctions":
+        return "CONCAT,LCASE,LEFT,LENGTH,LTRIM,REPEAT,REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE";
+      case "getTimeDateFunctions":
+        return "CURDATE,HOUR,MINUTE,MONTH,NOW,QUARTER,YEAR";
+      case "getSystemFunctions":
+        return "IFNULL";
+      default:
+        return "";
+    }
+  }
+
+  private static int number(String question) {
+    switch (question) {
+      case "getDatabaseMajorVersion":
+        return 1;
+      case "getJDBCMajorVersion":
+        return 4;
+      case "getJDBCMinorVersion":
+        return 2;
+      case "getSQLStateType":
+        return DatabaseMetaData.sqlStateSQL;
+      case "getResultSetHoldability":
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+      default:
+        return 0;
+    }
+  }
+
+  private Listing list(String question, @Nullable Object[] arguments) throws SQLException {
+    switch (question) {
+      case "getCatalogs":
+        return new Listing("TABLE_CAT");
+      case "getTableTypes":
+        return new Listing("TABLE_TYPE").add("TABLE").add("VIEW");
+      case "getSchemas":
+        Listing schemas = new Listing("TABLE_SCHEM TABLE_CATALOG");
+        matching(namespace.schemas(), arguments[1]).forEach(schema -> schemas.add(schema));
+        return schemas;
+      case "getTables":
+        return tables(arguments);
+      case "getColumns":
+        return columns(arguments);
+      case "getPrimaryKeys":
+        return primaryKey(arguments);
+      case "getTypeInfo":
+        return types();
+      case "getImportedKeys":
+      case "getExportedKeys":
+      case "getCrossReference":
+        return new Listing(KEYS);
+      default:
+        return new Listing(TABLE.trim());
+    }
+  }
+
+  private static List<String> matching(Collection<String> names, @Nullable Object pattern)
+      throws SQLException {
+    List<String> found = new ArrayList<>();
+    for (String name : names) {
+      if (pattern == null || Like.matches(name, (String) pattern, "\\", Character::toLowerCase)) {
+        found.add(name);
+      }
+    }
+    return found;
+  }
+
+  /** Does something with a table of a schema. */
+  private interface Visit {
+    void accept(String schema, SourceTable table) throws SQLException;
+  }
+
+  private void each(@Nullable Object[] arguments, Visit visit) throws SQLException {
+    for (String schema : matching(new TreeSet<>(namespace.schemas()), arguments[1])) {
+      for (SourceTable table :
+          namespace.describe(schema, matching(namespace.tables(schema), arguments[2]))) {
+        visit.accept(schema, table);
+      }
+    }
+  }
+
+  private Listing tables(@Nullable Object[] arguments) throws SQLException {
+    Listing tables =
+        new Listing(
+            TABLE
+                + "TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
+    String[] wanted = (String[]) arguments[3];
+    each(
+        arguments,
+        (schema, table) -> {
+          String type = table.relation().nature() == Relation.Nature.TABLE ? "TABLE" : "VIEW";
+          if (wanted == null || Arrays.asList(wanted).contains(type)) {
+            tables.add(null, schema, table.name().name(), type);
+          }
+        });
+    return tables.sortedBy(3);
+  }
+
+  private Listing columns(@Nullable Object[] arguments) throws SQLException {
+    Listing columns = new Listing(COLUMNS);
+    each(
+        arguments,
+        (schema, table) -> {
+          int position = 0;
+          for (Field field : namespace.columns(schema, table)) {
+            position++;
+            if (!matching(Collections.singleton(field.name()), arguments[3]).isEmpty()) {
+              columns.add(column(schema, table, field, position));
+            }
+          }
+        });
+    return columns;
+  }
+
+  private static @Nullable Object[] column(
+      String schema, SourceTable table, Field field, int position) {
+    FieldType type = field.type();
+    int nullable =
+        field.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls;
+    return new Object[] {
+      null,
+      schema,
+      table.name().name(),
+      field.name(),
+      type.jdbcType(),
+      typeName(type),
+      type.precision(),
+      null,
+      type.scale(),
+      10,
+      nullable,
+      null,
+      null,
+      null,
+      null,
+      null,
+      position,
+      field.nullable() ? "YES" : "NO",
+      null,
+      null,
+      null,
+      null,
+      "NO",
+      "NO"
+    };
+  }
+
+  private static String typeName(FieldType type) {
+    return JDBCType.valueOf(type.jdbcType()).getName();
+  }
+
+  /** A key of which a step changes a part is none, since its values need not differ. */
+  private Listing primaryKey(@Nullable Object[] arguments) throws SQLException {
+    Listing keys = new Listing(TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME");
+    each(
+        Arrays.stream(arguments).map(FederatedMetaData::exactly).toArray(),
+        (schema, table) -> {
+          List<Integer> key = table.relation().table().primaryKey();
+          for (int i = 0; i < key.size() && key.stream().noneMatch(table::changes); i++) {
+            keys.add(
+                null, schema, table.name().name(), table.fields().get(key.get(i)).name(), i + 1);
+          }
+        });
+    return keys.sortedBy(3);
+  }
+
+  private static @Nullable String exactly(@Nullable Object name) {
+    return name == null ? null : name.toString().replaceAll("[%_\\\\]", "\\\\$0");
+  }
+
+  private static Listing types() {
+    Map<Integer, FieldType> byCode = new TreeMap<>();
+    for (Domain domain : Domain.values()) {
+      FieldType type = ClientValues.typeOf(domain);
+      byCode.put(type.jdbcType(), type);
+    }
+    Listing types = new Listing(TYPES);
+    for (FieldType type : byCode.values()) {
+      String quote = type.kind() == Kind.STRING ? "'" : null;
+      types.add(
+          typeName(type),
+          type.jdbcType(),
+          type.precision(),
+          quote,
+          quote,
+          null,
+          DatabaseMetaData.typeNullable,
+          quote == null ? 0 : 1,
+          DatabaseMetaData.typeSearchable);
+    }
+    return types;
+  }
+}

@@ -1,0 +1,278 @@
+package io.dxtransform.calcite;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.dxtransform.calcite.plan.Habits;
+import io.dxtransform.calcite.plan.Plan;
+import io.dxtransform.calcite.plan.Planner;
+import io.dxtransform.calcite.read.Namespace;
+import io.dxtransform.calcite.read.Site;
+import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.chain.Execution;
+import io.dxtransform.chain.Ledger;
+import io.dxtransform.dialect.Queries;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.rules.Rules;
+import io.dxtransform.rules.RulesFile;
+import io.dxtransform.source.Source;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sources that one query can read together. Calcite loads when the first query is planned. */
+public final class Federation implements AutoCloseable {
+  /** The characters of SQL whose plans are kept. Each plan counts for a thousand more. */
+  private static final int CACHED_CHARACTERS = 256_000;
+
+  private static final int PLAN_WEIGHT = 1000;
+
+  private final Rules rules;
+  private final @Nullable Ledger ledger;
+  private final Map<String, Source> sources;
+  private final Namespace namespace;
+  private final Habits habits;
+  private final List<AutoCloseable> owned;
+  private final Set<Cursor> cursors = ConcurrentHashMap.newKeySet();
+  private final Cache<List<Object>, Plan> plans =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_CHARACTERS)
+          .weigher((List<Object> key, Plan plan) -> PLAN_WEIGHT + ((String) key.get(0)).length())
+          .executor(Runnable::run)
+          .build();
+  private volatile String schema = "";
+  private volatile boolean closed;
+
+  private Federation(
+      Rules rules,
+      @Nullable Ledger ledger,
+      Map<String, Source> sources,
+      Namespace namespace,
+      Habits habits,
+      List<AutoCloseable> owned) {
+    this.rules = rules;
+    this.ledger = ledger;
+    this.sources = Collections.unmodifiableMap(sources);
+    this.namespace = namespace;
+    this.habits = habits;
+    this.owned = owned;
+  }
+
+  /**
+   * Opens the named sources of a rules file, and leaves nothing open on failure.
+   *
+   * @param info the client's user and password, for a source that gives none
+   * @param views null where a view can be read only if it has a rule or is allowed
+   */
+  public static Federation connect(
+      RulesFile file,
+      Map<String, String> vars,
+      Properties info,
+      @Nullable Path dirtyLog,
+      ClassLoader host,
+      @Nullable Views views)
+      throws SQLException {
+    List<AutoCloseable> owned = new ArrayList<>();
+    try {
+      NamedSources named = new NamedSources(file, vars, info, host, owned);
+      Ledger ledger = named.rules().openLedger(dirtyLog);
+      owned.add(ledger);
+      Namespace namespace =
+          new Namespace(
+              views == null
+                  ? null
+                  : (source, sql, run) ->
+                      views.query(source, sql, run == null ? ledger.begin() : run));
+      Map<Source, Site> sites = new HashMap<>();
+      named
+          .byName()
+          .forEach(
+              (name, source) ->
+                  namespace.add(
+                      name, sites.computeIfAbsent(source, Site::new), named.schema(name)));
+      owned.addAll(sites.values());
+      Federation federation =
+          new Federation(named.rules(), ledger, named.byName(), namespace, Habits.USUAL, owned);
+      federation.schema = namespace.schemas().get(0);
+      return federation;
+    } catch (SQLException | RuntimeException e) {
+      try {
+        closeAll(owned);
+      } catch (SQLException also) {
+        e.addSuppressed(also);
+      }
+      throw e;
+    }
+  }
+
+  /** One source under its own names, on its own connection, which the caller closes. */
+  public static Federation over(Source source) throws SQLException {
+    Site site = new Site(source);
+    Namespace namespace = new Namespace(null);
+    DatabaseMetaData meta = source.connection().getMetaData();
+    List<String> schemas = Queries.readAll(meta.getSchemas(), row -> row.getString(1));
+    schemas.forEach(name -> namespace.add(name, site, name));
+    namespace.add("", site, "");
+    Habits habits = Habits.of(meta);
+    if (habits == Habits.SQLITE) {
+      namespace.add("main", site, "");
+    }
+    List<AutoCloseable> owned = new ArrayList<>(Collections.singleton(site));
+    Federation federation =
+        new Federation(
+            source.rules(), null, Collections.singletonMap("", source), namespace, habits, owned);
+    if (!schemas.isEmpty()) {
+      federation.schema = Objects.toString(namespace.schema(source.connection().getSchema()), "");
+    }
+    return federation;
+  }
+
+  public Rules rules() {
+    return rules;
+  }
+
+  /** The account that {@link #connect} opened. */
+  public Ledger ledger() {
+    return Objects.requireNonNull(ledger);
+  }
+
+  public Map<String, Source> sources() {
+    return sources;
+  }
+
+  Namespace namespace() {
+    return namespace;
+  }
+
+  public Query prepare(String sql) throws SQLException {
+    return new Prepared(sql, schema);
+  }
+
+  private Plan plan(String sql, String current) throws SQLException {
+    if (closed) {
+      throw SqlState.CONNECTION_CLOSED.error("The connection is closed.");
+    }
+    List<Object> key = Arrays.asList(sql, current, namespace.generation());
+    Plan plan = plans.getIfPresent(key);
+    if (plan == null) {
+      try {
+        plan = Planner.plan(sql, namespace, current, habits);
+      } catch (SQLException e) {
+        if (!Failure.isUnknownName(e)) {
+          throw e;
+        }
+        // The table or column may be newer than our memory of the catalog.
+        sources.values().forEach(Source::forget);
+        plan = Planner.plan(sql, namespace, current, habits);
+      }
+      plans.put(key, plan);
+    }
+    return plan;
+  }
+
+  /** Metadata in which each source is a schema, and columns are as results have them. */
+  public DatabaseMetaData metaData() {
+    return FederatedMetaData.of(namespace);
+  }
+
+  /** The schema of tables whose names have none. At first it is the first source. */
+  public @Nullable String schema() {
+    return schema.isEmpty() ? null : schema;
+  }
+
+  public void setSchema(String name) throws SQLException {
+    String found = namespace.schema(name);
+    if (found == null) {
+      throw Failure.UNKNOWN_SCHEMA.error(
+          "There is no schema \"" + name + "\". There are " + namespace.schemas() + ".");
+    }
+    schema = found;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    closed = true;
+    List<AutoCloseable> all;
+    synchronized (owned) {
+      all = new ArrayList<>(owned);
+      owned.clear();
+    }
+    cursors.forEach(Cursor::cancel);
+    all.addAll(cursors);
+    closeAll(all);
+  }
+
+  /** Closes the last first, and all of them whatever fails. */
+  private static void closeAll(List<AutoCloseable> resources) throws SQLException {
+    SQLException failure = null;
+    for (int i = resources.size() - 1; i >= 0; i--) {
+      try {
+        resources.get(i).close();
+      } catch (Exception e) {
+        failure = e instanceof SQLException ? (SQLException) e : new SQLException(e);
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** A query that is planned again when a catalog may have changed. */
+  private final class Prepared implements Query {
+    private final String sql;
+    private final String current;
+    private volatile Plan plan;
+
+    Prepared(String sql, String current) throws SQLException {
+      this.sql = sql;
+      this.current = current;
+      this.plan = plan(sql, current);
+    }
+
+    @Override
+    public List<Field> columns() {
+      return plan.columns();
+    }
+
+    @Override
+    public List<FieldType> parameters() {
+      return plan.parameters();
+    }
+
+    @Override
+    public List<String> explain() {
+      return plan.explain();
+    }
+
+    @Override
+    public Cursor open(List<@Nullable Object> parameters, Execution execution) throws SQLException {
+      List<Field> told = plan.columns();
+      Plan fresh = plan(sql, current);
+      plan = fresh;
+      if (!fresh.columns().equals(told)) {
+        throw SqlState.WRONG_STATE.error(
+            "The query's columns have changed since it was prepared. Run it again.");
+      } else if (parameters.size() < fresh.parameters().size()) {
+        throw SqlState.BAD_ARGUMENT.error(
+            "Parameter " + (parameters.size() + 1) + " has no value.");
+      }
+      Context context = new Context(new ArrayList<>(parameters), execution, rules.maxMemory());
+      Cursor cursor = new PlanCursor(fresh, context, cursors);
+      cursors.add(cursor);
+      return cursor;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.dxtransform.calcite;
+
+import io.dxtransform.calcite.plan.Plan;
+import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.run.Rows;
+import io.dxtransform.error.SqlState;
+import java.sql.SQLException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plan, and frees its statements and memory at the end or at the first failure. */
+final class PlanCursor implements Cursor {
+  private final Plan plan;
+  private final Context context;
+  private final Set<Cursor> open;
+  private @Nullable Rows rows;
+  private @Nullable SQLException failure;
+  private boolean ended;
+
+  /** It stays in the set of open cursors until it ends. */
+  PlanCursor(Plan plan, Context context, Set<Cursor> open) {
+    this.plan = plan;
+    this.context = context;
+    this.open = open;
+  }
+
+  @Override
+  public synchronized @Nullable Object @Nullable [] next() throws SQLException {
+    if (failure != null) {
+      throw failure;
+    } else if (ended) {
+      return null;
+    }
+    try {
+      context.checkRunning();
+      if (rows == null) {
+        rows = plan.open(context);
+      }
+      @Nullable Object[] row = rows.next();
+      if (row == null) {
+        ended = true;
+        release();
+      }
+      return row;
+    } catch (SQLException e) {
+      throw fail(e);
+    } catch (RuntimeException e) {
+      throw fail(new SQLException("The query failed on " + e.getClass().getName(), "XX000", e));
+    }
+  }
+
+  /** A source that was told to stop gives an error of its own, which is not the reason. */
+  private SQLException fail(SQLException error) {
+    SQLException reason = error;
+    try {
+      context.checkRunning();
+    } catch (SQLException stopped) {
+      reason = stopped;
+    }
+    failure = reason;
+    try {
+      release();
+    } catch (SQLException e) {
+      reason.addSuppressed(e);
+    }
+    return reason;
+  }
+
+  private void release() throws SQLException {
+    rows = null;
+    open.remove(this);
+    context.close();
+  }
+
+  @Override
+  public void cancel() {
+    context.cancel();
+  }
+
+  @Override
+  public synchronized void close() throws SQLException {
+    if (!ended && failure == null) {
+      failure = SqlState.WRONG_STATE.error("The result is closed.");
+      release();
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package io.dxtransform.calcite.function;
+
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Folds the rows of one group or frame. */
+public interface Accumulator {
+  /**
+   * Takes a row's arguments, of which the first is not NULL.
+   *
+   * @return by how many bytes the accumulator grew
+   */
+  long add(@Nullable Object[] arguments) throws SQLException;
+
+  /** The result so far. */
+  @Nullable Object result() throws SQLException;
+}

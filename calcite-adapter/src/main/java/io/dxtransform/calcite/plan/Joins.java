@@ -1,0 +1,234 @@
+package io.dxtransform.calcite.plan;
+
+import com.google.common.collect.Lists;
+import io.dxtransform.calcite.run.Expr;
+import io.dxtransform.calcite.run.HashJoin;
+import io.dxtransform.calcite.run.Operator;
+import io.dxtransform.calcite.run.Operators;
+import io.dxtransform.calcite.value.Domain;
+import io.dxtransform.calcite.value.Failure;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** Plans one run of joins. Its fields are numbered as in the topmost join throughout. */
+final class Joins {
+  private final Relations relations;
+  private final List<RelNode> inputs = new ArrayList<>();
+  private final List<Integer> offsets = new ArrayList<>();
+  private final List<RexNode> conditions = new ArrayList<>();
+
+  Joins(Relations relations) {
+    this.relations = relations;
+  }
+
+  /** The sides of an equality in the order in which they pass two tests, or none. */
+  static List<RexNode> equated(
+      RexNode condition, Predicate<RexNode> first, Predicate<RexNode> second) {
+    if (Expressions.function(condition).equals("=")) {
+      List<RexNode> sides = ((RexCall) condition).getOperands();
+      for (List<RexNode> turned : Arrays.asList(sides, Lists.reverse(sides))) {
+        if (first.test(turned.get(0)) && second.test(turned.get(1))) {
+          return turned;
+        }
+      }
+    }
+    return Collections.emptyList();
+  }
+
+  Node plan(Join join, Request request) throws SQLException {
+    if (join.getJoinType() != JoinRelType.INNER) {
+      return outer(join, request);
+    }
+    flatten(join, 0);
+    conditions.addAll(request.filters());
+    List<List<RexNode>> own = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      own.add(take(conditions, inputs.get(i), offsets.get(i)));
+    }
+    BitSet needed = request.neededWith(conditions);
+    List<Node> rest = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      rest.add(input(inputs.get(i), offsets.get(i), needed, own.get(i)));
+    }
+    rest.sort(Comparator.comparingDouble(Node::rows));
+    Node joined = rest.remove(0);
+    while (!rest.isEmpty()) {
+      Node sofar = joined;
+      Node next =
+          rest.stream().filter(node -> connects(sofar, node)).findFirst().orElse(rest.get(0));
+      rest.remove(next);
+      Node both = layout(joined, next);
+      List<RexNode> ready = new ArrayList<>(conditions);
+      ready.removeIf(condition -> !both.holds(Request.inputs(condition)));
+      conditions.removeAll(ready);
+      joined = join(joined, next, JoinRelType.INNER, ready);
+    }
+    return joined;
+  }
+
+  private void flatten(RelNode rel, int offset) throws SQLException {
+    if (rel instanceof LogicalJoin && ((Join) rel).getJoinType() == JoinRelType.INNER) {
+      Join join = (Join) rel;
+      flatten(join.getLeft(), offset);
+      flatten(join.getRight(), offset + width(join.getLeft()));
+      conditionsOf(join).forEach(condition -> conditions.add(RexUtil.shift(condition, offset)));
+    } else {
+      inputs.add(rel);
+      offsets.add(offset);
+    }
+  }
+
+  private static List<RexNode> conditionsOf(Join join) throws SQLException {
+    if (!join.getVariablesSet().isEmpty() || !join.getJoinType().projectsRight()) {
+      throw Failure.unsupported("a correlated subquery in ON");
+    }
+    return Relations.conjuncts(join.getCondition());
+  }
+
+  private static int width(RelNode rel) {
+    return rel.getRowType().getFieldCount();
+  }
+
+  /** Removes the conditions that read no other input, and returns them in the input's numbering. */
+  private static List<RexNode> take(List<RexNode> conditions, RelNode input, int offset) {
+    List<RexNode> taken = new ArrayList<>();
+    for (Iterator<RexNode> rest = conditions.iterator(); rest.hasNext(); ) {
+      RexNode condition = rest.next();
+      BitSet read = Request.inputs(condition);
+      read.clear(offset, offset + width(input));
+      if (read.isEmpty()) {
+        taken.add(RexUtil.shift(condition, -offset));
+        rest.remove();
+      }
+    }
+    return taken;
+  }
+
+  private Node input(RelNode rel, int offset, BitSet needed, List<RexNode> filters)
+      throws SQLException {
+    Request request = Request.of(needed.get(offset, offset + width(rel)), filters);
+    return relations.plan(rel, request).shifted(offset);
+  }
+
+  private boolean connects(Node left, Node right) {
+    return conditions.stream().anyMatch(condition -> !keys(condition, left, right).isEmpty());
+  }
+
+  private static List<RexNode> keys(RexNode condition, Node left, Node right) {
+    return equated(condition, side -> reads(side, left), side -> reads(side, right));
+  }
+
+  private static boolean reads(RexNode expression, Node node) {
+    BitSet fields = Request.inputs(expression);
+    return !fields.isEmpty() && node.holds(fields);
+  }
+
+  private Node outer(Join join, Request request) throws SQLException {
+    JoinRelType type = join.getJoinType();
+    int offset = width(join.getLeft());
+    List<RexNode> on = conditionsOf(join);
+    List<RexNode> after = new ArrayList<>(request.filters());
+    // WHERE may move to a side that is never filled with NULLs, and ON to one that is not kept.
+    List<RexNode> none = new ArrayList<>();
+    List<RexNode> lefts =
+        take(
+            type == JoinRelType.LEFT ? after : type == JoinRelType.RIGHT ? on : none,
+            join.getLeft(),
+            0);
+    List<RexNode> rights =
+        take(
+            type == JoinRelType.RIGHT ? after : type == JoinRelType.LEFT ? on : none,
+            join.getRight(),
+            offset);
+    BitSet needed = request.neededWith(after);
+    needed.or(Request.inputs(on));
+    Node left = input(join.getLeft(), 0, needed, lefts);
+    Node right = input(join.getRight(), offset, needed, rights);
+    return relations.filtered(join(left, right, type, on), after);
+  }
+
+  private static Node layout(Node left, Node right) {
+    return new Node(left.operator(), left.slotsWith(right), left.width() + right.width(), "");
+  }
+
+  private Node join(Node left, Node right, JoinRelType type, List<RexNode> on) throws SQLException {
+    HashJoin.Side leftSide =
+        new HashJoin.Side(left.operator(), 0, left.width(), type.generatesNullsOnRight());
+    HashJoin.Side rightSide =
+        new HashJoin.Side(
+            right.operator(), left.width(), right.width(), type.generatesNullsOnLeft());
+    List<RexNode> rest = new ArrayList<>();
+    for (RexNode condition : on) {
+      List<RexNode> sides = keys(condition, left, right);
+      if (sides.isEmpty()) {
+        rest.add(condition);
+      } else {
+        Domain domain = Expressions.resolve((RexCall) condition).parameters().get(0);
+        addKey(leftSide, left, sides.get(0), domain);
+        addKey(rightSide, right, sides.get(1), domain);
+      }
+    }
+    Expressions compiler = new Expressions(relations, layout(left, right));
+    Expr condition = compiler.all(rest);
+    // Keys can narrow only a side that is not kept whole, so the kept side goes first.
+    boolean leftFirst =
+        type == JoinRelType.LEFT || (type != JoinRelType.RIGHT && left.rows() <= right.rows());
+    Operator operator =
+        leftFirst
+            ? new HashJoin(leftSide, rightSide, condition)
+            : new HashJoin(rightSide, leftSide, condition);
+    String title =
+        type.lowerName + " join" + (rest.size() < on.size() ? " by key" : " of every pair");
+    return new Node(
+            operator,
+            left.slotsWith(right),
+            left.width() + right.width(),
+            title,
+            leftFirst ? left : right,
+            leftFirst ? right : left)
+        .noting(compiler.subqueries());
+  }
+
+  private void addKey(HashJoin.Side side, Node node, RexNode key, Domain domain)
+      throws SQLException {
+    Expressions compiler = new Expressions(relations, node);
+    side.addKey(compiler.compile(key, domain), compiler.origin(key));
+  }
+
+  Node lateral(Correlate rel, BitSet needed) throws SQLException {
+    if (rel.getJoinType() != JoinRelType.INNER && rel.getJoinType() != JoinRelType.LEFT) {
+      throw Failure.unsupported("this kind of lateral join");
+    }
+    int offset = width(rel.getLeft());
+    BitSet read = needed.get(0, offset);
+    read.or(Walk.over(rel.getRight()).fieldsOf(rel.getVariablesSet()));
+    Node left = relations.plan(rel.getLeft(), Request.of(read));
+    relations.outerRows().declare(rel.getCorrelationId(), rel.getLeft(), left);
+    Request request = Request.of(needed.get(offset, width(rel)));
+    Node right = relations.subquery(rel.getRight(), request, true).shifted(offset);
+    Operator operator =
+        Operators.lateral(
+            left.operator(),
+            right.operator(),
+            rel.getCorrelationId().getId(),
+            right.width(),
+            rel.getJoinType() == JoinRelType.LEFT);
+    return new Node(
+        operator, left.slotsWith(right), left.width() + right.width(), "lateral join", left, right);
+  }
+}

@@ -1,0 +1,68 @@
+package io.dxtransform.calcite.plan;
+
+import io.dxtransform.calcite.run.Operator;
+import io.dxtransform.calcite.run.Operators;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+
+/** Plans a select list, of which only the needed items are computed. */
+final class Projections {
+  private Projections() {}
+
+  static Node plan(Project project, Request request, Relations relations) throws SQLException {
+    List<RexNode> items = project.getProjects();
+    boolean windows = RexOver.containsOver(items, null);
+    List<RexNode> moved = new ArrayList<>();
+    List<RexNode> staying = new ArrayList<>();
+    for (RexNode filter : request.filters()) {
+      if (windows || Walk.over(pick(items, Request.inputs(filter))).hasSubquery()) {
+        staying.add(filter);
+      } else {
+        moved.add(RelOptUtil.pushPastProject(filter, project));
+      }
+    }
+    BitSet needed = request.neededWith(staying);
+    List<RexNode> computed = pick(items, needed);
+    BitSet read = Request.inputs(computed);
+    read.or(Walk.over(computed).fieldsOf(project.getVariablesSet()));
+    List<RelFieldCollation> order =
+        windows ? Collections.emptyList() : below(request.order(), items);
+    Node input = relations.plan(project.getInput(), new Request(read, moved, order));
+
+    Expressions compiler = new Expressions(relations, input).binding(project);
+    Node source = Windows.plan(computed, input, compiler);
+    int[] origins = computed.stream().mapToInt(compiler::origin).toArray();
+    Operator operator =
+        Operators.project(source.operator(), compiler.compileAll(computed), origins);
+    Node node = new Node(operator, Node.packed(needed), computed.size(), "", source);
+    return relations.filtered(
+        node.ordered(input.isOrdered()).noting(compiler.subqueries()), staying);
+  }
+
+  private static List<RexNode> pick(List<RexNode> items, BitSet fields) {
+    return fields.stream().mapToObj(items::get).collect(Collectors.toList());
+  }
+
+  /** The order as one of the input, or none unless each key is a plain column. */
+  private static List<RelFieldCollation> below(List<RelFieldCollation> order, List<RexNode> items) {
+    List<RelFieldCollation> moved = new ArrayList<>();
+    for (RelFieldCollation key : order) {
+      RexNode item = items.get(key.getFieldIndex());
+      if (!(item instanceof RexInputRef)) {
+        return Collections.emptyList();
+      }
+      moved.add(key.withFieldIndex(((RexInputRef) item).getIndex()));
+    }
+    return moved;
+  }
+}

@@ -1,0 +1,74 @@
+package io.dxtransform.calcite.plan;
+
+import io.dxtransform.calcite.run.Expr;
+import io.dxtransform.calcite.run.Operator;
+import io.dxtransform.calcite.run.Operators;
+import io.dxtransform.calcite.value.Domain;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/** Plans UNION, INTERSECT and EXCEPT. */
+final class SetOperations {
+  private SetOperations() {}
+
+  static Node plan(SetOp rel, Request request, Relations relations) throws SQLException {
+    boolean appends = rel.all && rel.kind == SqlKind.UNION;
+    List<RexNode> moved = new ArrayList<>();
+    List<RexNode> staying = new ArrayList<>();
+    for (RexNode filter : request.filters()) {
+      boolean moves =
+          appends
+              && !Walk.over(filter).hasSubquery()
+              && Request.inputs(filter).stream().allMatch(field -> isUniform(rel, field));
+      (moves ? moved : staying).add(filter);
+    }
+    BitSet needed = appends ? request.neededWith(staying) : Request.everyField(rel);
+    List<Node> nodes = new ArrayList<>();
+    List<Operator> inputs = new ArrayList<>();
+    for (RelNode input : rel.getInputs()) {
+      Node node = relations.plan(input, Request.of(needed, moved));
+      List<Expr> values = new ArrayList<>();
+      for (int field : needed.stream().toArray()) {
+        Domain domain = DomainTypes.domain(rel, field);
+        if (!appends) {
+          Expressions.requireComparable(domain);
+        }
+        Expr value = Expressions.slot(node.slot(field));
+        values.add(Expressions.cast(value, DomainTypes.domain(input, field), domain));
+      }
+      int[] origins = needed.stream().map(f -> isUniform(rel, f) ? node.slot(f) : -1).toArray();
+      nodes.add(node);
+      inputs.add(Operators.project(node.operator(), values, origins));
+    }
+    String title = rel.kind.lowerName + (rel.all ? " all" : "");
+    Node node =
+        new Node(
+            combine(rel, inputs),
+            Node.packed(needed),
+            needed.cardinality(),
+            title,
+            nodes.toArray(new Node[0]));
+    return relations.filtered(
+        node.expecting(nodes.stream().mapToDouble(Node::rows).sum(), 1), staying);
+  }
+
+  private static boolean isUniform(SetOp rel, int field) {
+    Domain domain = DomainTypes.domain(rel, field);
+    return rel.getInputs().stream().allMatch(input -> DomainTypes.domain(input, field) == domain);
+  }
+
+  private static Operator combine(SetOp rel, List<Operator> inputs) {
+    Operator first = rel.kind == SqlKind.UNION ? Operators.concat(inputs) : inputs.get(0);
+    Operator result = rel.all ? first : Operators.distinct(first);
+    for (int i = 1; i < inputs.size() && rel.kind != SqlKind.UNION; i++) {
+      result = Operators.match(result, inputs.get(i), rel.kind == SqlKind.INTERSECT);
+    }
+    return result;
+  }
+}

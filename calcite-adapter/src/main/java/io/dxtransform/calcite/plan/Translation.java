@@ -1,0 +1,97 @@
+package io.dxtransform.calcite.plan;
+
+import io.dxtransform.calcite.read.Namespace;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
+
+/** One query on its way through Calcite's validator and converter. */
+final class Translation {
+  /** Calcite is to translate the query and change nothing. */
+  private static final SqlToRelConverter.Config CONVERTER =
+      SqlToRelConverter.config()
+          .withExpand(false)
+          .withTrimUnusedFields(false)
+          .withDecorrelationEnabled(false)
+          .withRemoveSortInSubQuery(false)
+          .withInSubQueryThreshold(Integer.MAX_VALUE)
+          .withRelBuilderConfigTransform(
+              config ->
+                  config
+                      .withSimplify(false)
+                      .withSimplifyLimit(false)
+                      .withSimplifyValues(false)
+                      .withBloat(-1)
+                      .withPruneInputOfAggregate(false)
+                      .withAggregateUnique(true)
+                      .withRemoveRedundantDistinct(false));
+
+  private Translation() {}
+
+  static Plan plan(SqlNode parsed, Namespace namespace, String schema, Habits habits)
+      throws SQLException {
+    Labels labels = new Labels(habits == Habits.USUAL);
+    SqlNode query = new Whitelist(habits, labels).copy(parsed);
+    DomainTypes types = new DomainTypes();
+    CalciteCatalogReader catalog =
+        new CalciteCatalogReader(
+            DatasetTable.root(namespace),
+            schema.isEmpty() ? Collections.emptyList() : Collections.singletonList(schema),
+            types,
+            CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
+    SqlValidator validator = new Validator(catalog, types, habits);
+
+    SqlNode valid = validator.validate(query);
+    RelRoot root =
+        new SqlToRelConverter(
+                null, validator, catalog, cluster(types), Translation::convertlet, CONVERTER)
+            .convertQuery(valid, false, true);
+    return new Plan(root, labels);
+  }
+
+  private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+    if (!(call.getOperator() instanceof OwnFunction
+        || call.getOperator() instanceof OwnAggregate)) {
+      return StandardConvertletTable.INSTANCE.get(call);
+    }
+    return (context, own) ->
+        context
+            .getRexBuilder()
+            .makeCall(
+                own.getOperator(),
+                own.getOperandList().stream()
+                    .map(context::convertExpression)
+                    .collect(Collectors.toList()));
+  }
+
+  private static RelOptCluster cluster(DomainTypes types) {
+    RelOptPlanner planner = new HepPlanner(HepProgram.builder().build());
+    // Calcite's own would compile Java to fold constants, with its own idea of the result.
+    planner.setExecutor((builder, constants, reduced) -> reduced.addAll(constants));
+    RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
+    MetadataHandlerProvider uncompiled =
+        new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
+    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(uncompiled));
+    return cluster;
+  }
+}

@@ -1,0 +1,371 @@
+package io.dxtransform.calcite.plan;
+
+import io.dxtransform.calcite.function.Aggregates;
+import io.dxtransform.calcite.function.Functions;
+import io.dxtransform.calcite.value.Domain;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCastFunction;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a parsed query with our own functions in place of Calcite's, and refuses whatever is not
+ * listed. That leaves SQL no way to Calcite's functions on files, classes and other connections.
+ */
+final class Whitelist extends SqlShuttle {
+  private static final Set<SqlKind> STRUCTURE =
+      kinds(
+          "SELECT JOIN AS ORDER_BY WITH WITH_ITEM UNION INTERSECT EXCEPT VALUES ROW LATERAL"
+              + " EXPLICIT_TABLE CASE NOT IS_NULL IS_NOT_NULL IS_TRUE IS_NOT_TRUE IS_FALSE"
+              + " IS_NOT_FALSE EXISTS SOME ALL OVER WINDOW PRECEDING FOLLOWING DESCENDING"
+              + " NULLS_FIRST NULLS_LAST FILTER WITHIN_GROUP ROLLUP CUBE GROUPING_SETS");
+
+  /** Those that Calcite resolves by name, as it gives them no meaning beyond a type. */
+  private static final Pattern CALCITE_NAMES =
+      Pattern.compile(
+          "COUNT|GROUPING|ROW_NUMBER|RANK|DENSE_RANK|PERCENT_RANK|CUME_DIST|NTILE|LAG|LEAD"
+              + "|FIRST_VALUE|LAST_VALUE|NTH_VALUE");
+
+  /** BETWEEN and CASE repeat an operand, so nesting them could multiply a short query. */
+  private static final int MOST_CALLS = 1_000_000;
+
+  private static final int DEEPEST = 500;
+
+  private final Habits habits;
+  private final Labels labels;
+  private int calls;
+  private int depth;
+
+  Whitelist(Habits habits, Labels labels) {
+    this.habits = habits;
+    this.labels = labels;
+  }
+
+  private static Set<SqlKind> kinds(String names) {
+    return Arrays.stream(names.split(" ")).map(SqlKind::valueOf).collect(Collectors.toSet());
+  }
+
+  SqlNode copy(SqlNode node) {
+    return Objects.requireNonNull(node.accept(this));
+  }
+
+  @Override
+  public SqlNode visit(SqlLiteral literal) {
+    return Literals.rewrite(literal);
+  }
+
+  @Override
+  public SqlNode visit(SqlDynamicParam parameter) {
+    return parameter.clone(parameter.getParserPosition());
+  }
+
+  @Override
+  public SqlNode visit(SqlIdentifier name) {
+    SqlParserPos at = name.getParserPosition();
+    SqlNode clock =
+        name.isSimple() && !name.isComponentQuoted(0) ? clock(name.getSimple(), at) : null;
+    return clock != null ? clock : name.clone(at);
+  }
+
+  private static @Nullable SqlNode clock(String word, SqlParserPos at) {
+    switch (word.toUpperCase(Locale.ROOT)) {
+      case "CURRENT_TIMESTAMP":
+        return Literals.call(OwnFunction.NOW, at);
+      case "CURRENT_DATE":
+      case "CURDATE()":
+        return Literals.call(Functions.castTo(Domain.DATE), at, Literals.call(OwnFunction.NOW, at));
+      case "LOCALTIMESTAMP":
+        return Literals.call(
+            Functions.castTo(Domain.TIMESTAMP), at, Literals.call(OwnFunction.NOW, at));
+      default:
+        return null;
+    }
+  }
+
+  @Override
+  public SqlNode visit(SqlCall call) {
+    if (++calls > MOST_CALLS || ++depth > DEEPEST) {
+      throw new Unchecked(Planner.tooComplex());
+    }
+    SqlNode copy = rewrite(call);
+    depth--;
+    return copy;
+  }
+
+  private SqlNode rewrite(SqlCall call) {
+    SqlParserPos at = call.getParserPosition();
+    switch (call.getKind()) {
+      case SELECT:
+        return select((SqlSelect) call);
+      case AND:
+      case OR:
+        return chain(call);
+
+      case CAST:
+        requireOperands(call, call.getOperator() instanceof SqlCastFunction ? 2 : -1);
+        return Literals.cast(operand(call, 0), call.operand(1));
+      case ITEM:
+        return Literals.cast(operand(call, 0), Respelling.castTarget(call));
+      case PLUS:
+      case MINUS:
+      case TIMES:
+      case DIVIDE:
+      case MOD:
+        return arithmetic(call);
+      case IN:
+      case NOT_IN:
+        return in(call);
+      case BETWEEN:
+        return between(call);
+      case LIKE:
+        return like(call);
+      case IS_NOT_DISTINCT_FROM:
+        return not(own("IS DISTINCT FROM", call));
+      case NOT_EQUALS:
+        return own("<>", call);
+      case EXTRACT:
+        return own(call.getOperator().getName().toUpperCase(Locale.ROOT), call);
+      case INTERVAL:
+        return Literals.call("*", at, operand(call, 0), Literals.interval("1", call.operand(1)));
+      case TRIM:
+        return trim(call);
+      default:
+        return STRUCTURE.contains(call.getKind()) ? structure(call) : function(call);
+    }
+  }
+
+  private SqlCall structure(SqlCall call) {
+    if (call instanceof SqlWithItem && ((SqlWithItem) call).recursive.booleanValue()) {
+      throw Unchecked.unsupported("WITH RECURSIVE");
+    } else if (call instanceof SqlJoin && regroups((SqlJoin) call)) {
+      throw Unchecked.unsupported("a RIGHT, FULL or NATURAL join after a comma in FROM");
+    } else if (call.getKind() == SqlKind.AS) {
+      call.getOperandList().stream().skip(1).forEach(labels::noteAlias);
+    }
+    CallCopyingArgHandler handler = new CallCopyingArgHandler(call, true);
+    call.getOperator().acceptCall(this, call, false, handler);
+    return (SqlCall) handler.result();
+  }
+
+  /** Whether it matters that Calcite joins across a comma first, where databases do so last. */
+  private static boolean regroups(SqlJoin join) {
+    boolean matters = join.isNatural() || join.getJoinType().generatesNullsOnLeft();
+    for (SqlNode left = join.getLeft();
+        matters && left instanceof SqlJoin;
+        left = ((SqlJoin) left).getLeft()) {
+      if (((SqlJoin) left).getJoinType() == JoinType.COMMA) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private SqlNode select(SqlSelect select) {
+    if (select.isKeywordPresent(SqlSelectKeyword.STREAM)) {
+      throw Unchecked.unsupported("SELECT STREAM");
+    }
+    SqlSelect copy = (SqlSelect) structure(select);
+    copy.setSelectList(labels.name(select.getSelectList(), copy.getSelectList()));
+    return copy;
+  }
+
+  /** A long run of AND or OR becomes a balanced tree, which Calcite can walk. */
+  private SqlNode chain(SqlCall call) {
+    Deque<SqlNode> terms = new ArrayDeque<>();
+    SqlNode rest = call;
+    while (rest.getKind() == call.getKind()) {
+      terms.push(operand((SqlCall) rest, 1));
+      rest = ((SqlCall) rest).operand(0);
+    }
+    terms.push(copy(rest));
+    return balanced(call.getOperator(), new ArrayList<>(terms));
+  }
+
+  private static SqlNode balanced(SqlOperator operator, List<SqlNode> terms) {
+    int half = terms.size() / 2;
+    return half == 0
+        ? terms.get(0)
+        : operator.createCall(
+            terms.get(0).getParserPosition(),
+            balanced(operator, terms.subList(0, half)),
+            balanced(operator, terms.subList(half, terms.size())));
+  }
+
+  private SqlNode in(SqlCall call) {
+    if (!(call.operand(1) instanceof SqlNodeList)) {
+      return structure(call);
+    }
+    SqlNodeList list = call.operand(1);
+    SqlNode among;
+    if (call.operand(0).getKind() == SqlKind.ROW) {
+      List<SqlNode> tests = new ArrayList<>();
+      list.forEach(row -> tests.add(rowsEqual(call.operand(0), row)));
+      among = balanced(SqlStdOperatorTable.OR, tests);
+    } else {
+      List<SqlNode> operands = new ArrayList<>();
+      operands.add(operand(call, 0));
+      list.forEach(item -> operands.add(copy(item)));
+      among = new OwnFunction("IN").createCall(call.getParserPosition(), operands);
+    }
+    return call.getKind() == SqlKind.IN ? among : not(among);
+  }
+
+  private SqlNode rowsEqual(SqlCall left, SqlNode other) {
+    if (other.getKind() != SqlKind.ROW) {
+      throw Unchecked.unsupported("to compare a row with a value");
+    }
+    SqlCall right = (SqlCall) other;
+    requireOperands(right, left.operandCount());
+    SqlNode all = null;
+    for (int i = 0; i < left.operandCount(); i++) {
+      all =
+          SqlUtil.andExpressions(
+              all,
+              Literals.call("=", left.getParserPosition(), operand(left, i), operand(right, i)));
+    }
+    return Objects.requireNonNull(all);
+  }
+
+  private SqlNode between(SqlCall call) {
+    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
+    if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+      throw Unchecked.unsupported("BETWEEN SYMMETRIC");
+    }
+    SqlParserPos at = call.getParserPosition();
+    SqlNode within =
+        SqlStdOperatorTable.AND.createCall(
+            at,
+            Literals.call(">=", at, operand(call, 0), operand(call, 1)),
+            Literals.call("<=", at, operand(call, 0), operand(call, 2)));
+    return operator.isNegated() ? not(within) : within;
+  }
+
+  private SqlNode like(SqlCall call) {
+    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
+    SqlParserPos at = call.getParserPosition();
+    SqlNode escape =
+        call.operandCount() > 2 ? operand(call, 2) : Literals.text(habits.likeEscape(), at);
+    String name = habits.function(operator.isCaseSensitive() ? "LIKE" : "ILIKE");
+    SqlNode matches = Literals.call(name, at, operand(call, 0), operand(call, 1), escape);
+    return operator.isNegated() ? not(matches) : matches;
+  }
+
+  /** Calcite lets || bind more tightly than databases do. */
+  private SqlNode arithmetic(SqlCall call) {
+    for (SqlNode operand : call.getOperandList()) {
+      if (operand instanceof SqlCall && ((SqlCall) operand).getOperator().getName().equals("||")) {
+        throw Unchecked.unsupported("|| beside arithmetic that is not in parentheses");
+      }
+    }
+    return function(call);
+  }
+
+  private SqlNode trim(SqlCall call) {
+    SqlTrimFunction.Flag side = call.<SqlLiteral>operand(0).getValueAs(SqlTrimFunction.Flag.class);
+    String name = side.getLeft() == 0 ? "RTRIM" : side.getRight() == 0 ? "LTRIM" : "BTRIM";
+    return Literals.call(name, call.getParserPosition(), operand(call, 2), operand(call, 1));
+  }
+
+  private SqlNode function(SqlCall call) {
+    String name = Labels.functionName(call).toUpperCase(Locale.ROOT);
+    SqlParserPos at = call.getParserPosition();
+    SqlNode clock = call.operandCount() == 0 ? clock(name + "()", at) : null;
+    Aggregates aggregate = Aggregates.named(name);
+    if (clock != null) {
+      return clock;
+    } else if (CALCITE_NAMES.matcher(name).matches()) {
+      return structure(call);
+    } else if (aggregate != null) {
+      return aggregate(aggregate, call);
+    } else if (call.getFunctionQuantifier() != null) {
+      throw Unchecked.unsupported(call.getFunctionQuantifier() + " in " + name);
+    } else if (name.equals("FLOOR")
+        && call.operandCount() == 2
+        && call.operand(1) instanceof SqlIntervalQualifier) {
+      String unit = Literals.unit(call.operand(1));
+      return Literals.call("DATE_TRUNC", at, Literals.text(unit, at), operand(call, 0));
+    } else if (name.equals("IFNULL") || name.equals("NVL")) {
+      requireOperands(call, 2);
+      return own("COALESCE", call);
+    } else if (Functions.has(name) || (name.equals(OwnFunction.NOW) && call.operandCount() == 0)) {
+      return own(habits.function(name), call);
+    }
+    throw Unchecked.unsupported(
+        call.getOperator() instanceof SqlFunction ? "the function " + name : name);
+  }
+
+  private SqlNode aggregate(Aggregates function, SqlCall call) {
+    List<SqlNode> operands = operands(call);
+    SqlNode last = operands.isEmpty() ? null : operands.get(operands.size() - 1);
+    boolean ordered = last instanceof SqlNodeList;
+    SqlParserPos at = call.getParserPosition();
+    SqlNode folded =
+        new OwnAggregate(function)
+            .createCall(
+                call.getFunctionQuantifier(),
+                at,
+                operands.subList(0, operands.size() - (ordered ? 1 : 0)));
+    return ordered ? SqlStdOperatorTable.WITHIN_GROUP.createCall(at, folded, last) : folded;
+  }
+
+  private SqlNode own(String name, SqlCall call) {
+    return new OwnFunction(name).createCall(call.getParserPosition(), operands(call));
+  }
+
+  /** A unit such as the first operand of DATE_TRUNC(MONTH, x) becomes text. */
+  private List<SqlNode> operands(SqlCall call) {
+    List<SqlNode> copies = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      copies.add(
+          operand instanceof SqlIntervalQualifier
+              ? Literals.text(
+                  Literals.unit((SqlIntervalQualifier) operand), operand.getParserPosition())
+              : copy(operand));
+    }
+    return copies;
+  }
+
+  private SqlNode operand(SqlCall call, int index) {
+    return copy(call.operand(index));
+  }
+
+  private static SqlNode not(SqlNode condition) {
+    return SqlStdOperatorTable.NOT.createCall(condition.getParserPosition(), condition);
+  }
+
+  private static void requireOperands(SqlCall call, int count) {
+    if (call.operandCount() != count) {
+      throw Unchecked.unsupported("this form of " + call.getOperator().getName());
+    }
+  }
+}

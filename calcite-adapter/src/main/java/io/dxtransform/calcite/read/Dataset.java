@@ -1,0 +1,121 @@
+package io.dxtransform.calcite.read;
+
+import io.dxtransform.calcite.value.Domain;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.JdbcCatalog;
+import io.dxtransform.dialect.Relation;
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table or view that may be read, with its visible columns, which are numbered from 0. */
+public final class Dataset {
+  private final Site site;
+  private final SourceTable table;
+  private final Namespace.@Nullable Expansion expansion;
+  private final int[] positions;
+  private final List<Field> fields = new ArrayList<>();
+
+  Dataset(Site site, SourceTable table, Namespace.@Nullable Expansion expansion)
+      throws SQLException {
+    this.site = site;
+    this.table = table;
+    this.expansion = expansion;
+    this.positions = table.visible().stream().toArray();
+    if (expansion == null) {
+      Arrays.stream(positions).forEach(position -> fields.add(table.fields().get(position)));
+      return;
+    }
+    String none = "SELECT * FROM " + dialect().quote(table.name()) + " WHERE 1 = 0";
+    try (ResultSet result = expansion.query(site.source(), none, null)) {
+      for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+        fields.add(expanded(result.getMetaData(), column));
+      }
+    }
+  }
+
+  /** The catalog knows a view's types best, but for those that a step below it has changed. */
+  private Field expanded(ResultSetMetaData meta, int column) throws SQLException {
+    String name = meta.getColumnLabel(column);
+    FieldType found = JdbcCatalog.typeOf(meta, column, meta.getColumnTypeName(column));
+    int position = table.position(name);
+    FieldType declared = position < 0 ? found : table.fields().get(position).type();
+    boolean stands =
+        declared.jdbcType() == found.jdbcType()
+            ? declared.kind() != Kind.STRING
+            : found.kind() != Kind.STRING && declared.kind() == Kind.OTHER;
+    return new Field(name, stands ? declared : found, true);
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  public Domain domain(int column) {
+    return CellReader.domainOf(fields.get(column).type(), dialect());
+  }
+
+  /** Roughly how many rows it has. */
+  public long size() throws SQLException {
+    return table.relation().nature() == Relation.Nature.TABLE
+        ? site.size(table.name())
+        : Site.LARGE;
+  }
+
+  /** Whether the source holds a column's values as the query sees them, and compares them so. */
+  boolean isSearchable(int column) {
+    FieldType type = fields.get(column).type();
+    boolean ordinary =
+        (type.kind() != Kind.OTHER || domain(column) == Domain.UUID)
+            && type.jdbcType() != Types.CLOB
+            && type.jdbcType() != Types.NCLOB
+            && !String.valueOf(type.sourceName()).startsWith("year");
+    return ordinary && (expansion != null || !table.changes(positions[column]));
+  }
+
+  /** Whether the source sorts by this column exactly as we do. */
+  public boolean isSortable(int column) {
+    return isSearchable(column)
+        && dialect().rewriting() != null
+        && (domain(column).isExactNumber() || domain(column).isDate());
+  }
+
+  /** The collation of a text column, where it is not the database's usual one. */
+  @Nullable String collation(int column) {
+    return expansion != null ? "" : table.relation().collations().get(positions[column]);
+  }
+
+  String quote(int column) {
+    return dialect().quote(fields.get(column).name());
+  }
+
+  int position(int column) {
+    return expansion == null ? positions[column] : column;
+  }
+
+  Site site() {
+    return site;
+  }
+
+  Dialect dialect() {
+    return site.source().dialect();
+  }
+
+  SourceTable table() {
+    return table;
+  }
+
+  /** The way to a view that the driver expands; null for what is read directly. */
+  Namespace.@Nullable Expansion expansion() {
+    return expansion;
+  }
+}

@@ -1,0 +1,137 @@
+package io.dxtransform.calcite.read;
+
+import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.chain.Execution;
+import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Relation;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.table.Field;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The schemas and tables that a query can name. Names ignore letter case. */
+public final class Namespace {
+  /** Sends SQL to a source through the driver's own expansion of views. */
+  public interface Expansion {
+    ResultSet query(Source source, String sql, @Nullable Execution execution) throws SQLException;
+  }
+
+  private final Map<String, Site> sites = new LinkedHashMap<>();
+  private final Map<String, String> storedSchemas = new HashMap<>();
+  private final @Nullable Expansion expansion;
+
+  public Namespace(@Nullable Expansion expansion) {
+    this.expansion = expansion;
+  }
+
+  /** Lets a name stand for a source's schema. The empty name holds tables that have no schema. */
+  public void add(String name, Site site, String storedSchema) {
+    sites.put(name, site);
+    storedSchemas.put(name, storedSchema);
+  }
+
+  public List<String> schemas() {
+    return new ArrayList<>(sites.keySet());
+  }
+
+  /** The schema's own spelling, or null if there is none of this name. */
+  public @Nullable String schema(@Nullable String name) {
+    return sites.keySet().stream().filter(s -> s.equalsIgnoreCase(name)).findFirst().orElse(null);
+  }
+
+  /** A value that changes whenever what was learned from a catalog may have become untrue. */
+  public long generation() {
+    return sites.values().stream().mapToLong(site -> site.source().generation()).sum();
+  }
+
+  public Set<String> tables(String schema) throws SQLException {
+    Set<String> tables = new TreeSet<>();
+    for (Name name : site(schema).names()) {
+      if (name.schema().equals(storedSchemas.get(schema))) {
+        tables.add(name.name());
+      }
+    }
+    return tables;
+  }
+
+  private Site site(String schema) {
+    return Objects.requireNonNull(sites.get(schema));
+  }
+
+  /** Describes tables that {@link #tables} listed, and skips those dropped since. */
+  public List<SourceTable> describe(String schema, List<String> names) throws SQLException {
+    String stored = Objects.requireNonNull(storedSchemas.get(schema));
+    List<SourceTable> found = new ArrayList<>();
+    for (String name : names) {
+      SourceTable table = site(schema).source().find(new Name(stored, name));
+      if (table != null) {
+        found.add(table);
+      }
+    }
+    return found;
+  }
+
+  /** The columns of a table's results. Those of one that cannot be read are the catalog's. */
+  public List<Field> columns(String schema, SourceTable table) throws SQLException {
+    try {
+      return open(schema, table.name().name()).fields();
+    } catch (SQLException e) {
+      if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+        throw e;
+      }
+      return table.visible().stream().mapToObj(table.fields()::get).collect(Collectors.toList());
+    }
+  }
+
+  /** A table that {@link #tables} listed. It is refused if it cannot be read safely. */
+  public Dataset open(String schema, String name) throws SQLException {
+    List<SourceTable> found = describe(schema, Collections.singletonList(name));
+    if (found.isEmpty()) {
+      throw Failure.UNKNOWN_TABLE.error("The table " + name + " no longer exists.");
+    }
+    SourceTable table = found.get(0);
+    table.requireUniformChildren();
+    Site site = site(schema);
+    Relation.Nature nature = table.relation().nature();
+    boolean direct =
+        nature == Relation.Nature.TABLE
+            || table.isProtected()
+            || site.source().allows(table.name());
+    if (!direct && (nature != Relation.Nature.VIEW || expansion == null)) {
+      throw SqlState.refusal(
+          "to read " + table.name(),
+          "it is "
+              + (nature == Relation.Nature.OPAQUE ? table.relation().detail() : "a view")
+              + ", which may show a protected table's raw rows",
+          "Give it a rule of its own, or list it under \"allow\"");
+    }
+    Dataset dataset = new Dataset(site, table, direct ? null : expansion);
+    requireDistinct(tables(schema).stream().filter(name::equalsIgnoreCase), table);
+    requireDistinct(dataset.fields().stream().map(Field::name), table);
+    return dataset;
+  }
+
+  private static void requireDistinct(Stream<String> names, SourceTable table) throws SQLException {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    if (!names.allMatch(seen::add)) {
+      throw SqlState.refusal(
+          "to read " + table.name(),
+          "its name or a column's differs from another only in letter case, which names ignore here",
+          "Read it through a view with distinct names");
+    }
+  }
+}

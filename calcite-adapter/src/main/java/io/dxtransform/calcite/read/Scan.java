@@ -1,0 +1,116 @@
+package io.dxtransform.calcite.read;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.run.Demand;
+import io.dxtransform.calcite.run.Operator;
+import io.dxtransform.calcite.run.Rows;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.TableScan;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches some columns of a dataset through its chain. */
+public final class Scan implements Operator {
+  /** So few keys cost nothing to send, however small the table. */
+  private static final int FEW_KEYS = 100;
+
+  private final Dataset dataset;
+  private final int[] columns;
+  private final List<Where.Condition> conditions;
+  private final TableScan scan;
+  private final String select;
+  private final CellReader[] readers;
+  private final List<String> order = new ArrayList<>();
+
+  public Scan(Dataset dataset, BitSet wanted, List<Where.Condition> filters) {
+    this.dataset = dataset;
+    this.columns = wanted.stream().toArray();
+    this.conditions = new ArrayList<>(filters);
+    this.readers = new CellReader[columns.length];
+    BitSet fields = new BitSet();
+    StringJoiner names = new StringJoiner(", ").setEmptyValue("1");
+    for (int i = 0; i < columns.length; i++) {
+      readers[i] = new CellReader(dataset.fields().get(columns[i]), dataset.dialect());
+      fields.set(dataset.position(columns[i]), dataset.expansion() == null);
+      names.add(dataset.quote(columns[i]));
+    }
+    this.scan = new TableScan(dataset.dialect(), dataset.table(), fields);
+    this.select =
+        dataset.expansion() == null
+            ? scan.select()
+            : "SELECT " + names + " FROM " + dataset.dialect().quote(dataset.table().name());
+    String unfiltered = scan.unfiltered();
+    if (unfiltered != null) {
+      conditions.add(where -> "(" + unfiltered + ")");
+    }
+  }
+
+  /** Has the source sort by one more {@link Dataset#isSortable} column. Only a planner calls it. */
+  public void orderBy(int column, boolean descending, boolean nullFirst) {
+    String name = dataset.quote(column);
+    if (dataset.fields().get(column).nullable()) {
+      order.add("CASE WHEN " + name + " IS NULL THEN 1 ELSE 0 END" + (nullFirst ? " DESC" : ""));
+    }
+    order.add(descending ? name + " DESC" : name);
+  }
+
+  public List<String> explain() throws SQLException {
+    List<String> lines = new ArrayList<>();
+    lines.add(sql(new Where(dataset, null), Demand.ALL));
+    scan.steps().forEach(step -> lines.add("  step in the JVM: " + step));
+    return lines;
+  }
+
+  private String sql(Where where, Demand demand) throws SQLException {
+    List<Where.Condition> all = new ArrayList<>(conditions);
+    for (Map.Entry<Integer, Collection<Object>> key : demand.keys().entrySet()) {
+      int count = key.getValue().size();
+      if (count <= FEW_KEYS || count < dataset.size() / 4) {
+        all.add(it -> it.among(columns[key.getKey()], unused -> key.getValue()));
+      }
+    }
+    String condition = where.all(all);
+    boolean limited =
+        demand.rows() < Integer.MAX_VALUE
+            && !scan.losesRows()
+            && dataset.dialect().has(Trait.LIMIT);
+    return select
+        + (condition == null ? "" : " WHERE " + condition)
+        + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order))
+        + (limited ? " LIMIT " + demand.rows() : "");
+  }
+
+  @Override
+  public Rows open(Context context, Demand demand) throws SQLException {
+    Where where = new Where(dataset, context);
+    String sql = sql(where, demand);
+    SourceStatement statement = new SourceStatement(dataset, context);
+    KeptRows rows = statement.run(sql, where.bound(), scan);
+    boolean direct = dataset.expansion() == null;
+    Rows values =
+        () -> {
+          if (!statement.next()) {
+            return null;
+          }
+          @Nullable Object[] row = new Object[columns.length];
+          for (int i = 0; i < row.length; i++) {
+            int field = dataset.position(columns[i]);
+            Column written = rows.written(field);
+            row[i] =
+                written != null
+                    ? readers[i].written(written)
+                    : readers[i].read(rows.real(), direct ? scan.position(field) : i + 1);
+          }
+          return row;
+        };
+    return values.closing(statement);
+  }
+}

@@ -1,0 +1,116 @@
+package io.dxtransform.calcite.run;
+
+import io.dxtransform.chain.Execution;
+import io.dxtransform.error.SqlState;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one run of a plan. Only {@link #cancel} may be called from another thread. */
+public final class Context implements AutoCloseable {
+  /** A statement that is open on a source. */
+  public interface Fetch extends Closer {
+    void cancel();
+  }
+
+  /** Computes a value that the run keeps. */
+  public interface Loader<T> {
+    T load() throws SQLException;
+  }
+
+  private final List<@Nullable Object> parameters;
+  private final Execution execution;
+  private final Memory memory;
+  private final Instant started = Instant.now().truncatedTo(ChronoUnit.MICROS);
+  private final Map<Object, Object> kept = new IdentityHashMap<>();
+  private final Map<Integer, @Nullable Object[]> outerRows = new HashMap<>();
+  private final Set<Fetch> fetches = ConcurrentHashMap.newKeySet();
+  private volatile boolean cancelled;
+
+  public Context(List<@Nullable Object> parameters, Execution execution, long maxMemory) {
+    this.parameters = parameters;
+    this.execution = execution;
+    this.memory = new Memory(maxMemory);
+  }
+
+  public @Nullable Object parameter(int index) {
+    return parameters.get(index);
+  }
+
+  public Execution execution() {
+    return execution;
+  }
+
+  public Instant started() {
+    return started;
+  }
+
+  public Memory.Share share() {
+    return memory.share();
+  }
+
+  /** The value that the run keeps under a key, loaded at the first call. */
+  @SuppressWarnings("unchecked") // A key belongs to one loader.
+  public <T> T once(Object key, Loader<T> loader) throws SQLException {
+    Object value = kept.get(key);
+    if (value == null) {
+      value = loader.load();
+      kept.put(key, value);
+    }
+    return (T) value;
+  }
+
+  /** Sets the row that correlated subqueries know by this number. */
+  public void bind(int variable, @Nullable Object[] row) {
+    outerRows.put(variable, row);
+  }
+
+  public @Nullable Object[] outerRow(int variable) {
+    return Objects.requireNonNull(outerRows.get(variable));
+  }
+
+  public void opened(Fetch fetch) {
+    fetches.add(fetch);
+  }
+
+  public void closed(Fetch fetch) {
+    fetches.remove(fetch);
+  }
+
+  public void checkRunning() throws SQLException {
+    execution.checkRunning();
+    if (cancelled) {
+      throw SqlState.CANCELLED.error("The statement was cancelled.");
+    }
+  }
+
+  public void cancel() {
+    cancelled = true;
+    fetches.forEach(Fetch::cancel);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    kept.clear();
+    memory.releaseAll();
+    closeAll(new ArrayList<>(fetches).iterator());
+  }
+
+  private static void closeAll(Iterator<Fetch> rest) throws SQLException {
+    if (rest.hasNext()) {
+      try (Fetch unused = rest.next()) {
+        closeAll(rest);
+      }
+    }
+  }
+}

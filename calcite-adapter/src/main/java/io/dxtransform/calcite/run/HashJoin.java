@@ -1,0 +1,202 @@
+package io.dxtransform.calcite.run;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An inner or outer join that holds only its smaller input. It reads the input that the planner
+ * expects to be smaller first. If that one ends soon, its keys go to the other's source. If not,
+ * both are read in turns until one ends.
+ */
+public final class HashJoin implements Operator {
+  /** The most values of one column that are sent to a source. */
+  public static final int MOST_KEYS = 10_000;
+
+  /** One input. */
+  public static final class Side {
+    private final Operator input;
+    private final int start;
+    private final int width;
+    private final boolean preserved;
+    private final List<Expr> keys = new ArrayList<>();
+    private final List<Integer> keySlots = new ArrayList<>();
+
+    /**
+     * Describes an input.
+     *
+     * @param start where its values go in a joined row
+     * @param preserved whether its rows that match nothing are in the result
+     */
+    public Side(Operator input, int start, int width, boolean preserved) {
+      this.input = input;
+      this.start = start;
+      this.width = width;
+      this.preserved = preserved;
+    }
+
+    /** Adds this side of an equality, with its slot if it is a plain column, or else -1. */
+    public void addKey(Expr key, int slot) {
+      keys.add(key);
+      keySlots.add(slot);
+    }
+
+    private Demand share(Demand demand) {
+      return demand.unlimited().through(slot -> slot < start + width ? slot - start : -1);
+    }
+  }
+
+  private final Side first;
+  private final Side second;
+  private final Expr condition;
+
+  /** The condition is what must hold of a joined row besides the equal keys. */
+  public HashJoin(Side first, Side second, Expr condition) {
+    this.first = first;
+    this.second = second;
+    this.condition = condition;
+  }
+
+  @Override
+  public Rows open(Context context, Demand demand) throws SQLException {
+    Buffer firsts = new Buffer(context);
+    Rows firstRows = first.input.open(context, first.share(demand));
+    boolean more = true;
+    while (more && firsts.rows().size() <= MOST_KEYS) {
+      more = move(firstRows, firsts);
+    }
+    if (!more) {
+      firstRows.close();
+      boolean useless = firsts.rows().isEmpty() && !second.preserved;
+      Rows probes =
+          useless ? () -> null : second.input.open(context, withKeys(demand, firsts, context));
+      return new Probe(first, firsts, second, probes, context);
+    }
+    Buffer seconds = new Buffer(context);
+    Rows secondRows = second.input.open(context, second.share(demand));
+    while (move(secondRows, seconds)) {
+      if (seconds.rows().size() > firsts.rows().size() && !move(firstRows, firsts)) {
+        firstRows.close();
+        return new Probe(first, firsts, second, resume(seconds, secondRows), context);
+      }
+    }
+    secondRows.close();
+    return new Probe(second, seconds, first, resume(firsts, firstRows), context);
+  }
+
+  private static boolean move(Rows from, Buffer to) throws SQLException {
+    @Nullable Object[] row = from.next();
+    if (row != null) {
+      to.add(row);
+    }
+    return row != null;
+  }
+
+  private static Rows resume(Buffer read, Rows rest) {
+    Rows all =
+        () -> {
+          @Nullable Object[] row = read.next();
+          if (row != null) {
+            return row;
+          }
+          read.close();
+          return rest.next();
+        };
+    return all.closing(read).closing(rest);
+  }
+
+  private Demand withKeys(Demand demand, Buffer firsts, Context context) throws SQLException {
+    Demand narrowed = second.share(demand);
+    for (int i = 0; i < second.keys.size() && !second.preserved; i++) {
+      if (second.keySlots.get(i) >= 0) {
+        Set<Object> values = new LinkedHashSet<>();
+        for (@Nullable Object[] row : firsts.rows()) {
+          Object value = first.keys.get(i).eval(row, context);
+          if (value != null) {
+            values.add(value);
+          }
+        }
+        narrowed = narrowed.with(second.keySlots.get(i), values);
+      }
+    }
+    return narrowed;
+  }
+
+  /** Streams one side past the index of the other. */
+  private final class Probe implements Rows {
+    private final Side held;
+    private final Buffer buffer;
+    private final Side streamed;
+    private final Rows probes;
+    private final Context context;
+    private final Index index;
+    private final BitSet matched = new BitSet();
+    private @Nullable Object @Nullable [] probe;
+    private boolean probeMatched;
+    private boolean probesEnded;
+    private int candidate = -1;
+    private int unmatched = -1;
+
+    Probe(Side held, Buffer buffer, Side streamed, Rows probes, Context context)
+        throws SQLException {
+      this.held = held;
+      this.buffer = buffer;
+      this.streamed = streamed;
+      this.probes = probes;
+      this.context = context;
+      this.index = new Index(buffer, held.keys, context);
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() throws SQLException {
+      while (!probesEnded) {
+        while (candidate >= 0) {
+          context.checkRunning();
+          int tried = candidate;
+          candidate = index.after(tried);
+          @Nullable Object[] joined = join(index.row(tried), probe);
+          if (condition.holds(joined, context)) {
+            matched.set(tried);
+            probeMatched = true;
+            return joined;
+          }
+        }
+        if (probe != null && !probeMatched && streamed.preserved) {
+          probeMatched = true;
+          return join(null, probe);
+        }
+        @Nullable Object[] row = probes.next();
+        probe = row;
+        probeMatched = false;
+        probesEnded = row == null;
+        candidate = row == null ? -1 : index.first(Index.key(streamed.keys, row, context));
+      }
+      unmatched = matched.nextClearBit(unmatched + 1);
+      return held.preserved && unmatched < buffer.rows().size()
+          ? join(index.row(unmatched), null)
+          : null;
+    }
+
+    private @Nullable Object[] join(
+        @Nullable Object @Nullable [] heldRow, @Nullable Object @Nullable [] streamedRow) {
+      @Nullable Object[] joined = new Object[held.width + streamed.width];
+      if (heldRow != null) {
+        System.arraycopy(heldRow, 0, joined, held.start, held.width);
+      }
+      if (streamedRow != null) {
+        System.arraycopy(streamedRow, 0, joined, streamed.start, streamed.width);
+      }
+      return joined;
+    }
+
+    @Override
+    public void close() throws SQLException {
+      buffer.close();
+      probes.close();
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package io.dxtransform.calcite.run;
+
+import java.sql.SQLException;
+
+/** A part of a plan. It is immutable, so that statements can share it. */
+public interface Operator {
+  Rows open(Context context, Demand demand) throws SQLException;
+}

@@ -1,0 +1,136 @@
+package io.dxtransform.calcite.run;
+
+import io.dxtransform.calcite.value.Values;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the value of one window function to each row, as its last. */
+public final class Windowing implements Operator {
+  /** A function of a row's place in its partition. */
+  public interface Function {
+    @Nullable Object at(Partition partition) throws SQLException;
+  }
+
+  /** An end of a frame, as the index of a row. It may lie outside the partition. */
+  public interface Bound {
+    long of(Partition partition);
+  }
+
+  private final Operator input;
+  private final Comparator<@Nullable Object[]> partitioning;
+  private final Comparator<@Nullable Object[]> order;
+  private final Function function;
+
+  public Windowing(
+      Operator input,
+      Comparator<@Nullable Object[]> partitioning,
+      Comparator<@Nullable Object[]> order,
+      Function function) {
+    this.input = input;
+    this.partitioning = partitioning;
+    this.order = order;
+    this.function = function;
+  }
+
+  @Override
+  public Rows open(Context context, Demand demand) throws SQLException {
+    Buffer buffer = Buffer.of(input, context, Demand.ALL);
+    List<@Nullable Object[]> rows = buffer.rows();
+    rows.sort(partitioning.thenComparing(order));
+    for (int start = 0; start < rows.size(); ) {
+      int end = endOfRun(rows, start, partitioning);
+      Partition partition = new Partition(rows.subList(start, end), context);
+      for (int i = 0; i < end - start; i++) {
+        context.checkRunning();
+        partition.moveTo(i, order);
+        Object value = function.at(partition);
+        buffer.take(Long.BYTES + (value == null ? 0 : Values.sizeOf(value)));
+        rows.set(start + i, ArrayUtils.add(rows.get(start + i), value));
+      }
+      partition.account.close();
+      start = end;
+    }
+    return buffer;
+  }
+
+  private static int endOfRun(
+      List<@Nullable Object[]> rows, int start, Comparator<@Nullable Object[]> order) {
+    int end = start + 1;
+    while (end < rows.size() && order.compare(rows.get(start), rows.get(end)) == 0) {
+      end++;
+    }
+    return end;
+  }
+
+  /** The sorted rows of one partition, and the current row's place among them, from 0. */
+  public static final class Partition {
+    private final List<@Nullable Object[]> rows;
+    private final Context context;
+    private final Buffer account;
+    private int current;
+    private int firstPeer;
+    private int lastPeer = -1;
+    private int peerGroups;
+    private Fold.@Nullable State state;
+    private long foldedFrom;
+    private long foldedTo;
+
+    private Partition(List<@Nullable Object[]> rows, Context context) {
+      this.rows = rows;
+      this.context = context;
+      this.account = new Buffer(context);
+    }
+
+    private void moveTo(int row, Comparator<@Nullable Object[]> order) {
+      current = row;
+      if (row > lastPeer) {
+        firstPeer = row;
+        lastPeer = endOfRun(rows, row, order) - 1;
+        peerGroups++;
+      }
+    }
+
+    public long size() {
+      return rows.size();
+    }
+
+    public long current() {
+      return current;
+    }
+
+    public long firstPeer() {
+      return firstPeer;
+    }
+
+    public long lastPeer() {
+      return lastPeer;
+    }
+
+    public long denseRank() {
+      return peerGroups;
+    }
+
+    public @Nullable Object eval(Expr value, long row) throws SQLException {
+      return value.eval(rows.get((int) row), context);
+    }
+
+    /** Folds a frame. One that only grows at its end carries on from the last row's. */
+    public @Nullable Object fold(Fold fold, long first, long last) throws SQLException {
+      Fold.State running = state;
+      if (running == null || first != foldedFrom) {
+        account.close();
+        running = fold.new State();
+        state = running;
+        foldedFrom = first;
+        foldedTo = first;
+      }
+      while (foldedTo <= last) {
+        running.add(rows.get((int) foldedTo++), context, account);
+      }
+      return running.result(context, account);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Operators that join, group and sort rows within the memory limit, and can be stopped. */
+@NullMarked
+package io.dxtransform.calcite.run;
+
+import org.jspecify.annotations.NullMarked;
