@@ -1,0 +1,284 @@
+package io.dxtransform.guard;
+
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.Span;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Tokens;
+import io.dxtransform.lexer.Words;
+import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.syntax.Block;
+import io.dxtransform.syntax.DottedName;
+import io.dxtransform.syntax.Edits;
+import io.dxtransform.syntax.FromItem;
+import io.dxtransform.syntax.Origins;
+import io.dxtransform.syntax.Outline;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a statement through only if every way in which it can reach a protected table is known. */
+public final class Guard {
+  /** Some databases run a second statement without a semicolon before it. */
+  private static final Words NOT_IN_A_QUERY =
+      new Words(
+          "INSERT UPDATE DELETE MERGE EXEC EXECUTE CALL CREATE ALTER DROP TRUNCATE GRANT REVOKE"
+              + " DECLARE SET USE NEXTVAL TABLE");
+
+  private final Source source;
+  private final Dialect dialect;
+  private final Writes writes;
+
+  public Guard(Source source) {
+    this.source = source;
+    this.dialect = source.dialect();
+    this.writes = new Writes(source);
+  }
+
+  public Cleared clear(Tokens tokens) throws SQLException {
+    List<Command> commands = new ArrayList<>();
+    List<Span> scanned = new ArrayList<>();
+    for (Span statement : tokens.split(tokens.all(), ";")) {
+      if (!statement.isEmpty()) {
+        Command command = Command.of(tokens, statement, source);
+        commands.add(command);
+        scanned.addAll(readingParts(command, tokens, statement));
+      }
+    }
+    Outline outline = Outline.of(tokens, scanned, dialect);
+    Reach reach = new Reach(source, writes);
+    for (int into : outline.intos()) {
+      writes.admitInto(tokens, into);
+    }
+    boolean writing =
+        !outline.intos().isEmpty() || outline.blocks().stream().anyMatch(Block::writes);
+    if (writing && !source.rules().allowWrites()) {
+      throw Writes.refusal("a write inside a query");
+    }
+    Name reached = reach.resolve(outline);
+    if (Routines.check(source, outline, "")) {
+      commands.add(Command.SETTING);
+    }
+    if (writing) {
+      commands.replaceAll(command -> command == Command.QUERY ? Command.WRITE : command);
+    }
+    requireSteadyNames(commands, outline);
+    requireContainedWrites(outline);
+    if (reached != null) {
+      requirePlainRead(commands, outline, reached);
+    } else if (dialect.rewriting() == null) {
+      requireStandardQuery(commands, outline);
+    }
+    return expand(commands, outline, reach, reached != null);
+  }
+
+  /** The parts of a statement in which a query can stand. */
+  private List<Span> readingParts(Command command, Tokens tokens, Span statement)
+      throws SQLException {
+    if (command == Command.WRITE || command == Command.DDL) {
+      return Collections.singletonList(new Span(writes.admit(tokens, statement), statement.to()));
+    } else if (command == Command.QUERY) {
+      return Collections.singletonList(statement);
+    } else if (command == Command.CALL) {
+      requireAllowedCall(DottedName.at(tokens, statement.from() + 1));
+    }
+    List<Span> brackets = new ArrayList<>();
+    for (int at = statement.from(); at < statement.to(); at = tokens.after(at)) {
+      if (tokens.opens(at)) {
+        brackets.add(new Span(at, tokens.after(at)));
+      } else if (tokens.get(at).is("SELECT") || (tokens.get(at).is("TABLE"))) {
+        throw SqlState.refusal(
+            "a query inside this statement", "it has no parentheses", "Add them");
+      }
+    }
+    return brackets;
+  }
+
+  private void requireAllowedCall(@Nullable DottedName name) throws SQLException {
+    Token qualifier = name == null ? null : name.qualifier();
+    Connection connection = source.connection();
+    String schema =
+        qualifier != null
+            ? qualifier.value()
+            : dialect.has(Trait.MYSQL_TOKENS) ? connection.getCatalog() : connection.getSchema();
+    if (name == null || !source.allows(new Name(String.valueOf(schema), name.last().value()))) {
+      throw SqlState.refusal(
+          "CALL",
+          "a procedure could read a protected table unseen",
+          "If this one cannot, list it under \"allow\" in the rules");
+    }
+  }
+
+  /** All of a text is read and resolved before any of it runs. */
+  private static void requireSteadyNames(List<Command> commands, Outline outline)
+      throws SQLException {
+    boolean changes = commands.stream().anyMatch(Command::canChangeSession);
+    List<Span> statements = outline.tokens().split(outline.tokens().all(), ";");
+    if (!changes || statements.size() < 2) {
+      return;
+    }
+    for (Token token : outline.tokens().slice(statements.get(1).from(), outline.tokens().size())) {
+      if (!outline.items().isEmpty()
+          || token.is("(")
+          || StringUtils.containsAny(token.text(), '\\', '"', '[')) {
+        throw SqlState.refusal(
+            "several statements in one text",
+            "one of them can change what the next one means",
+            "Send them one at a time");
+      }
+    }
+  }
+
+  private void requireContainedWrites(Outline outline) throws SQLException {
+    for (FromItem item : outline.items()) {
+      SourceTable table = item.table();
+      boolean target =
+          item.block().writes()
+              && (item.block().items().get(0) == item || dialect.has(Trait.MYSQL_TOKENS));
+      if (target && table != null) {
+        writes.requireContained(table);
+      }
+    }
+  }
+
+  private void requirePlainRead(List<Command> commands, Outline outline, Name table)
+      throws SQLException {
+    if (commands.stream().anyMatch(command -> command != Command.QUERY)) {
+      throw SqlState.refusal(
+          "a statement other than a query that reaches " + table,
+          "that table is protected",
+          "Read it with a SELECT of its own, and write through a direct connection");
+    } else if (outline.locks()) {
+      throw SqlState.refusal(
+          "to lock rows in a query that reaches " + table,
+          "that table is protected, and can only be read",
+          "Leave out FOR UPDATE or FOR SHARE");
+    }
+    Origins origins = new Origins(dialect);
+    for (DottedName name : outline.names()) {
+      if (dialect.isSystemColumn(name.last().value())) {
+        FromItem item = origins.named(outline.owner(name.span().from()), name);
+        if (item != null && item.isProtected() && origins.in(item, name) == null) {
+          throw SqlState.refusal(
+              "the system column " + name,
+              "it tells of the raw rows of " + table,
+              "Use the table's key");
+        }
+      }
+    }
+  }
+
+  private void requireStandardQuery(List<Command> commands, Outline outline) throws SQLException {
+    Tokens tokens = outline.tokens();
+    boolean standard = commands.equals(Collections.singletonList(Command.QUERY));
+    for (int at = 0; at < tokens.size(); at++) {
+      // SQLite reads "x IN name" as a query on that table.
+      standard &=
+          !NOT_IN_A_QUERY.has(tokens.get(at)) && (!tokens.get(at).is("IN") || tokens.opens(at + 1));
+    }
+    if (!standard || !outline.items().stream().allMatch(FromItem::understood)) {
+      throw SqlState.refusal(
+          "the statement",
+          "the driver has no dialect for this database",
+          "Send one standard SELECT");
+    }
+  }
+
+  /** Replaces views and TABLE commands until only plain references to protected tables are left. */
+  private Cleared expand(List<Command> commands, Outline first, Reach reach, boolean reaches)
+      throws SQLException {
+    Outline outline = first;
+    boolean quotesLiterals = false;
+    while (true) {
+      Edits edits = new Edits(outline, source);
+      separateCtes(outline, edits);
+      for (int at : reaches ? outline.tableCommands() : Collections.<Integer>emptyList()) {
+        edits.replace(new Span(at, at + 1), "SELECT * FROM");
+      }
+      if (edits.isEmpty()) {
+        expandViews(outline, reach, edits);
+      }
+      if (edits.isEmpty()) {
+        return new Cleared(commands, outline, reaches, quotesLiterals);
+      }
+      Tokens tokens = new Tokens(edits.apply());
+      quotesLiterals |= edits.quotesLiterals();
+      if (!reaches) {
+        return new Cleared(
+            commands, Outline.of(tokens, Collections.emptyList(), dialect), false, quotesLiterals);
+      }
+      outline = Outline.of(tokens, dialect);
+      reach.resolve(outline);
+    }
+  }
+
+  private void expandViews(Outline outline, Reach reach, Edits edits) throws SQLException {
+    Map<Name, List<Token>> queries = new HashMap<>();
+    long size = outline.tokens().size();
+    for (FromItem item : outline.items()) {
+      SourceTable table = item.table();
+      if (table == null || reach.through(table) == null) {
+        continue;
+      } else if (!item.understood() || (!table.isProtected() && !item.extras().isEmpty())) {
+        throw SqlState.refusal(
+            "to read " + table.name(),
+            "it does not know the words after that name",
+            "Check the syntax there, or write it in a plainer way");
+      } else if (!table.isProtected()) {
+        if (!queries.containsKey(table.name())) {
+          queries.put(table.name(), reach.expand(table));
+        }
+        List<Token> query = Objects.requireNonNull(queries.get(table.name()));
+        size += query.size();
+        Lexer.requireShort(size * 4);
+        edits.substitute(item, query);
+      }
+    }
+  }
+
+  /**
+   * Renames a WITH query that has a relation's name, so that what we take for the query cannot be
+   * the relation to the source.
+   */
+  private void separateCtes(Outline outline, Edits edits) throws SQLException {
+    Map<DottedName, String> renamed = new HashMap<>();
+    for (DottedName cte : outline.ctes()) {
+      if (source.find(cte.values()) != null) {
+        if (dialect.has(Trait.UNSCOPED_CTES)) {
+          throw SqlState.refusal(
+              "the WITH query " + cte,
+              "the source may prefer the table of that name",
+              "Give the query another name");
+        }
+        renamed.put(cte, "dx_with_" + cte.span().from() + "_" + outline.tokens().size());
+        edits.replace(cte.span(), Objects.requireNonNull(renamed.get(cte)));
+      }
+    }
+    for (FromItem item : outline.items()) {
+      DottedName name = item.name();
+      DottedName cte = item.cte();
+      if (name == null || cte == null) {
+        continue;
+      } else if (!name.values().equals(cte.values()) && source.find(name.values()) != null) {
+        throw SqlState.refusal(
+            "to read " + name,
+            "it could be the table or the WITH query " + cte,
+            "Give the query another name");
+      } else if (renamed.containsKey(cte)) {
+        edits.replace(
+            name.span(), renamed.get(cte) + (item.alias() == null ? " " + name.last().text() : ""));
+      }
+    }
+  }
+}

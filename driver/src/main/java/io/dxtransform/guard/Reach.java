@@ -1,0 +1,227 @@
+package io.dxtransform.guard;
+
+import io.dxtransform.dialect.Catalog;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.Relation;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Tokens;
+import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.syntax.Block;
+import io.dxtransform.syntax.DottedName;
+import io.dxtransform.syntax.Edits;
+import io.dxtransform.syntax.FromItem;
+import io.dxtransform.syntax.Outline;
+import io.dxtransform.table.Field;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up the tables of one statement, and of the views that it reads. */
+final class Reach {
+  private final Source source;
+  private final Dialect dialect;
+  private final Writes writes;
+
+  /** For each relation met, a protected table that its definition reads, if any. */
+  private final Map<Name, Optional<Name>> reached = new HashMap<>();
+
+  private final Map<Name, Outline> definitions = new HashMap<>();
+  private int depth;
+
+  Reach(Source source, Writes writes) {
+    this.source = source;
+    this.dialect = source.dialect();
+    this.writes = writes;
+  }
+
+  /** Resolves each item, and returns a protected table that the statement reaches, or null. */
+  @Nullable Name resolve(Outline outline) throws SQLException {
+    Name first = null;
+    for (FromItem item : outline.items()) {
+      DottedName name = item.name();
+      SourceTable table = name == null || item.cte() != null ? null : find(name, outline.tokens());
+      if (table != null) {
+        item.resolveTo(table);
+        if (!item.only()) {
+          table.requireUniformChildren();
+        }
+        Name found = through(table);
+        first = first == null ? found : first;
+      }
+    }
+    return first;
+  }
+
+  private @Nullable SourceTable find(DottedName name, Tokens tokens) throws SQLException {
+    boolean dual =
+        name.last().is("DUAL")
+            && !dialect.has(Trait.POSTGRES_TOKENS)
+            && !dialect.has(Trait.STANDARD_TOKENS_ONLY);
+    SourceTable table = dual && dialect.has(Trait.MYSQL_TOKENS) ? null : source.find(name.values());
+    if (table == null && !dual && !writes.isTemporary(name)) {
+      // Most likely there is no such table, and the source says so best.
+      new Queries(source.connection()).probe(tokens.text(name.span()));
+      throw SqlState.refusal(
+          "to read " + name,
+          "the catalog does not say what it is",
+          "Name a table or view that the catalog lists");
+    }
+    return table;
+  }
+
+  /** The protected table that reading a relation reaches, or null. */
+  @Nullable Name through(SourceTable table) throws SQLException {
+    Name name = table.name();
+    Optional<Name> known = reached.get(name);
+    if (known == null) {
+      // A relation that leads back to itself adds nothing the second time.
+      reached.put(name, Optional.empty());
+      if (++depth > Tokens.DEEPEST) {
+        throw SqlState.LIMIT_EXCEEDED.error("Views nest deeper than " + Tokens.DEEPEST + ".");
+      }
+      known = Optional.ofNullable(follow(table));
+      depth--;
+      reached.put(name, known);
+    }
+    return known.orElse(null);
+  }
+
+  private @Nullable Name follow(SourceTable table) throws SQLException {
+    Relation relation = table.relation();
+    Name name = table.name();
+    if (!source.allows(name)) {
+      for (String policy : relation.policies()) {
+        Name read = inspect(scan("SELECT " + policy), " in a row security policy of " + name);
+        if (read != null) {
+          throw unseen(name, "its row security policy reads the protected table " + read);
+        }
+      }
+    }
+    if (table.isProtected()) {
+      return name;
+    } else if (source.allows(name)
+        || relation.nature() == Relation.Nature.TABLE
+        || relation.nature() == Relation.Nature.SYSTEM) {
+      return null;
+    } else if (relation.nature() == Relation.Nature.OPAQUE) {
+      throw unseen(name, "it is " + relation.detail() + ", so it might show a protected table");
+    }
+    Outline definition = scan(relation.detail());
+    definitions.put(name, definition);
+    Name read = inspect(definition, " in the view " + name);
+    if (read != null && relation.nature() == Relation.Nature.SNAPSHOT) {
+      throw unseen(name, "it is a materialized view that holds raw values of " + read);
+    }
+    return read;
+  }
+
+  private Outline scan(String sql) throws SQLException {
+    return Outline.of(new Tokens(Lexer.read(sql, dialect, false)), dialect);
+  }
+
+  private @Nullable Name inspect(Outline definition, String where) throws SQLException {
+    Name read;
+    try {
+      read = resolve(definition);
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getSQLState()).startsWith("42")
+          || String.valueOf(e.getMessage()).startsWith("dxtransform")) {
+        throw e;
+      }
+      throw SqlState.refusal(
+          "the tables" + where,
+          "this user may not look at them",
+          "Give the view a rule of its own, or list it under \"allow\"");
+    }
+    Routines.check(source, definition, where);
+    return read;
+  }
+
+  private static SQLException unseen(Name name, String why) {
+    return SqlState.refusal(
+        "to read " + name,
+        why,
+        "Give it a rule of its own, or list \"" + name + "\" under \"allow\" in the rules");
+  }
+
+  /** The query of a view that reaches a protected table, fit to stand anywhere in a statement. */
+  List<Token> expand(SourceTable view) throws SQLException {
+    Outline definition = Objects.requireNonNull(definitions.get(view.name()));
+    Catalog catalog = dialect.catalog();
+    if (!catalog.mayRead(view.name())) {
+      throw SqlState.refusal(
+          "to read " + view.name(), "this user has no right to", "Ask for SELECT on it");
+    }
+    Edits edits = new Edits(definition, source);
+    for (FromItem item : definition.items()) {
+      SourceTable table = item.table();
+      if (table == null) {
+        continue;
+      } else if (!catalog.mayRead(table.name())) {
+        throw unexpandable(view, "this user may not read its table " + table.name());
+      } else if (table.relation().rowSecurity() && !view.relation().runsAsReader()) {
+        throw unexpandable(
+            view, "row security on " + table.name() + " would apply to another user");
+      }
+      // A WITH query of the reader's must not capture the name.
+      edits.replace(Objects.requireNonNull(item.name()).span(), dialect.quote(table.name()));
+    }
+    List<Token> query = edits.apply();
+    Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
+    boolean barrier = view.relation().barrier();
+    if (!barrier && !dialect.has(Trait.PRINTED_LABELS)) {
+      return query;
+    }
+    // H2 keeps a view's own column names apart from its query.
+    String columns =
+        view.fields().stream()
+            .map(field -> dialect.quote(field.name()))
+            .collect(Collectors.joining(", "));
+    if (!barrier && namesColumns(definition, view)) {
+      return query;
+    }
+    List<Token> wrapped = new ArrayList<>(Lexer.read("SELECT * FROM (", dialect, false));
+    wrapped.addAll(query);
+    wrapped.addAll(
+        Lexer.read(
+            ") dx_view (" + columns + ")" + (barrier ? rewriting.fence() : ""), dialect, false));
+    return wrapped;
+  }
+
+  /** Whether a definition's first select list already gives its columns the view's names. */
+  private static boolean namesColumns(Outline definition, SourceTable view) {
+    List<String> names = new ArrayList<>();
+    definition.blocks().stream()
+        .filter(block -> block.role() == Block.Role.TOP)
+        .limit(1)
+        .flatMap(block -> block.outputs().stream())
+        .forEach(
+            output -> {
+              Token alias = output.alias();
+              DottedName column = output.name();
+              names.add(
+                  alias != null ? alias.value() : column != null ? column.last().value() : "");
+            });
+    return names.equals(view.fields().stream().map(Field::name).collect(Collectors.toList()));
+  }
+
+  private static SQLException unexpandable(SourceTable view, String why) {
+    return SqlState.refusal(
+        "to expand the view " + view.name(),
+        why,
+        "Give the view a rule of its own, which replaces expansion");
+  }
+}

@@ -1,0 +1,182 @@
+package io.dxtransform.jdbc;
+
+import io.dxtransform.chain.Ledger;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.route.FederatedSession;
+import io.dxtransform.route.SourceSession;
+import io.dxtransform.rules.Rules;
+import io.dxtransform.rules.RulesFile;
+import io.dxtransform.rules.SourceRule;
+import io.dxtransform.source.RealDriver;
+import io.dxtransform.source.Source;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Makes connections. The registered driver hands its calls on to this one. */
+public final class Connector implements Driver {
+  private final ClassLoader host;
+
+  /** The host's loader is where real drivers and {@code classpath:} rules are looked for. */
+  public Connector(ClassLoader host) {
+    this.host = host;
+  }
+
+  @Override
+  public Connection connect(String url, Properties info) throws SQLException {
+    Address address = new Address(url, info);
+    RulesFile file = RulesFile.open(address.config(), host);
+    String log = address.config() + "\n" + address.dirtyLog() + "\n" + address.variables();
+    String user = address.properties().getProperty("user");
+    List<SourceRule> sources =
+        address.realUrl() == null
+            ? file.sources(address.variables(), user)
+            : Collections.emptyList();
+    if (!sources.isEmpty() && sources.get(0).name() != null) {
+      return new FederatedConnection(
+          new FederatedSession(
+              file,
+              address.variables(),
+              address.properties(),
+              address.dirtyLog(),
+              host,
+              address.pushdown(),
+              log),
+          address.shown());
+    }
+    RealDriver driver = realDriver(address, sources);
+    Connection real = driver.connect();
+    try {
+      // MySQL adds the client's host to the login.
+      String login =
+          user != null ? user : StringUtils.substringBefore(real.getMetaData().getUserName(), "@");
+      Rules rules = file.resolve(address.variables(), Objects.toString(login, ""));
+      Source source = open(driver, real, rules, aliases(file, address, login, real));
+      Ledger ledger = rules.openLedger(address.dirtyLog());
+      return new SourceConnection(
+          new SourceSession(source, ledger, address.pushdown(), log), address.shown());
+    } catch (SQLException | RuntimeException | Error e) {
+      real.close();
+      throw e;
+    }
+  }
+
+  /** A URL option may turn autocommit off, and a rollback must not undo our settings. */
+  private static Source open(
+      RealDriver driver, Connection real, Rules rules, Map<String, String> aliases)
+      throws SQLException {
+    Source source = new Source(driver, real, rules, aliases);
+    Source.checkRules(rules, Collections.singleton(source));
+    if (!real.getAutoCommit()) {
+      real.commit();
+    }
+    return source;
+  }
+
+  /** Keys may still name the file's sources when the URL gives the database. */
+  private static Map<String, String> aliases(
+      RulesFile file, Address address, @Nullable String login, Connection real)
+      throws SQLException {
+    Map<String, String> aliases = new HashMap<>();
+    for (SourceRule source : file.sources(address.variables(), login)) {
+      String name = source.name();
+      if (name != null) {
+        String schema = source.schema() != null ? source.schema() : real.getSchema();
+        aliases.put(name, schema != null ? schema : Objects.toString(real.getCatalog(), ""));
+      }
+    }
+    return aliases;
+  }
+
+  private RealDriver realDriver(Address address, List<SourceRule> sources) throws SQLException {
+    String url = address.realUrl();
+    Properties properties = address.properties();
+    if (url == null && sources.isEmpty()) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The URL names no database, and the rules have no \"sources\". Add the real URL, as in jdbc:dxtransform:config=rules.json;jdbc:postgresql://host/db.");
+    } else if (url == null) {
+      SourceRule reader = sources.get(0);
+      url = reader.url();
+      if (reader.user() != null && properties.getProperty("user", "").isEmpty()) {
+        properties.setProperty("user", reader.user());
+        properties.setProperty("password", Objects.toString(reader.password(), ""));
+      }
+    }
+    return RealDriver.find(url, properties, host);
+  }
+
+  /** Connects to the database itself, given its own URL or one of ours. Nothing is masked. */
+  public Connection connectReal(String url, Properties info) throws SQLException {
+    Address address = new Address(url, info);
+    List<SourceRule> sources =
+        address.realUrl() == null
+            ? RulesFile.open(address.config(), host)
+                .sources(address.variables(), info.getProperty("user"))
+            : Collections.emptyList();
+    if (sources.size() > 1) {
+      throw SqlState.CANNOT_CONNECT.error("The rules name several sources. Give the URL of one.");
+    }
+    return realDriver(address, sources).connect();
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, Properties info) throws SQLException {
+    Address address = new Address(url, info);
+    List<DriverPropertyInfo> all = new ArrayList<>();
+    for (Option option : Option.values()) {
+      all.add(option.describe(address.option(option)));
+    }
+    String real = address.realUrl();
+    try {
+      if (real != null) {
+        all.addAll(
+            Arrays.asList(
+                RealDriver.find(real, info, host)
+                    .driver()
+                    .getPropertyInfo(real, address.properties())));
+      }
+    } catch (SQLException e) {
+      // A tool asks while its user is still typing the URL.
+      getParentLogger().log(Level.FINE, "The real driver's properties are not listed", e);
+    }
+    return all.toArray(new DriverPropertyInfo[0]);
+  }
+
+  @Override
+  public boolean acceptsURL(String url) {
+    return Address.isOurs(url);
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return 0;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return 1;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() {
+    return Logger.getLogger("io.dxtransform");
+  }
+}

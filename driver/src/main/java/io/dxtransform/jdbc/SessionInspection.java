@@ -1,0 +1,94 @@
+package io.dxtransform.jdbc;
+
+import io.dxtransform.chain.Ledger;
+import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Relation;
+import io.dxtransform.dialect.Routine;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.route.Session;
+import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceTable;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reports on what the rules do to a session's sources. */
+final class SessionInspection implements Inspection {
+  private final Session session;
+
+  SessionInspection(Session session) {
+    this.session = session;
+  }
+
+  @Override
+  public Ledger ledger() {
+    return session.ledger();
+  }
+
+  @Override
+  public Map<String, List<String>> protectedTables() throws SQLException {
+    Map<String, List<String>> tables = new TreeMap<>();
+    for (Source source : session.sources().values()) {
+      source
+          .protectedTables()
+          .forEach(table -> tables.put(table.name().toString(), table.chain().steps()));
+    }
+    return tables;
+  }
+
+  @Override
+  public Map<String, String> views() throws SQLException {
+    Map<String, String> views = new TreeMap<>();
+    for (Source source : session.sources().values()) {
+      for (SourceTable table : source.describe(source.dialect().catalog().names())) {
+        try {
+          if (table.relation().nature() != Relation.Nature.TABLE
+              && !table.isProtected()
+              && session.on(source).reaches(table.name())) {
+            views.put(table.name().toString(), "expanded");
+          }
+        } catch (SQLException e) {
+          if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+            throw e;
+          }
+          views.put(table.name().toString(), String.valueOf(e.getMessage()));
+        }
+      }
+    }
+    return views;
+  }
+
+  @Override
+  public Map<String, String> routines() throws SQLException {
+    Map<String, String> routines = new TreeMap<>();
+    for (Source source : session.sources().values()) {
+      for (Routine routine : source.dialect().catalog().untrusted(null)) {
+        if (!source.allows(routine.name())) {
+          routines.put(
+              routine.name().toString(),
+              "refused: it is " + routine.nature() + ", and \"allow\" does not list it");
+        }
+      }
+    }
+    return routines;
+  }
+
+  @Override
+  public @Nullable Set<String> changedColumns(String schema, String name) throws SQLException {
+    for (Source source : session.sources().values()) {
+      SourceTable table = source.find(new Name(schema, name));
+      if (table != null && table.isProtected()) {
+        return IntStream.range(0, table.fields().size())
+            .filter(table::changes)
+            .mapToObj(field -> table.fields().get(field).name())
+            .collect(Collectors.toSet());
+      }
+    }
+    return null;
+  }
+}

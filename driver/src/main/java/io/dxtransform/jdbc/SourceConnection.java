@@ -1,0 +1,120 @@
+package io.dxtransform.jdbc;
+
+import io.dxtransform.guard.Command;
+import io.dxtransform.route.SourceSession;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+
+/** A connection to one database. */
+final class SourceConnection extends DxConnection {
+  private final SourceSession session;
+  private final Connection real;
+
+  SourceConnection(SourceSession session, String url) {
+    super(session, url);
+    this.session = session;
+    this.real = session.source().connection();
+  }
+
+  @Override
+  Connection real() {
+    return real;
+  }
+
+  @Override
+  Connection wired() {
+    return real;
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    return new DxMetaData(this, real.getMetaData(), new TransformedColumns(session));
+  }
+
+  private interface Change {
+    void make() throws SQLException;
+  }
+
+  /** No statement may be planned between a change and the session's hearing of it. */
+  private void change(Command command, Change change) throws SQLException {
+    synchronized (session) {
+      try {
+        change.make();
+      } finally {
+        session.follow(command);
+      }
+    }
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    synchronized (session) {
+      if (autoCommit && !real.getAutoCommit()) {
+        change(Command.END, () -> real.setAutoCommit(true));
+      } else {
+        real.setAutoCommit(autoCommit);
+      }
+    }
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    change(real.getAutoCommit() ? Command.UNDO : Command.END, real::commit);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    change(real.getAutoCommit() ? Command.UNDO : Command.END, real::rollback);
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    change(Command.UNDO, () -> real.rollback(savepoint));
+  }
+
+  @Override
+  public void setSchema(String schema) throws SQLException {
+    change(Command.SETTING, () -> real.setSchema(schema));
+  }
+
+  @Override
+  public void setCatalog(String catalog) throws SQLException {
+    change(Command.SETTING, () -> real.setCatalog(catalog));
+  }
+
+  @Override
+  public void setClientInfo(String name, String value) throws SQLClientInfoException {
+    real.setClientInfo(name, value);
+  }
+
+  @Override
+  public void setClientInfo(Properties properties) throws SQLClientInfoException {
+    real.setClientInfo(properties);
+  }
+
+  @Override
+  public boolean isClosed() throws SQLException {
+    return super.isClosed() || real.isClosed();
+  }
+
+  @Override
+  public void abort(Executor executor) throws SQLException {
+    real.abort(executor);
+    close();
+  }
+
+  @Override
+  void release() throws SQLException {
+    try {
+      session.close();
+    } finally {
+      session.ledger().close();
+      real.close();
+    }
+  }
+}

@@ -1,0 +1,282 @@
+package io.dxtransform.lexer;
+
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Reads text as the source would, and refuses text on which the source and its driver may differ.
+ */
+public final class Lexer {
+  /** The longest statement, in characters. */
+  public static final int LONGEST = 16 << 20;
+
+  private static final String OPERATOR = "+-*/<>=~!@#%^&|`?";
+  private static final String STANDARD_SYMBOLS = "+-*/<>=!%|(),.;";
+  private static final String[] LONG_SYMBOLS = {
+    "<=>", "->>", "<=", ">=", "<>", "!=", "||", "&&", "::", ":=", "<<", ">>", "->"
+  };
+
+  private final String sql;
+  private final Dialect dialect;
+  private final boolean prepared;
+  private final boolean mysql;
+  private final boolean postgres;
+  private final boolean standard;
+  private final Gaps gaps;
+  private final Quotes quotes;
+  private final List<Token> tokens = new ArrayList<>();
+  private String lead = "";
+  private int at;
+  private int parameters;
+
+  private Lexer(String sql, Dialect dialect, boolean prepared) {
+    this.sql = sql;
+    this.dialect = dialect;
+    this.prepared = prepared;
+    this.mysql = dialect.has(Trait.MYSQL_TOKENS);
+    this.postgres = dialect.has(Trait.POSTGRES_TOKENS);
+    this.standard = dialect.has(Trait.STANDARD_TOKENS_ONLY);
+    this.gaps = new Gaps(sql, dialect);
+    this.quotes = new Quotes(sql, dialect, gaps);
+  }
+
+  /** Reads a statement. Only in a prepared one is a question mark a parameter. */
+  public static List<Token> read(String sql, Dialect dialect, boolean prepared)
+      throws SQLException {
+    requireShort(sql.length());
+    String why = sql.indexOf(0) >= 0 ? "it holds a NUL" : dialect.settings().unreadable(sql);
+    if (why != null) {
+      throw unreadable(why);
+    }
+    List<Token> tokens = new Lexer(sql, dialect, prepared).readAll();
+    return sql.indexOf('{') < 0 ? tokens : Escapes.translate(new Tokens(tokens));
+  }
+
+  public static void requireShort(long length) throws SQLException {
+    if (length > LONGEST) {
+      throw SqlState.LIMIT_EXCEEDED.error("The statement is longer than 16 MiB.");
+    }
+  }
+
+  static SQLException unreadable(String why) {
+    return SqlState.refusal(
+        "text that it cannot read exactly as the source would", why, "Write it in a plainer way");
+  }
+
+  private List<Token> readAll() throws SQLException {
+    while (true) {
+      int start = gaps.skip(at);
+      lead = gaps.text(at, start);
+      at = start;
+      if (at == sql.length()) {
+        return tokens;
+      }
+      readToken(sql.charAt(at));
+    }
+  }
+
+  private void readToken(char c) throws SQLException {
+    Quotes.Quoted quoted = quotes.read(at);
+    if (quoted != null) {
+      // pgjdbc sees the E of an E string only after a space or an operator.
+      lead = lead.isEmpty() && postgres && c != '\'' && c != '"' ? " " : lead;
+      add(quoted.type, quoted.end, quoted.value, "");
+    } else if (isDigit(at) || (c == '.' && isDigit(at + 1) && !followsName())) {
+      readNumber();
+    } else if (isNameStart(c)) {
+      readWord();
+    } else if (c == '?' && (prepared || !postgres) && !(postgres && charAt(at + 1) == '?')) {
+      // MySQL's drivers paste values into the text, where they could join the words around them.
+      lead = lead.isEmpty() && at > 0 && isNamePart(charAt(at - 1)) ? " " : lead;
+      boolean touches = isNamePart(charAt(at + 1)) || charAt(at + 1) == '.';
+      tokens.add(new Token(Token.Type.PARAMETER, lead, touches ? "? " : "?", "", "", ++parameters));
+      at++;
+    } else if (c == '@' && !postgres && !standard) {
+      readVariable();
+    } else if (postgres && OPERATOR.indexOf(c) >= 0) {
+      readOperator();
+    } else {
+      readSymbol(c);
+    }
+  }
+
+  private char charAt(int index) {
+    return index < sql.length() ? sql.charAt(index) : 0;
+  }
+
+  private boolean isDigit(int index) {
+    return charAt(index) >= '0' && charAt(index) <= '9';
+  }
+
+  private boolean isNameStart(char c) {
+    if (c < 128) {
+      return Character.isLetter(c) || c == '_' || (c == '$' && mysql);
+    }
+    return postgres
+        || Character.isLetterOrDigit(c)
+        || (mysql && c > 255 && !Character.isSpaceChar(c));
+  }
+
+  private boolean isNamePart(char c) {
+    return isNameStart(c) || (c >= '0' && c <= '9') || (c == '$' && !standard);
+  }
+
+  private boolean followsName() {
+    return mysql && lead.isEmpty() && last().isName() && !last().is("SELECT");
+  }
+
+  private Token last() {
+    return tokens.isEmpty() ? Token.ours("") : tokens.get(tokens.size() - 1);
+  }
+
+  private void add(Token.Type type, int end, String value, String keyword) {
+    tokens.add(new Token(type, lead, sql.substring(at, end), value, keyword, 0));
+    at = end;
+  }
+
+  private int nameEnd(int from) {
+    int end = from;
+    while (isNamePart(charAt(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private int digitsEnd(int from) {
+    int end = from;
+    while (isDigit(end)) {
+      end++;
+    }
+    return end;
+  }
+
+  private void readWord() throws SQLException {
+    int end = nameEnd(at);
+    String text = sql.substring(at, end);
+    if (standard && charAt(end) == '\'') {
+      throw unreadable("a string has a prefix");
+    }
+    boolean afterDot = last().is(".");
+    if (afterDot && mysql && !lead.isEmpty()) {
+      throw unreadable("a space follows a dot");
+    }
+    // To MySQL, a word is no keyword if a dot and a name follow it directly.
+    boolean qualifies = mysql && charAt(end) == '.' && isNamePart(charAt(end + 1));
+    if (qualifies && text.equalsIgnoreCase("select")) {
+      throw unreadable("a dot follows a keyword");
+    }
+    String keyword = afterDot || qualifies ? "" : keywordOf(text);
+    tokens.add(new Token(Token.Type.WORD, lead, text, dialect.fold(text), keyword, 0));
+    at = end;
+  }
+
+  /** H2 folds letters such as the dotless i into a keyword's, where the others do not. */
+  private String keywordOf(String word) throws SQLException {
+    String capitals = word.toUpperCase(Locale.ROOT);
+    if (StringUtils.isAsciiPrintable(word)) {
+      return capitals;
+    } else if (StringUtils.isAsciiPrintable(capitals) && !postgres && !mysql) {
+      throw unreadable("a word has letters that only resemble ASCII ones");
+    }
+    return "";
+  }
+
+  private void readNumber() throws SQLException {
+    if (mysql && last().is(".")) {
+      readWord();
+      return;
+    }
+    int end = digitsEnd(at);
+    int whole = end;
+    if (charAt(end) == '.' && charAt(end + 1) != '.') {
+      end = digitsEnd(end + 1);
+    }
+    int sign = charAt(end + 1) == '+' || charAt(end + 1) == '-' ? 1 : 0;
+    if (Character.toUpperCase(charAt(end)) == 'E' && isDigit(end + 1 + sign)) {
+      end = digitsEnd(end + 1 + sign);
+    }
+    if (isNamePart(charAt(end))) {
+      String word = sql.substring(at, nameEnd(end));
+      if (word.matches("0x\\p{XDigit}+|0b[01]+") || (!mysql && word.matches("[\\d_]+\\d"))) {
+        end = at + word.length();
+      } else if (mysql && end == whole) {
+        readWord();
+        return;
+      } else {
+        throw unreadable("a word touches a number");
+      }
+    }
+    if (charAt(end) == '.' && charAt(end + 1) != '.') {
+      throw unreadable("a dot touches a number");
+    }
+    add(Token.Type.NUMBER, end, sql.substring(at, end), "");
+  }
+
+  private void readVariable() throws SQLException {
+    int end = charAt(at + 1) == '@' ? at + 2 : at + 1;
+    int start = end;
+    while (isNamePart(charAt(end)) || (mysql && charAt(end) == '.')) {
+      end++;
+    }
+    if (end == start && "'\"`".indexOf(charAt(end)) < 0) {
+      throw unreadable("an @ has no name");
+    }
+    add(Token.Type.VARIABLE, end, sql.substring(at, end), "");
+  }
+
+  /** PostgreSQL takes the longest run, short of a comment and of a sign that starts an operand. */
+  private void readOperator() {
+    StringBuilder name = new StringBuilder();
+    int end = at;
+    while (OPERATOR.indexOf(charAt(end)) >= 0
+        && !sql.startsWith("--", end)
+        && !sql.startsWith("/*", end)) {
+      boolean doubled = sql.startsWith("??", end);
+      if (prepared && charAt(end) == '?' && !doubled) {
+        break;
+      }
+      name.append(charAt(end));
+      end += doubled ? 2 : 1;
+    }
+    int length = name.length();
+    if (!StringUtils.containsAny(name, "~!@#%^&|`?")) {
+      while (length > 1 && "+-".indexOf(name.charAt(length - 1)) >= 0) {
+        length--;
+      }
+    }
+    symbol(name.substring(0, length));
+    for (int i = length; i < name.length(); i++) {
+      lead = "";
+      symbol(name.substring(i, i + 1));
+    }
+    at = end;
+  }
+
+  private void readSymbol(char c) throws SQLException {
+    if (c < '!'
+        || c > '~'
+        || "\\$#`".indexOf(c) >= 0
+        || (standard && STANDARD_SYMBOLS.indexOf(c) < 0)) {
+      throw unreadable(
+          String.format(Locale.ROOT, "it has the character U+%04X outside quotes", (int) c));
+    }
+    String text = String.valueOf(c);
+    for (int i = 0; i < LONG_SYMBOLS.length && text.length() == 1; i++) {
+      text = sql.startsWith(LONG_SYMBOLS[i], at) ? LONG_SYMBOLS[i] : text;
+    }
+    // MySQL's drivers take any two dashes for a comment, though the server does not.
+    lead = lead.isEmpty() && c == '-' && last().is("-") ? " " : lead;
+    symbol(text);
+    at += text.length();
+  }
+
+  private void symbol(String text) {
+    tokens.add(new Token(Token.Type.SYMBOL, lead, text, text, text, 0));
+  }
+}

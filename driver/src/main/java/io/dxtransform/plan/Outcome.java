@@ -1,0 +1,63 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.result.Exits;
+import io.dxtransform.result.RealRows;
+import io.dxtransform.result.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** The results of one execution, of which there may be several. */
+public final class Outcome {
+  private final @Nullable Statement real;
+  private @Nullable Rows rows;
+  private long count = -1;
+
+  private Outcome(@Nullable Statement real, @Nullable Rows rows) {
+    this.real = real;
+    this.rows = rows;
+  }
+
+  public static Outcome of(Rows rows) {
+    return new Outcome(null, rows);
+  }
+
+  /** The results of a real statement that has run, and that hold no raw value. */
+  static Outcome of(Statement real, boolean hasRows) throws SQLException {
+    Outcome outcome = new Outcome(real, null);
+    outcome.take(real, hasRows);
+    return outcome;
+  }
+
+  private void take(Statement statement, boolean hasRows) throws SQLException {
+    rows = hasRows ? new RealRows(statement.getResultSet()) : null;
+    count = hasRows ? -1 : statement.getUpdateCount();
+  }
+
+  public @Nullable Rows rows() {
+    return rows;
+  }
+
+  /** The update count, or -1. */
+  public long count() {
+    return count;
+  }
+
+  public void advance() throws SQLException {
+    rows = null;
+    count = -1;
+    if (real != null) {
+      take(real, real.getMoreResults());
+    }
+  }
+
+  public @Nullable SQLWarning warnings() throws SQLException {
+    return real == null || real.isClosed() ? null : real.getWarnings();
+  }
+
+  public @Nullable ResultSet generatedKeys() throws SQLException {
+    return real == null ? null : Exits.result(real.getGeneratedKeys());
+  }
+}

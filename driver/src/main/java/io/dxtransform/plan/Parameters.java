@@ -1,0 +1,111 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.dialect.Binding;
+import io.dxtransform.dialect.JdbcCatalog;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.syntax.Operand;
+import io.dxtransform.table.Kind;
+import java.sql.SQLException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The values that a client has bound, kept so that they can go wherever a plan needs them. */
+public final class Parameters {
+  /** No database takes more, and a wild index must not size our arrays. */
+  private static final int MOST = 1 << 20;
+
+  private @Nullable Binding[] bindings = new Binding[2];
+  private @Nullable Object[] values = new Object[2];
+  private @Nullable Operand[] operands = new Operand[2];
+  private int highest;
+  private @Nullable String signature;
+
+  public void set(int number, @Nullable Object value, Binding binding) throws SQLException {
+    if (number < 1 || number > MOST) {
+      throw SqlState.BAD_ARGUMENT.error("There is no parameter " + number + ".");
+    }
+    if (number >= bindings.length) {
+      bindings = Arrays.copyOf(bindings, 2 * number);
+      values = Arrays.copyOf(values, 2 * number);
+      operands = Arrays.copyOf(operands, 2 * number);
+    }
+    highest = Math.max(highest, number);
+    bindings[number] = binding;
+    values[number] = value;
+    classify(number, Operand.of(value));
+  }
+
+  /** Says that the real driver will turn a bound value into this JDBC type. */
+  public void convertTo(int number, int jdbcType) {
+    Kind kind = JdbcCatalog.kindOf(jdbcType);
+    if (values[number] != null && operand(number) != Operand.UNSAFE && kind != Kind.OTHER) {
+      classify(
+          number,
+          kind == Kind.STRING
+              ? Operand.TEXT
+              : kind.isTemporal()
+                  ? Operand.TIME
+                  : kind == Kind.BYTES ? Operand.OBJECT : Operand.NUMBER);
+    }
+  }
+
+  private void classify(int number, Operand operand) {
+    if (operands[number] != operand) {
+      operands[number] = operand;
+      signature = null;
+    }
+  }
+
+  public void clear() {
+    Arrays.fill(bindings, null);
+    Arrays.fill(values, null);
+    highest = 0;
+  }
+
+  public Parameters copy() {
+    Parameters copy = new Parameters();
+    copy.bindings = bindings.clone();
+    copy.values = values.clone();
+    copy.operands = operands.clone();
+    copy.highest = highest;
+    return copy;
+  }
+
+  /** Fails if a value is bound beyond the statement's parameters. */
+  public void requireAtMost(int count) throws SQLException {
+    if (highest > count) {
+      throw SqlState.BAD_ARGUMENT.error(
+          "There is no parameter " + highest + " among " + count + ".");
+    }
+  }
+
+  Binding binding(int number) throws SQLException {
+    Binding binding = number < bindings.length ? bindings[number] : null;
+    if (binding == null) {
+      throw SqlState.BAD_ARGUMENT.error("No value is bound to parameter " + number + ".");
+    }
+    return binding;
+  }
+
+  public @Nullable Object value(int number) throws SQLException {
+    binding(number);
+    return values[number];
+  }
+
+  public Operand operand(int number) {
+    Operand operand = number < operands.length ? operands[number] : null;
+    return operand == null ? Operand.NOTHING : operand;
+  }
+
+  /** Equal for two sets of values exactly if the same conditions are safe with both. */
+  public String signature() {
+    if (signature == null) {
+      StringBuilder text = new StringBuilder();
+      for (int number = 1; number < operands.length; number++) {
+        text.append(operand(number).ordinal());
+      }
+      signature = text.toString();
+    }
+    return signature;
+  }
+}

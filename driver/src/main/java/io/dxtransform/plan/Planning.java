@@ -1,0 +1,85 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.lexer.Span;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.lexer.Tokens;
+import io.dxtransform.scan.TableScan;
+import io.dxtransform.source.Source;
+import io.dxtransform.syntax.Conditions;
+import io.dxtransform.syntax.FromItem;
+import io.dxtransform.syntax.Origins;
+import io.dxtransform.syntax.Outline;
+import java.util.List;
+import java.util.Objects;
+
+/** A statement that reaches a protected table, with what every route needs to plan it. */
+public final class Planning {
+  private final Source source;
+  private final Outline outline;
+  private final Origins origins;
+  private final Conditions conditions;
+  private final boolean pushdown;
+
+  public Planning(Source source, Outline outline, Parameters parameters, boolean pushdown) {
+    this.source = source;
+    this.outline = outline;
+    this.origins = new Origins(source.dialect());
+    this.conditions =
+        new Conditions(outline.tokens(), source.dialect(), origins, parameters::operand);
+    this.pushdown = pushdown;
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public Dialect dialect() {
+    return source.dialect();
+  }
+
+  public Outline outline() {
+    return outline;
+  }
+
+  public Tokens tokens() {
+    return outline.tokens();
+  }
+
+  public Origins origins() {
+    return origins;
+  }
+
+  public Conditions conditions() {
+    return conditions;
+  }
+
+  /** Whether steps may run at the source. */
+  public boolean pushdown() {
+    return pushdown;
+  }
+
+  /**
+   * A FROM clause for the real table behind an item, with the item's own ONLY, hints and sample.
+   */
+  public Sql from(FromItem item, String alias) {
+    Sql sql = new Sql().add(" FROM " + (item.only() ? "ONLY " : ""));
+    sql.add(dialect().quote(Objects.requireNonNull(item.table()).name()));
+    List<Span> extras = item.extras();
+    boolean partitions = !extras.isEmpty() && tokens().get(extras.get(0).from()).is("PARTITION");
+    if (partitions) {
+      sql.add(" ").add(tokens().slice(extras.get(0)));
+    }
+    sql.add(alias.isEmpty() ? "" : " " + alias);
+    extras.stream()
+        .skip(partitions ? 1 : 0)
+        .forEach(extra -> sql.add(" ").add(tokens().slice(extra)));
+    return sql;
+  }
+
+  /** A scan's query. It leaves to the source the filters that are exact there. */
+  public Sql select(TableScan scan, FromItem item, Sql where) {
+    Sql conditions = new Sql().add(where).and(pushdown ? scan.unfiltered() : null);
+    return new Sql().add("SELECT " + scan.selectList()).add(from(item, "")).add(conditions);
+  }
+}

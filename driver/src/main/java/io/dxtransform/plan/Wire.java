@@ -1,0 +1,226 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.dialect.Binding;
+import io.dxtransform.dialect.Stage;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.result.ParameterTypes;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The real statements behind one of the client's. Each is reused for as long as its SQL is. */
+public final class Wire {
+  /** A staged join needs one for each table, and a window one for each size. */
+  private static final int KEPT = 8;
+
+  private final Connection connection;
+  private final Request request;
+  private final List<Line> lines = new ArrayList<>(2);
+
+  Wire(Connection connection, Request request) {
+    this.connection = connection;
+    this.request = request;
+  }
+
+  /** Runs SQL whose results go to the client as they are, under the client's settings. */
+  public Outcome deliver(Sql sql, List<Stage> stages) throws SQLException {
+    Line line = line(sql, stages, request.scrollable(), request.keys());
+    return Outcome.of(line.statement, line.run(request.maxRows(), request.fetchSize()));
+  }
+
+  /** Runs a query whose rows we read ourselves. The result lasts until the same SQL runs again. */
+  public ResultSet query(Sql sql, long maxRows, int fetchSize, boolean scrollable)
+      throws SQLException {
+    Line line = line(sql, Collections.emptyList(), scrollable, null);
+    line.run(maxRows, fetchSize);
+    return line.statement.getResultSet();
+  }
+
+  public @Nullable ResultSetMetaData describe(Sql sql, List<Stage> stages) throws SQLException {
+    return described(sql, stages).getMetaData();
+  }
+
+  public ParameterTypes parameters(Sql sql, List<Stage> stages) throws SQLException {
+    return new ParameterTypes(
+        described(sql, stages).getParameterMetaData(), new Text(sql, stages, true).order);
+  }
+
+  /** H2 cannot describe a stage before it is bound, and pgjdbc describes what is bound. */
+  private PreparedStatement described(Sql sql, List<Stage> stages) throws SQLException {
+    Line line = line(sql, stages, request.scrollable(), null);
+    line.text.bind((PreparedStatement) line.statement, false);
+    return (PreparedStatement) line.statement;
+  }
+
+  /** The SQL as it is sent, for a plan. */
+  public String show(Sql sql, List<Stage> stages) throws SQLException {
+    return new Text(sql, stages, false).sql.trim();
+  }
+
+  private Line line(Sql sql, List<Stage> stages, boolean scrollable, @Nullable Object keys)
+      throws SQLException {
+    boolean prepared = request.prepared() || sql.binds();
+    boolean constant = request.prepared() && stages.isEmpty();
+    for (int i = lines.size() - 1; i >= 0; i--) {
+      Line line = lines.get(i);
+      boolean fits = line.scrollable == scrollable && line.keys == keys;
+      if (fits && constant && line.sql == sql) {
+        return line;
+      } else if (fits && !prepared && line.sql == null) {
+        line.text = new Text(sql, stages, false);
+        return line;
+      } else if (!line.text.stages.isEmpty() || (i == 0 && lines.size() == KEPT)) {
+        lines.remove(i).close();
+      }
+    }
+    Text text = new Text(sql, stages, prepared);
+    Statement statement = prepared ? prepare(text.sql, scrollable, keys) : create(scrollable);
+    Line line = new Line(prepared ? sql : null, statement, text, scrollable, keys);
+    lines.add(line);
+    return line;
+  }
+
+  private Statement create(boolean scrollable) throws SQLException {
+    return scrollable
+        ? connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
+        : connection.createStatement();
+  }
+
+  private PreparedStatement prepare(String sql, boolean scrollable, @Nullable Object keys)
+      throws SQLException {
+    if (keys instanceof String[]) {
+      return connection.prepareStatement(sql, (String[]) keys);
+    } else if (keys instanceof int[]) {
+      return connection.prepareStatement(sql, (int[]) keys);
+    } else if (keys != null) {
+      return connection.prepareStatement(sql, (Integer) keys);
+    }
+    return scrollable
+        ? connection.prepareStatement(
+            sql, ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
+        : connection.prepareStatement(sql);
+  }
+
+  void close() throws SQLException {
+    while (!lines.isEmpty()) {
+      lines.remove(lines.size() - 1).close();
+    }
+  }
+
+  /** SQL with its places filled, and where its parameters come from. */
+  private final class Text implements Sql.Filler {
+    /** For each parameter, the user's number, or 0 for the next of the staged ones. */
+    final List<Integer> order = new ArrayList<>(0);
+
+    final List<Binding> staged = new ArrayList<>(0);
+    final String sql;
+    final List<Stage> stages;
+
+    Text(Sql source, List<Stage> stages, boolean prepared) throws SQLException {
+      this.stages = stages;
+      this.sql = source.write(this, prepared);
+    }
+
+    @Override
+    public String literal(int slot) {
+      return request.literals().get(slot - 1);
+    }
+
+    @Override
+    public void parameter(int number) {
+      order.add(number);
+    }
+
+    @Override
+    public String stage(int slot) throws SQLException {
+      int before = staged.size();
+      String select = stages.get(slot).select(staged);
+      order.addAll(Collections.nCopies(staged.size() - before, 0));
+      return select;
+    }
+
+    void bind(PreparedStatement statement, boolean all) throws SQLException {
+      for (int i = 0, next = 0; i < order.size(); i++) {
+        int number = order.get(i);
+        if (number == 0) {
+          staged.get(next++).bind(statement, i + 1);
+        } else if (all) {
+          request.parameters().binding(number).bind(statement, i + 1);
+        }
+      }
+    }
+  }
+
+  private final class Line implements Request.Interrupter {
+    /** Null for a plain statement, which takes any text. */
+    final @Nullable Sql sql;
+
+    final Statement statement;
+    final boolean scrollable;
+    final @Nullable Object keys;
+    Text text;
+    private long maxRows;
+    private int fetchSize;
+    private final int usualFetchSize;
+
+    Line(
+        @Nullable Sql sql,
+        Statement statement,
+        Text text,
+        boolean scrollable,
+        @Nullable Object keys)
+        throws SQLException {
+      this.sql = sql;
+      this.statement = statement;
+      this.text = text;
+      this.scrollable = scrollable;
+      this.keys = keys;
+      this.usualFetchSize = statement.getFetchSize();
+    }
+
+    boolean run(long rows, int size) throws SQLException {
+      if (rows != maxRows || size != fetchSize) {
+        // Some drivers insist that the fetch size is not above maxRows at any moment.
+        statement.setMaxRows(0);
+        statement.setFetchSize(
+            size == 0 ? usualFetchSize : rows > 0 ? (int) Math.min(size, rows) : size);
+        statement.setMaxRows(rows > Integer.MAX_VALUE ? 0 : (int) rows);
+        maxRows = rows;
+        fetchSize = size;
+      }
+      request.working(this);
+      if (sql != null) {
+        text.bind((PreparedStatement) statement, true);
+        return ((PreparedStatement) statement).execute();
+      } else if (keys instanceof String[]) {
+        return statement.execute(text.sql, (String[]) keys);
+      } else if (keys instanceof int[]) {
+        return statement.execute(text.sql, (int[]) keys);
+      }
+      return keys == null
+          ? statement.execute(text.sql)
+          : statement.execute(text.sql, (Integer) keys);
+    }
+
+    void close() throws SQLException {
+      statement.close();
+      for (Stage stage : connection.isClosed() ? Collections.<Stage>emptyList() : text.stages) {
+        stage.release();
+      }
+    }
+
+    @Override
+    public void interrupt() throws SQLException {
+      if (!statement.isClosed()) {
+        statement.cancel();
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.dxtransform.result;
+
+import io.dxtransform.error.SqlState;
+import io.dxtransform.table.Field;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A result's metadata: the real result's, but for the columns that are ours. */
+public final class Description extends DescriptionSurface {
+  private final @Nullable ResultSetMetaData real;
+  private final @Nullable Header[] headers;
+
+  /** Describes the first columns of a real result. A column with a header keeps only its names. */
+  public Description(@Nullable ResultSetMetaData real, @Nullable Header[] headers) {
+    this.real = real;
+    this.headers = headers;
+  }
+
+  public static Description of(ResultSetMetaData real) throws SQLException {
+    return new Description(real, new Header[real.getColumnCount()]);
+  }
+
+  public static Description of(List<Field> fields) {
+    return new Description(null, fields.stream().map(Header::new).toArray(Header[]::new));
+  }
+
+  @Override
+  public int getColumnCount() {
+    return headers.length;
+  }
+
+  static SQLException noSuchColumn(int column, int width) {
+    return SqlState.BAD_ARGUMENT.error("There is no column " + column + " among " + width + ".");
+  }
+
+  @Override
+  @Nullable Header own(int column) throws SQLException {
+    if (column < 1 || column > headers.length) {
+      throw noSuchColumn(column, headers.length);
+    }
+    return headers[column - 1];
+  }
+
+  @Override
+  @Nullable Header named(int column) throws SQLException {
+    Header header = own(column);
+    return real == null ? header : null;
+  }
+
+  @Override
+  ResultSetMetaData real() {
+    return Objects.requireNonNull(real);
+  }
+}

@@ -1,0 +1,296 @@
+package io.dxtransform.result;
+
+import io.dxtransform.dialect.Times;
+import io.dxtransform.error.SqlState;
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.commons.codec.binary.Hex;
+import org.jspecify.annotations.Nullable;
+
+/** A cell that is ours and not the real result's: what getObject and getString give for it. */
+public final class Value {
+  public static final Value NULL = new Value(null, null);
+
+  private final @Nullable Object object;
+  private final @Nullable String text;
+
+  public Value(@Nullable Object object, @Nullable String text) {
+    this.object = object;
+    this.text = text;
+  }
+
+  /** A plain Java value, with the text that databases usually give it. */
+  public static Value of(@Nullable Object object) {
+    if (object instanceof BigDecimal) {
+      return new Value(object, ((BigDecimal) object).toPlainString());
+    } else if (object instanceof Timestamp) {
+      return new Value(object, Times.STAMP.format(((Timestamp) object).toLocalDateTime()));
+    } else if (object instanceof byte[]) {
+      return new Value(object, Hex.encodeHexString((byte[]) object));
+    }
+    return object == null ? NULL : new Value(object, object.toString());
+  }
+
+  /** A copy of a real cell that outlives its row. */
+  public static Value of(ResultSet row, int column) throws SQLException {
+    Object object = row.getObject(column);
+    if (object instanceof Blob) {
+      return of(row.getBytes(column));
+    }
+    String text = row.getString(column);
+    return new Value(object instanceof Clob ? text : Exits.guard(object), text);
+  }
+
+  /** About how much memory it takes. */
+  public long bytes() {
+    return 56 + (text == null ? 0 : (object instanceof String ? 2L : 3L) * text.length());
+  }
+
+  boolean isNull() {
+    return object == null;
+  }
+
+  @Nullable Object getObject() {
+    return object;
+  }
+
+  public @Nullable String getString() {
+    return text;
+  }
+
+  boolean getBoolean() throws SQLException {
+    if (object == null || object instanceof Boolean) {
+      return Boolean.TRUE.equals(object);
+    }
+    Boolean named =
+        org.apache.commons.lang3.BooleanUtils.toBooleanObject(String.valueOf(text).trim());
+    return named != null ? named : number().signum() != 0;
+  }
+
+  byte getByte() throws SQLException {
+    return (byte) whole(Byte.MIN_VALUE, Byte.MAX_VALUE);
+  }
+
+  short getShort() throws SQLException {
+    return (short) whole(Short.MIN_VALUE, Short.MAX_VALUE);
+  }
+
+  int getInt() throws SQLException {
+    return (int) whole(Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  long getLong() throws SQLException {
+    return object instanceof Long ? (Long) object : whole(Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
+  private long whole(long least, long most) throws SQLException {
+    BigDecimal number = object == null ? BigDecimal.ZERO : number();
+    if (number.compareTo(BigDecimal.valueOf(least).subtract(BigDecimal.ONE)) <= 0
+        || number.compareTo(BigDecimal.valueOf(most).add(BigDecimal.ONE)) >= 0) {
+      throw mismatch("a number of that size");
+    }
+    return number.abs().compareTo(BigDecimal.ONE) < 0 ? 0 : number.longValue();
+  }
+
+  float getFloat() throws SQLException {
+    return (float) getDouble();
+  }
+
+  double getDouble() throws SQLException {
+    if (object instanceof Double || (text != null && text.matches("NaN|-?Infinity"))) {
+      return Double.parseDouble(String.valueOf(text));
+    }
+    return object == null ? 0 : number().doubleValue();
+  }
+
+  @Nullable BigDecimal getBigDecimal() throws SQLException {
+    return object == null ? null : number();
+  }
+
+  @Nullable BigDecimal getBigDecimal(int scale) throws SQLException {
+    return object == null ? null : number().setScale(scale, RoundingMode.HALF_UP);
+  }
+
+  private BigDecimal number() throws SQLException {
+    if (object instanceof Boolean) {
+      return (Boolean) object ? BigDecimal.ONE : BigDecimal.ZERO;
+    }
+    try {
+      return object instanceof BigDecimal
+          ? (BigDecimal) object
+          : new BigDecimal(String.valueOf(text).trim());
+    } catch (NumberFormatException e) {
+      throw mismatch("a number");
+    }
+  }
+
+  byte @Nullable [] getBytes() {
+    if (object instanceof byte[]) {
+      return ((byte[]) object).clone();
+    }
+    return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+  }
+
+  java.sql.@Nullable Date getDate() throws SQLException {
+    return getDate(null);
+  }
+
+  java.sql.@Nullable Date getDate(@Nullable Calendar calendar) throws SQLException {
+    return object == null
+        ? null
+        : new java.sql.Date(in(calendar, local().toLocalDate().atStartOfDay()).getTime());
+  }
+
+  @Nullable Time getTime() throws SQLException {
+    return getTime(null);
+  }
+
+  @Nullable Time getTime(@Nullable Calendar calendar) throws SQLException {
+    return object == null
+        ? null
+        : new Time(in(calendar, local().toLocalTime().atDate(LocalDate.ofEpochDay(0))).getTime());
+  }
+
+  @Nullable Timestamp getTimestamp() throws SQLException {
+    return getTimestamp(null);
+  }
+
+  @Nullable Timestamp getTimestamp(@Nullable Calendar calendar) throws SQLException {
+    if (object == null) {
+      return null;
+    }
+    boolean zoned =
+        object instanceof OffsetDateTime
+            || String.valueOf(text).matches(".*:.*[+-]\\d\\d(:\\d\\d)*");
+    return zoned ? instant() : in(calendar, local());
+  }
+
+  private static Timestamp in(@Nullable Calendar calendar, LocalDateTime time) {
+    return calendar == null
+        ? Timestamp.valueOf(time)
+        : Timestamp.from(time.atZone(calendar.getTimeZone().toZoneId()).toInstant());
+  }
+
+  private Timestamp instant() throws SQLException {
+    if (object instanceof OffsetDateTime) {
+      return Timestamp.from(((OffsetDateTime) object).toInstant());
+    }
+    return object instanceof Timestamp
+        ? (Timestamp) ((Timestamp) object).clone()
+        : Timestamp.valueOf(local());
+  }
+
+  private LocalDateTime local() throws SQLException {
+    if (object instanceof Timestamp || object instanceof OffsetDateTime) {
+      return instant().toLocalDateTime();
+    } else if (object instanceof java.sql.Date) {
+      return ((java.sql.Date) object).toLocalDate().atStartOfDay();
+    }
+    String written = String.valueOf(text).trim().replace(' ', 'T');
+    try {
+      if (written.indexOf('T') > 0) {
+        return LocalDateTime.parse(written);
+      }
+      return written.indexOf(':') > 0
+          ? LocalTime.parse(written).atDate(LocalDate.ofEpochDay(0))
+          : LocalDate.parse(written).atStartOfDay();
+    } catch (java.time.DateTimeException e) {
+      throw mismatch("a date or time");
+    }
+  }
+
+  /** The value as getObject with a class gives it. */
+  <T> @Nullable T as(Class<T> type) throws SQLException {
+    if (object == null || type.isInstance(object)) {
+      return type.cast(object);
+    }
+    try {
+      return type.cast(convert(type, String.valueOf(text), Objects.requireNonNull(getBytes())));
+    } catch (IllegalArgumentException | java.net.MalformedURLException e) {
+      throw mismatch(type.getName());
+    }
+  }
+
+  private @Nullable Object convert(Class<?> type, String string, byte[] bytes)
+      throws SQLException, java.net.MalformedURLException {
+    switch (type.getName().replaceFirst("java\\.\\w+\\.", "")) {
+      case "String":
+        return string;
+      case "Boolean":
+        return getBoolean();
+      case "Byte":
+        return getByte();
+      case "Short":
+        return getShort();
+      case "Integer":
+        return getInt();
+      case "Long":
+        return getLong();
+      case "Float":
+        return getFloat();
+      case "Double":
+        return getDouble();
+      case "BigDecimal":
+        return number();
+      case "BigInteger":
+        return number().toBigInteger();
+      case "[B":
+        return bytes;
+      case "Date":
+        return getDate();
+      case "Time":
+        return getTime();
+      case "Timestamp":
+        return getTimestamp();
+      case "LocalDate":
+        return local().toLocalDate();
+      case "LocalTime":
+        return local().toLocalTime();
+      case "LocalDateTime":
+        return local();
+      case "Instant":
+        return instant().toInstant();
+      case "OffsetDateTime":
+        return instant().toInstant().atOffset(ZoneOffset.UTC);
+      case "ZonedDateTime":
+        return instant().toInstant().atZone(ZoneId.systemDefault());
+      case "UUID":
+        return UUID.fromString(string);
+      case "URL":
+        return java.net.URI.create(string).toURL();
+      case "Reader":
+        return new StringReader(string);
+      case "InputStream":
+        return new ByteArrayInputStream(bytes);
+      case "Clob":
+      case "NClob":
+        return Exits.guard(new javax.sql.rowset.serial.SerialClob(string.toCharArray()));
+      case "Blob":
+        return new javax.sql.rowset.serial.SerialBlob(bytes);
+      default:
+        throw mismatch(type.getName());
+    }
+  }
+
+  private static SQLException mismatch(String wanted) {
+    return SqlState.BAD_CONVERSION.error("The transformed value cannot be read as " + wanted + ".");
+  }
+}

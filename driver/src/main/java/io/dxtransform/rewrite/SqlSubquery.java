@@ -1,0 +1,106 @@
+package io.dxtransform.rewrite;
+
+import io.dxtransform.chain.Program;
+import io.dxtransform.chain.SqlForm;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.plan.Planning;
+import io.dxtransform.plan.Request;
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.syntax.FromItem;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A table whose steps all run at the source. */
+final class SqlSubquery implements Subquery {
+  private static final String ROW = "dx_row";
+
+  private final Sql sql = new Sql();
+  private final SourceTable table;
+  private final Program program;
+  private final @Nullable Sweep sweep;
+
+  SqlSubquery(Planning planning, FromItem item, BitSet needed, Risks risks) throws NoSqlForm {
+    Dialect dialect = planning.dialect();
+    Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
+    table = Objects.requireNonNull(item.table());
+    program = table.chain().select(needed);
+    if (!planning.pushdown() && !program.steps().isEmpty()) {
+      throw new NoSqlForm("pushdown is off");
+    }
+    SqlForm form =
+        program.sql(
+            rewriting.words(),
+            field -> ROW + "." + dialect.quote(table.fields().get(field).name()));
+    String kept = form.kept();
+    BitSet risky = kept == null ? new BitSet() : risks.of(item);
+    risky.and(needed);
+    boolean lateral = dialect.has(Trait.LATERAL_GUARD);
+    boolean fenced =
+        !lateral
+            && !risky.isEmpty()
+            && (risks.absorbsNull()
+                || !risky.stream()
+                    .allMatch(
+                        field ->
+                            table.changes(field)
+                                || rewriting.survivesCase(table.storedType(field))));
+    StringJoiner columns =
+        new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
+    StringJoiner held =
+        new StringJoiner(", ", ", LATERAL (SELECT ", rewriting.fence() + ") dx_kept")
+            .setEmptyValue("");
+    for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
+      String name = dialect.quote(table.fields().get(field).name());
+      String value = table.changes(field) ? form.value(field) : ROW + "." + name;
+      if (risky.get(field) && !lateral && !fenced) {
+        value = "CASE WHEN " + kept + " THEN " + value + " END";
+      }
+      value = table.changes(field) ? rewriting.typed(value, table.slot(field)) : value;
+      if (risky.get(field) && lateral) {
+        // The lateral subquery runs only for rows that the scan, with our condition, has passed.
+        held.add(value + " AS dx_" + field);
+        value = "dx_kept.dx_" + field;
+      }
+      columns.add(value + " AS " + name);
+    }
+    Sql narrowing = Narrowing.of(planning, item);
+    // The source cannot move the user's conditions on a held column to the table's indexes.
+    Sql where = new Sql().add(risky.isEmpty() ? new Sql() : narrowing).and(kept);
+    sql.add(columns.toString())
+        .add(planning.from(item, ROW))
+        .add(held.toString())
+        .add(where)
+        .add(fenced ? rewriting.fence() : "");
+    sweep = Sweep.of(planning, item, form, narrowing, ROW);
+  }
+
+  @Nullable Sweep sweep() {
+    return sweep;
+  }
+
+  @Override
+  public Sql sql() {
+    return sql;
+  }
+
+  @Override
+  public List<String> explain(Request request) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "table "
+            + table.name()
+            + (program.steps().isEmpty()
+                ? ": no step bears on this statement"
+                : ": steps run in SQL, because each has an exact form there"));
+    program.steps().forEach(step -> lines.add("  step: " + step));
+    return lines;
+  }
+}

@@ -1,0 +1,137 @@
+package io.dxtransform.rewrite;
+
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.plan.Planning;
+import io.dxtransform.syntax.Block;
+import io.dxtransform.syntax.DottedName;
+import io.dxtransform.syntax.FromItem;
+import io.dxtransform.syntax.SelectItem;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which columns of each protected table a statement needs. */
+final class Uses {
+  private final Planning planning;
+  private final Dialect dialect;
+  private final List<DottedName> names;
+  private final Map<String, List<FromItem>> items = new HashMap<>();
+  private final Set<String> tables = new HashSet<>();
+  private final Set<Integer> stars = new HashSet<>();
+  private final Mentions mentions;
+  private boolean starsOfSubqueriesCount;
+  private boolean renames;
+
+  Uses(Planning planning) {
+    this.planning = planning;
+    this.dialect = planning.dialect();
+    this.names = planning.outline().names();
+    for (FromItem item : planning.outline().items()) {
+      Token exposed = item.exposedName();
+      if (exposed != null) {
+        items
+            .computeIfAbsent(dialect.columnKey(exposed.value()), key -> new ArrayList<>())
+            .add(item);
+      }
+      renames |=
+          !item.aliasColumns().isEmpty() && (item.name() != null || item.block().hidesNames());
+    }
+    items.forEach(
+        (name, named) -> {
+          if (named.stream().allMatch(item -> item.table() != null)) {
+            tables.add(name);
+          }
+        });
+    mentions = newMentions();
+    for (Block block : planning.outline().blocks()) {
+      block.outputs().stream()
+          .filter(SelectItem::isStar)
+          .forEach(star -> stars.add(star.span().from()));
+      starsOfSubqueriesCount |=
+          demandsStar(block)
+              && block.items().stream().anyMatch(item -> item.table() == null && starCovers(item));
+      if (block.hasNaturalJoins() || block.hidesNames()) {
+        mentions.addEverything();
+      }
+    }
+    names.forEach(name -> mention(name, mentions));
+  }
+
+  Mentions newMentions() {
+    return new Mentions(dialect, tables);
+  }
+
+  List<DottedName> names() {
+    return names;
+  }
+
+  /** Whether a list of names gives other names to the columns of a table or WITH query. */
+  boolean renames() {
+    return renames;
+  }
+
+  /** Notes a name as a column, and as a whole row if it can be one. Returns whether it is new. */
+  boolean mention(DottedName name, Mentions into) {
+    String row = wholeRow(name);
+    if (row != null) {
+      into.addRow(row);
+    }
+    return !name.isStar() && into.add(name);
+  }
+
+  /** The qualifier whose whole row a name stands for, or null. */
+  @Nullable String wholeRow(DottedName name) {
+    Token qualifier = name.qualifier();
+    if (name.isStar()) {
+      return stars.contains(name.span().from()) || qualifier == null ? null : qualifier.value();
+    } else if (!dialect.has(Trait.WHOLE_ROWS) || planning.tokens().get(name.span().to()).is("(")) {
+      return null;
+    } else if (qualifier == null) {
+      return items.containsKey(dialect.columnKey(name.last().value())) ? name.last().value() : null;
+    }
+    // c.to_json calls that function on the row, if c has no such column.
+    FromItem item = planning.origins().named(planning.outline().owner(name.span().from()), name);
+    boolean calls =
+        item != null
+            && (item.table() != null
+                ? planning.origins().in(item, name) == null
+                : name.last().value().matches("(row_)?to_jsonb?|concat|(jsonb?|array)_agg"));
+    return calls ? qualifier.value() : null;
+  }
+
+  /** Whether the columns of a block's star matter even if nothing names them. */
+  private static boolean demandsStar(Block block) {
+    return !block.isTested()
+        && (block.role() != Block.Role.TABLE
+            || block.isPositional()
+            || !block.hasOnly(Block.Clause.PAGING));
+  }
+
+  boolean starCovers(FromItem item) {
+    return item.block().outputs().stream()
+        .anyMatch(
+            output ->
+                output.isStar()
+                    && (output.name() == null
+                        || planning
+                            .origins()
+                            .qualifies(Objects.requireNonNull(output.name()), item)));
+  }
+
+  BitSet needed(FromItem item) {
+    Block block = item.block();
+    boolean starCounts =
+        demandsStar(block) || (!block.isTested() && (starsOfSubqueriesCount || renames));
+    return !item.aliasColumns().isEmpty() || (starCounts && starCovers(item))
+        ? Objects.requireNonNull(item.table()).visible()
+        : mentions.of(item);
+  }
+}

@@ -1,0 +1,91 @@
+package io.dxtransform.route;
+
+import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.guard.Cleared;
+import io.dxtransform.guard.Command;
+import io.dxtransform.guard.Guard;
+import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Tokens;
+import io.dxtransform.plan.Parameters;
+import io.dxtransform.plan.Plan;
+import io.dxtransform.plan.Planning;
+import io.dxtransform.rewrite.RewritePlan;
+import io.dxtransform.rewrite.Sweeper;
+import io.dxtransform.source.Source;
+import io.dxtransform.stream.StreamPlan;
+import io.dxtransform.stream.TotalsPlan;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the route of each statement on one source. */
+final class Router {
+  /** A plan, with what the session must know of it. */
+  static final class Routed {
+    final Plan plan;
+    final List<Command> commands;
+    final int parameters;
+
+    /** Whether it serves every statement of the same shape, for as long as the catalog holds. */
+    final boolean reusable;
+
+    Routed(Plan plan, List<Command> commands, int parameters, boolean reusable) {
+      this.plan = plan;
+      this.commands = commands;
+      this.parameters = parameters;
+      this.reusable = reusable && commands.stream().allMatch(command -> command == Command.QUERY);
+    }
+  }
+
+  private final Source source;
+  private final Guard guard;
+  private final Sweeper sweeper;
+  private final boolean pushdown;
+
+  Router(Source source, Sweeper sweeper, boolean pushdown) {
+    this.source = source;
+    this.guard = new Guard(source);
+    this.sweeper = sweeper;
+    this.pushdown = pushdown;
+  }
+
+  /** Null if only Calcite can answer, because the source has no dialect of ours. */
+  @Nullable Routed route(List<Token> all, Parameters parameters) throws SQLException {
+    Tokens tokens = new Tokens(all);
+    int count = (int) all.stream().filter(token -> token.type() == Token.Type.PARAMETER).count();
+    if (source.dialect().has(Trait.MYSQL_TOKENS) && Explained.describesTable(tokens)) {
+      return new Routed(new PassPlan(all), Collections.singletonList(Command.SHOW), count, false);
+    }
+    int start = Explained.start(tokens);
+    Cleared cleared =
+        guard.clear(start == 0 ? tokens : new Tokens(tokens.slice(start, all.size())));
+    List<Command> commands = cleared.commands();
+    if (!cleared.reaches()) {
+      List<Token> sent = new ArrayList<>(all.subList(0, start));
+      sent.addAll(cleared.outline().tokens().slice(cleared.outline().tokens().all()));
+      return new Routed(new PassPlan(sent), commands, count, !cleared.quotesLiterals());
+    }
+    Planning planning = new Planning(source, cleared.outline(), parameters, pushdown);
+    Plan plan = StreamPlan.of(planning);
+    boolean reusable = !cleared.quotesLiterals();
+    if (plan == null && source.dialect().rewriting() != null) {
+      RewritePlan rewritten = new RewritePlan(planning, sweeper);
+      Plan totals = rewritten.stagesRows() ? TotalsPlan.of(planning, rewritten) : null;
+      plan = totals == null ? rewritten : totals;
+      reusable &= !rewritten.quotesLiterals();
+    }
+    return plan == null
+        ? null
+        : new Routed(start == 0 ? plan : new ExplainPlan(plan), commands, count, reusable);
+  }
+
+  /** Whether a relation reaches a protected table. It throws if reading the relation is refused. */
+  boolean reaches(Name name) throws SQLException {
+    String sql = "SELECT * FROM " + source.dialect().quote(name);
+    return guard.clear(new Tokens(Lexer.read(sql, source.dialect(), false))).reaches();
+  }
+}

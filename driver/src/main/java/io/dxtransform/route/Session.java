@@ -1,0 +1,42 @@
+package io.dxtransform.route;
+
+import io.dxtransform.chain.Ledger;
+import io.dxtransform.plan.Outcome;
+import io.dxtransform.plan.Plan;
+import io.dxtransform.plan.Request;
+import io.dxtransform.rules.Rules;
+import io.dxtransform.source.Source;
+import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plans and runs one connection's statements. */
+public interface Session extends AutoCloseable {
+  /** A statement's text, and the plan that a session keeps with it between executions. */
+  final class Text {
+    final String sql;
+    @Nullable Object planned;
+
+    public Text(String sql) {
+      this.sql = sql;
+    }
+  }
+
+  /** A plan that holds now, for the request's parameters. */
+  Plan plan(Text text, Request request) throws SQLException;
+
+  Outcome execute(Text text, Request request) throws SQLException;
+
+  Rules rules();
+
+  Ledger ledger();
+
+  /** The sources by name; one without a name where the URL gives it. */
+  Map<String, Source> sources();
+
+  /** The session in which statements on one of those sources are planned. */
+  SourceSession on(Source source);
+
+  @Override
+  void close() throws SQLException;
+}

@@ -1,0 +1,224 @@
+package io.dxtransform.syntax;
+
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.Span;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Tokens;
+import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceTable;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Replacements for spans of a statement. Labels that the source takes from the text stay. */
+public final class Edits {
+  private static final int LONGEST_LABEL = 255;
+
+  private final Outline outline;
+  private final Tokens tokens;
+  private final Source source;
+  private final Dialect dialect;
+  private final TreeMap<Integer, Edit> edits = new TreeMap<>();
+  private final Map<Integer, List<Token>> insertions = new HashMap<>();
+  private final Map<FromItem, String> aliases = new HashMap<>();
+  private final Map<String, List<FromItem>> namesakes = new HashMap<>();
+  private final Map<String, Boolean> clashing = new HashMap<>();
+  private @Nullable Set<String> schemaQualified;
+  private boolean quotesLiterals;
+
+  public Edits(Outline outline, Source source) {
+    this.outline = outline;
+    this.tokens = outline.tokens();
+    this.source = source;
+    this.dialect = source.dialect();
+    for (FromItem item : outline.items()) {
+      Token name = item.exposedName();
+      if (name != null) {
+        namesakes
+            .computeIfAbsent(dialect.columnKey(name.value()), key -> new ArrayList<>())
+            .add(item);
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return edits.isEmpty();
+  }
+
+  /** Whether a label now holds a literal, so that the result fits no statement with another. */
+  public boolean quotesLiterals() {
+    return quotesLiterals;
+  }
+
+  public void replace(Span span, List<Token> replacement) {
+    edits.put(span.from(), new Edit(span.to(), replacement));
+  }
+
+  public void replace(Span span, String sql) throws SQLException {
+    replace(span, read(sql));
+  }
+
+  /** Adds SQL before the token at an index. */
+  public void insert(int at, String sql) throws SQLException {
+    insertions.computeIfAbsent(at, key -> new ArrayList<>()).addAll(read(sql));
+  }
+
+  private List<Token> read(String sql) throws SQLException {
+    return Lexer.read(sql, dialect, false);
+  }
+
+  /** Puts a query in a table's place, and returns the name that its columns go by. */
+  public String substitute(FromItem item, List<Token> query) throws SQLException {
+    Token name = Objects.requireNonNull(item.exposedName());
+    String alias =
+        item.alias() == null && clashes(name)
+            ? "dx_" + item.span().from() + "_" + tokens.size()
+            : name.text();
+    if (item.alias() == null) {
+      aliases.put(item, alias);
+    }
+    List<Token> replacement = new ArrayList<>(read("("));
+    replacement.addAll(query);
+    replacement.addAll(read(") " + alias));
+    replacement.addAll(tokens.slice(item.aliasColumns()));
+    replace(item.span(), replacement);
+    return alias;
+  }
+
+  /** Whether only its schema tells an item from another, as a subquery has no schema. */
+  private boolean clashes(Token name) {
+    List<FromItem> others =
+        namesakes.getOrDefault(dialect.columnKey(name.value()), Collections.emptyList());
+    return clashing.computeIfAbsent(
+        dialect.columnKey(name.value()),
+        key -> {
+          Set<Object> meanings = new HashSet<>();
+          Set<Block> blocks = new HashSet<>();
+          boolean sameBlock = false;
+          for (FromItem other : others) {
+            SourceTable table = other.table();
+            meanings.add(table == null || other.alias() != null ? "" : table.name());
+            sameBlock |= !blocks.add(other.block());
+          }
+          return meanings.size() > 1 && (sameBlock || schemaQualified().contains(key));
+        });
+  }
+
+  private Set<String> schemaQualified() {
+    if (schemaQualified == null) {
+      schemaQualified = new HashSet<>();
+      for (DottedName name : outline.names()) {
+        if (name.parts().size() > 2) {
+          schemaQualified.add(dialect.columnKey(Objects.requireNonNull(name.qualifier()).value()));
+        }
+      }
+    }
+    return schemaQualified;
+  }
+
+  public List<Token> apply() throws SQLException {
+    requalify();
+    keepLabels();
+    List<Token> result = new ArrayList<>();
+    for (int at = 0; at <= tokens.size(); ) {
+      result.addAll(insertions.getOrDefault(at, Collections.emptyList()));
+      Edit edit = edits.get(at);
+      if (edit == null) {
+        result.addAll(tokens.slice(at, Math.min(++at, tokens.size())));
+      } else {
+        String lead = tokens.get(at).lead();
+        boolean touches = lead.isEmpty() && tokens.get(at - 1).type() != Token.Type.SYMBOL;
+        result.add(edit.replacement.get(0).withLead(touches ? " " : lead));
+        result.addAll(edit.replacement.subList(1, edit.replacement.size()));
+        at = edit.to;
+        if (tokens.get(at).lead().isEmpty() && tokens.get(at).isName()) {
+          result.add(tokens.get(at++).withLead(" "));
+        }
+      }
+    }
+    return result;
+  }
+
+  /** Makes the columns of a replaced table go by its subquery's alias. */
+  private void requalify() throws SQLException {
+    Origins origins = new Origins(dialect);
+    for (DottedName name :
+        aliases.isEmpty() ? Collections.<DottedName>emptyList() : outline.names()) {
+      Token qualifier = name.qualifier();
+      int from = name.span().from();
+      FromItem item = qualifier == null ? null : origins.named(outline.owner(from), name);
+      String alias = item == null ? null : aliases.get(item);
+      if (alias != null
+          && !tokens.get(name.span().to()).is("(")
+          && (name.parts().size() > 2 || alias.startsWith("dx_"))) {
+        replace(new Span(from, name.span().to() - 2), alias);
+      }
+    }
+  }
+
+  private void keepLabels() throws SQLException {
+    if (!dialect.has(Trait.TYPED_LABELS) && !dialect.has(Trait.PRINTED_LABELS)) {
+      return;
+    }
+    boolean first = true;
+    for (Block block : outline.blocks()) {
+      boolean shown =
+          block.role() == Block.Role.TOP
+              ? first
+              : block.role() == Block.Role.TABLE && dialect.has(Trait.TYPED_LABELS);
+      first &= block.role() != Block.Role.TOP;
+      for (int i = 0; shown && i < block.outputs().size(); i++) {
+        SelectItem item = block.outputs().get(i);
+        boolean edited = !edits.subMap(item.span().from(), item.span().to()).isEmpty();
+        String label =
+            edited && item.alias() == null && item.name() == null ? label(block, i) : null;
+        if (label != null) {
+          insert(item.span().to(), " AS " + dialect.quote(label.replace('\\', '/')));
+          quotesLiterals = true;
+        }
+      }
+    }
+  }
+
+  private @Nullable String label(Block block, int index) {
+    List<SelectItem> outputs = block.outputs();
+    if (dialect.has(Trait.TYPED_LABELS)) {
+      int longest = block.role() == Block.Role.TOP ? LONGEST_LABEL : 64;
+      return StringUtils.left(tokens.text(outputs.get(index).span()), longest).trim();
+    }
+    // H2 prints the labels when it prepares a statement, and reads no row for that.
+    try (PreparedStatement described =
+        source.connection().prepareStatement(tokens.text(tokens.all()))) {
+      ResultSetMetaData meta = described.getMetaData();
+      boolean afterStar = outputs.subList(0, index).stream().anyMatch(SelectItem::isStar);
+      return meta.getColumnLabel(
+          index + 1 + (afterStar ? meta.getColumnCount() - outputs.size() : 0));
+    } catch (SQLException e) {
+      // The statement needs the steps to be valid, as when it reads a column that they add.
+      return null;
+    }
+  }
+
+  private static final class Edit {
+    final int to;
+    final List<Token> replacement;
+
+    Edit(int to, List<Token> replacement) {
+      this.to = to;
+      this.replacement = replacement;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.dxtransform.syntax;
+
+import io.dxtransform.table.Kind;
+import java.io.InputStream;
+import java.io.Reader;
+import org.jspecify.annotations.Nullable;
+
+/** What a constant or a bound parameter is, as far as comparing a column with it goes. */
+public enum Operand {
+  TEXT,
+  NUMBER,
+  TIME,
+  /** NULL, or a parameter that is not bound yet. */
+  NOTHING,
+  /** A value of some other type, such as a UUID. */
+  OBJECT,
+  /** A stream, which can be sent only once, or a pattern that ends in its escape character. */
+  UNSAFE;
+
+  public static Operand of(@Nullable Object value) {
+    if (value instanceof Number || value instanceof Boolean) {
+      return NUMBER;
+    } else if (value instanceof String) {
+      return ((String) value).endsWith("\\") ? UNSAFE : TEXT;
+    } else if (value == null) {
+      return NOTHING;
+    } else if (value instanceof java.util.Date || value instanceof java.time.temporal.Temporal) {
+      return TIME;
+    }
+    return value instanceof InputStream || value instanceof Reader ? UNSAFE : OBJECT;
+  }
+
+  /** Whether a database that converts operands freely would leave such a column as it is. */
+  boolean suits(Kind column) {
+    switch (this) {
+      case NOTHING:
+      case TEXT:
+        return true;
+      case NUMBER:
+        return column.isNumber() || column == Kind.BOOL;
+      case TIME:
+        return column.isTemporal();
+      case OBJECT:
+        return column == Kind.OTHER || column == Kind.BYTES;
+      default:
+        return false;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.dxtransform.syntax;
+
+import io.dxtransform.source.SourceTable;
+import io.dxtransform.table.Kind;
+
+/** The field of a table that a column of a query hands on unchanged. */
+public final class Origin {
+  private final String name;
+  private final FromItem item;
+  private final SourceTable table;
+  private final int field;
+
+  Origin(String name, FromItem item, SourceTable table, int field) {
+    this.name = name;
+    this.item = item;
+    this.table = table;
+    this.field = field;
+  }
+
+  /** What the query calls the column. */
+  public String name() {
+    return name;
+  }
+
+  Origin renamed(String alias) {
+    return new Origin(alias, item, table, field);
+  }
+
+  public FromItem item() {
+    return item;
+  }
+
+  public int field() {
+    return field;
+  }
+
+  public Kind kind() {
+    return table.fields().get(field).type().kind();
+  }
+
+  public boolean isChanged() {
+    return table.changes(field);
+  }
+
+  /** The field's own name. */
+  public String fieldName() {
+    return table.fields().get(field).name();
+  }
+}
