@@ -121,6 +121,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.3</version>
           <configuration>
+            <systemPropertyVariables>
+              <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/.mvn/test-logging.properties</java.util.logging.config.file>
+            </systemPropertyVariables>
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database

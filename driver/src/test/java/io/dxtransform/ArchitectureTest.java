@@ -1,0 +1,85 @@
+package io.dxtransform;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** Maven keeps the modules in order. These rules do the same for their packages. */
+class ArchitectureTest {
+  private static final JavaClasses SHIPPED =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.dxtransform", "com.alibaba.datax");
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.dxtransform.(**)").should().beFreeOfCycles().check(SHIPPED);
+  }
+
+  @Test
+  void theEntryPointsNeedOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAPackage("io.dxtransform")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("io.dxtransform", "java..", "javax.sql", "org.jspecify..")
+        .check(SHIPPED);
+  }
+
+  @Test
+  void nothingDependsOnTheEntryPointsWhichThePrivateLoaderCannotSee() {
+    onlyUsedBy("io.dxtransform");
+  }
+
+  @Test
+  void nothingDependsOnTheCommandLine() {
+    onlyUsedBy("io.dxtransform.cli..");
+  }
+
+  @Test
+  void onlyTheCommandLineDependsOnTheJdbcObjects() {
+    onlyUsedBy("io.dxtransform.jdbc..", "io.dxtransform.cli..");
+  }
+
+  @Test
+  void onlyTheJdbcObjectsDependOnRoutes() {
+    onlyUsedBy("io.dxtransform.route..", "io.dxtransform.jdbc..");
+  }
+
+  @Test
+  void noCodeIsTiedToABundledDriver() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.h2..", "org.postgresql..")
+        .check(SHIPPED);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    assertThat(SHIPPED.stream().map(JavaClass::getPackage).distinct())
+        .filteredOn(javaPackage -> !javaPackage.isAnnotatedWith(NullMarked.class))
+        .isEmpty();
+  }
+
+  private static void onlyUsedBy(String used, String... users) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(used)
+        .and()
+        .resideOutsideOfPackages(users)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(used)
+        .check(SHIPPED);
+  }
+}

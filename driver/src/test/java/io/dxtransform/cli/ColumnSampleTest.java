@@ -1,0 +1,100 @@
+package io.dxtransform.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Types;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ColumnSampleTest {
+  private static final String CARD = "4111111111111111";
+  private static final String RESIDENT_ID = "11010519491231002X";
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          t,         email_address,  EMAIL
+          t,         BillingAddress, ADDRESS
+          t,         address_line_2, ADDRESS
+          t,         FIRSTNAME,      NAME
+          t,         contact_tel,    PHONE
+          t,         phone_number,   PHONE
+          t,         联系人手机号码, PHONE
+          t,         id_card_no,     ID_NUMBER
+          t,         bankCardNo,     CARD_NUMBER
+          t,         password_hash,  SECRET
+          customers, name,           NAME
+          products,  name,
+          t,         file_name,
+          t,         hotel,
+          t,         phone_type,
+          t,         address_id,
+          t,         ip_address,
+          """)
+  void aNameAloneMarksAColumn(String table, String column, Sensitive expected) {
+    assertThat(judge(table, column)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ann@example.com              | EMAIL
+          13812345678                  | PHONE
+          +55 (12) 3923-5555           | PHONE
+          (415) 555-0100               | PHONE
+          11010519491231002X           | ID_NUMBER
+          110105194912310021           |
+          4111 1111 1111 1111          | CARD_NUMBER
+          4111111111111112             |
+          张伟                         | NAME
+          Mary O'Neil                  | NAME
+          10 Downing Street            | ADDRESS
+          北京市朝阳区建国路88号       | ADDRESS
+          call 13812345678 after lunch | FREE_TEXT
+          2024-01-15                   |
+          1700000000000                |
+          192.168.100.200              |
+          """)
+  void contentAloneMarksAColumn(String value, Sensitive expected) {
+    assertThat(judge("t", "c", value, null, "")).isEqualTo(expected);
+  }
+
+  @Test
+  void contentOutranksTheName() {
+    assertThat(judge("t", "address", "ann@example.com")).isEqualTo(Sensitive.EMAIL);
+  }
+
+  @Test
+  void aCheckDigitThatFitsByChanceMarksNothing() {
+    assertThat(judge("t", "order_no", CARD, "4111111111111112", "4111111111111113")).isNull();
+  }
+
+  @Property(seed = "1", tries = 200)
+  void oneWrongDigitFailsTheCheck(
+      @ForAll @IntRange(max = 15) int place, @ForAll @IntRange(min = 1, max = 9) int error) {
+    assertThat(CheckDigits.isCardNumber(mistype(CARD, place, error))).isFalse();
+    assertThat(CheckDigits.isResidentId(mistype(RESIDENT_ID, place, error))).isFalse();
+  }
+
+  private static String mistype(String number, int place, int error) {
+    char[] digits = number.toCharArray();
+    digits[place] = (char) ('0' + (digits[place] - '0' + error) % 10);
+    return new String(digits);
+  }
+
+  private static Sensitive judge(String table, String name, String... values) {
+    ColumnSample column = new ColumnSample(name, Types.VARCHAR, "varchar");
+    for (String value : values) {
+      column.add(value);
+    }
+    Finding finding = column.judge("s", table);
+    return finding == null ? null : finding.kind;
+  }
+}
