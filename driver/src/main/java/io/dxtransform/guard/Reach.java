@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks up the tables of one statement, and of the views that it reads. */
 final class Reach {
+  /** The SQLStates of a table that is missing or forbidden; H2 has its own for the latter. */
+  private static final String NO_RIGHTS = "42...|90096";
+
   private final Source source;
   private final Dialect dialect;
   private final Writes writes;
@@ -137,7 +140,7 @@ final class Reach {
     try {
       read = resolve(definition);
     } catch (SQLException e) {
-      if (!String.valueOf(e.getSQLState()).startsWith("42")
+      if (!String.valueOf(e.getSQLState()).matches(NO_RIGHTS)
           || String.valueOf(e.getMessage()).startsWith("dxtransform")) {
         throw e;
       }
@@ -182,10 +185,7 @@ final class Reach {
     List<Token> query = edits.apply();
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
     boolean barrier = view.relation().barrier();
-    if (!barrier && !dialect.has(Trait.PRINTED_LABELS)) {
-      return query;
-    }
-    // H2 keeps a view's own column names apart from its query.
+    // H2 and MySQL keep a view's own column names apart from its query.
     String columns =
         view.fields().stream()
             .map(field -> dialect.quote(field.name()))

@@ -270,8 +270,6 @@ public final class Lexer {
     for (int i = 0; i < LONG_SYMBOLS.length && text.length() == 1; i++) {
       text = sql.startsWith(LONG_SYMBOLS[i], at) ? LONG_SYMBOLS[i] : text;
     }
-    // MySQL's drivers take any two dashes for a comment, though the server does not.
-    lead = lead.isEmpty() && c == '-' && last().is("-") ? " " : lead;
     symbol(text);
     at += text.length();
   }

@@ -85,7 +85,10 @@ public final class Sql {
           break;
         case SYMBOL:
           boolean doubles = prepared && token.text().indexOf('?') >= 0;
-          text.append(doubles ? token.text().replace("?", "??") : token.text());
+          // MySQL's drivers take any two dashes for a comment, though the server does not.
+          boolean dashes = prepared && token.is("-") && text.charAt(text.length() - 1) == '-';
+          text.append(dashes ? " " : "")
+              .append(doubles ? token.text().replace("?", "??") : token.text());
           break;
         default:
           text.append(token.slot() == 0 ? token.text() : filler.literal(token.slot()));

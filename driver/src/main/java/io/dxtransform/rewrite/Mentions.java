@@ -25,21 +25,18 @@ final class Mentions {
     this.tables = tables;
   }
 
-  /** Returns whether the column is new. H2 can go on from a column into its JSON with more dots. */
-  boolean add(DottedName name) {
+  /** H2 can go on from a column into its JSON with more dots. */
+  void add(DottedName name) {
     List<String> parts = name.values();
-    boolean added = false;
+
     for (int i = 0; i < parts.size(); i++) {
       String qualifier = i == 0 ? "" : dialect.columnKey(parts.get(i - 1));
       if (i == parts.size() - 1 || dialect.has(Trait.MINUS)) {
-        added |=
-            columns.add(
-                (tables.contains(qualifier) ? qualifier : "")
-                    + "\0"
-                    + dialect.columnKey(parts.get(i)));
+
+        columns.add(
+            (tables.contains(qualifier) ? qualifier : "") + "\0" + dialect.columnKey(parts.get(i)));
       }
     }
-    return added;
   }
 
   /** Notes a use of all the columns that a qualifier stands for. */
@@ -53,7 +50,7 @@ final class Mentions {
   }
 
   /** Whether a name is used in a way that could mean a column of a subquery. */
-  boolean hasLoose(String name) {
+  private boolean hasLoose(String name) {
     return everything || columns.contains("\0" + dialect.columnKey(name));
   }
 

@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,7 +60,7 @@ final class Risks {
 
   private final List<DottedName> positional = new ArrayList<>();
   private final Map<String, List<DottedName>> aliased = new HashMap<>();
-  private final Deque<DottedName> pending = new ArrayDeque<>();
+  private final List<DottedName> compared = new ArrayList<>();
   private final Map<Block, Set<String>> conditionNames = new HashMap<>();
   private boolean any;
   private boolean absorbsNull;
@@ -73,10 +74,11 @@ final class Risks {
     risky = uses.newMentions();
     converted = uses.newMentions();
     outline.blocks().forEach(this::markSafe);
+    List<DottedName> unsafe = new ArrayList<>();
     for (DottedName name : uses.names()) {
       int at = name.span().from();
       if (!safe.get(at) && !GRAMMAR.has(name.last())) {
-        pending.add(name);
+        unsafe.add(name);
         any |= !tokens.get(name.span().to()).is("(");
       }
     }
@@ -84,13 +86,22 @@ final class Risks {
       absorbsNull = absorbsNull || ABSORBS_NULL.matcher(tokens.get(at).keyword()).matches();
     }
     if (any) {
-      pending.addAll(positional);
+      unsafe.addAll(positional);
     }
-    while (!pending.isEmpty()) {
+    spread(unsafe, risky);
+    spread(compared, converted);
+  }
+
+  /** Notes names, and the columns that any of them is an alias of. */
+  private void spread(List<DottedName> names, Mentions into) {
+    Set<String> followed = new HashSet<>();
+    for (Deque<DottedName> pending = new ArrayDeque<>(names); !pending.isEmpty(); ) {
       DottedName name = pending.remove();
-      uses.mention(name, risky);
-      List<DottedName> behind = aliased.remove(planning.dialect().columnKey(name.last().value()));
-      pending.addAll(behind == null ? Collections.emptyList() : behind);
+      uses.mention(name, into);
+      String key = planning.dialect().columnKey(name.last().value());
+      if (followed.add(key)) {
+        pending.addAll(aliased.getOrDefault(key, Collections.emptyList()));
+      }
     }
   }
 
@@ -102,7 +113,7 @@ final class Risks {
       for (int at = item.using().from(); at < item.using().to() && !strict; at++) {
         DottedName column = DottedName.at(tokens, at);
         if (column != null && !isTextThroughout(block, column)) {
-          converted.add(column);
+          compared.add(column);
         }
       }
     }
@@ -174,11 +185,6 @@ final class Risks {
       aliased
           .computeIfAbsent(planning.dialect().columnKey(alias.value()), key -> new ArrayList<>())
           .add(name);
-      if (!strict
-          && !(block.holder() != null
-              && planning.origins().columns(Objects.requireNonNull(block.holder())).isPresent())) {
-        converted.add(name);
-      }
     }
     if (!top && (block.isPositional() || uses.renames())) {
       positional.add(name);
@@ -187,7 +193,7 @@ final class Risks {
         && !strict
         && (block.isPositional() || block.role() == Block.Role.NESTED)
         && !name.isStar()) {
-      converted.add(name);
+      compared.add(name);
     }
   }
 

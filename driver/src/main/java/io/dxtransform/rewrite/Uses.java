@@ -78,13 +78,15 @@ final class Uses {
     return renames;
   }
 
-  /** Notes a name as a column, and as a whole row if it can be one. Returns whether it is new. */
-  boolean mention(DottedName name, Mentions into) {
+  /** Notes a name as a column, and as a whole row if it can be one. */
+  void mention(DottedName name, Mentions into) {
     String row = wholeRow(name);
     if (row != null) {
       into.addRow(row);
     }
-    return !name.isStar() && into.add(name);
+    if (!name.isStar()) {
+      into.add(name);
+    }
   }
 
   /** The qualifier whose whole row a name stands for, or null. */

@@ -207,13 +207,12 @@ public final class Conditions {
       if (column == null || (depth > 0 && tokens.after(from) != column.span().to() + depth)) {
         return FAILED;
       }
-      Origin origin = origins.in(block, column);
-      kinds.add(origin == null ? null : origin.kind());
+      Kind kind = origins.kind(block, column);
+      kinds.add(kind);
       condition.columns.add(column);
       int end = column.span().to() + depth;
       // PostgreSQL prints a view's varchar columns with this cast, which changes nothing.
-      boolean relabelled =
-          strict && origin != null && origin.kind() == Kind.STRING && tokens.are(end, "::", "TEXT");
+      boolean relabelled = strict && kind == Kind.STRING && tokens.are(end, "::", "TEXT");
       return relabelled ? end + 2 : end;
     }
 

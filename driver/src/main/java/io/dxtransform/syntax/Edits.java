@@ -87,9 +87,7 @@ public final class Edits {
         item.alias() == null && clashes(name)
             ? "dx_" + item.span().from() + "_" + tokens.size()
             : name.text();
-    if (item.alias() == null) {
-      aliases.put(item, alias);
-    }
+    aliases.put(item, alias);
     List<Token> replacement = new ArrayList<>(read("("));
     replacement.addAll(query);
     replacement.addAll(read(") " + alias));

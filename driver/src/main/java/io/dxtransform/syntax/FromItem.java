@@ -15,6 +15,7 @@ public final class FromItem {
   @Nullable Token alias;
   @Nullable Block query;
   @Nullable DottedName cte;
+  @Nullable Block cteQuery;
   Span span = Span.EMPTY;
   Span aliasColumns = Span.EMPTY;
   Span on = Span.EMPTY;

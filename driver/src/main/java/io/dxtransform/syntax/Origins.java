@@ -1,18 +1,24 @@
 package io.dxtransform.syntax;
 
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.source.SourceTable;
+import io.dxtransform.table.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Follows column names to tables, through subqueries that only select and filter. */
 public final class Origins {
+  /** A recursive WITH query leads back to itself. */
+  private static final int DEEPEST_KIND = 20;
+
   private final Dialect dialect;
   private final Map<FromItem, Optional<List<Origin>>> known = new HashMap<>();
 
@@ -44,7 +50,7 @@ public final class Origins {
       return false;
     }
     return parts.size() == 2
-        || (item.alias() == null
+        || ((item.alias() == null || dialect.has(Trait.MYSQL_TOKENS))
             && table != null
             && same(table.name().schema(), parts.get(parts.size() - 3).value()));
   }
@@ -70,6 +76,51 @@ public final class Origins {
       }
     }
     return null;
+  }
+
+  /** The kind of a column that is some table's own, through any subqueries; else null. */
+  @Nullable Kind kind(Block block, DottedName column) {
+    return kind(block, column, column.last().value(), 0);
+  }
+
+  /** The qualified name, which may be a star, says in which items to look for the name. */
+  private @Nullable Kind kind(Block block, @Nullable DottedName qualified, String name, int depth) {
+    for (FromItem item : block.items()) {
+      if (qualified != null && !qualifies(qualified, item)) {
+        continue;
+      }
+      SourceTable table = item.table();
+      Block query = item.query != null ? item.query : item.cteQuery;
+      if (block.hidesNames() || !item.aliasColumns().isEmpty() || depth > DEEPEST_KIND) {
+        return null;
+      } else if (table != null && table.position(name) >= 0) {
+        return table.fields().get(table.position(name)).type().kind();
+      }
+      for (SelectItem output :
+          query == null || query.isPositional()
+              ? Collections.<SelectItem>emptyList()
+              : query.outputs()) {
+        DottedName inner = output.name();
+        Token label = output.alias() != null ? output.alias() : inner == null ? null : inner.last();
+        Block from = Objects.requireNonNull(query);
+        if (output.isStar() && from.outputs().size() == 1 && block.items().size() == 1) {
+          return kind(from, inner, name, depth + 1);
+        } else if (label != null && same(label.value(), name)) {
+          return inner == null ? null : kind(from, inner, inner.last().value(), depth + 1);
+        }
+      }
+    }
+    Origin origin = qualified == null || qualified.isStar() ? null : in(block, qualified);
+    Block outer = block.parent();
+    boolean correlated =
+        depth == 0
+            && outer != null
+            && qualified != null
+            && qualified.qualifier() != null
+            && block.items().stream().noneMatch(item -> qualifies(qualified, item));
+    return origin != null
+        ? origin.kind()
+        : correlated ? kind(Objects.requireNonNull(outer), qualified, name, 0) : null;
   }
 
   /** Where a column comes from, if this item plainly has it. */

@@ -8,7 +8,9 @@ import io.dxtransform.lexer.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ public final class Outline {
   final List<Block> blocks = new ArrayList<>();
   final List<FromItem> items = new ArrayList<>();
   final List<DottedName> ctes = new ArrayList<>();
+  final Map<DottedName, Block> cteQueries = new HashMap<>();
   final List<Integer> tableCommands = new ArrayList<>();
   final List<Integer> intos = new ArrayList<>();
   final BitSet structure = new BitSet();
@@ -42,6 +45,7 @@ public final class Outline {
     for (Span statement : parts) {
       new QueryScanner(outline, dialect, new Scope(null), null, Block.Role.TOP).scan(statement);
     }
+    outline.items.forEach(item -> item.cteQuery = outline.cteQueries.get(item.cte));
     return outline;
   }
 

@@ -225,6 +225,7 @@ final class QueryScanner {
               keywords.cteBody(start, false),
               role == Block.Role.NESTED ? role : Block.Role.TABLE)) {
         body.renamed = tokens.get(start + 1).is("(");
+        outline.cteQueries.put(name, body);
       }
       scope.declare(name, dialect);
     }

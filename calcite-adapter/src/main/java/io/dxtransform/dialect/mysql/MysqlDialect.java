@@ -27,13 +27,14 @@ import org.jspecify.annotations.Nullable;
 /** MySQL and MariaDB, through Connector/J or MariaDB's driver. */
 public final class MysqlDialect extends Dialect {
   private final Catalog catalog = new MysqlCatalog(this);
-  private final Settings settings = new MysqlSettings(queries);
+  private final Settings settings;
   private final Rewriting rewriting = new MysqlRewriting(this, queries);
   private final boolean connectorJ;
 
   public MysqlDialect(Connection connection) throws SQLException {
     super(connection, traitsOf(connection.getMetaData()));
     connectorJ = !connection.getMetaData().getDriverName().contains("MariaDB");
+    settings = new MysqlSettings(queries, connectorJ);
   }
 
   private static Set<Trait> traitsOf(DatabaseMetaData meta) throws SQLException {
@@ -102,7 +103,8 @@ public final class MysqlDialect extends Dialect {
     } else if (type.kind() == Kind.DATETIME) {
       return new DateColumn(Timestamp.valueOf(LocalDateTime.parse(text.replace(' ', 'T'))));
     }
-    DateColumn time = new DateColumn(Timestamp.valueOf(LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0))));
+    DateColumn time =
+        new DateColumn(Timestamp.valueOf(LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0))));
     time.setSubType(DateColumn.DateType.TIME);
     return time;
   }

@@ -67,7 +67,7 @@ final class MysqlRewriting implements Rewriting {
 
   @Override
   public boolean survivesCase(FieldType type) {
-    return MysqlTypes.is(type, "varchar|bigint|decimal|date|datetime")
+    return MysqlTypes.is(type, "varchar|int|bigint|decimal|date|datetime")
         && !String.valueOf(type.sourceName()).contains("zerofill");
   }
 

@@ -20,8 +20,12 @@ final class MysqlSettings implements Settings {
   private final Queries queries;
   private @Nullable String mode;
 
-  MysqlSettings(Queries queries) {
+  /** Connector/J quotes parameters for the mode that the session began in, whatever it is now. */
+  private final @Nullable Boolean driverEscapes;
+
+  MysqlSettings(Queries queries, boolean connectorJ) throws SQLException {
     this.queries = queries;
+    this.driverEscapes = connectorJ ? backslashEscapes() : null;
   }
 
   @Override
@@ -55,8 +59,12 @@ final class MysqlSettings implements Settings {
   @Override
   public @Nullable String unreadable(String sql) throws SQLException {
     Matcher foreign = FOREIGN_MODE.matcher(mode());
-    if (foreign.find() && !sql.matches("(?i)\\s*set\\s+[\\w@. ]+=\\s*('[\\w,]*'|default)\\s*")) {
-      return "sql_mode holds " + foreign.group();
+    String why = foreign.find() ? "sql_mode holds " + foreign.group() : null;
+    if (driverEscapes != null && driverEscapes != backslashEscapes()) {
+      why = "Connector/J does not follow a change of NO_BACKSLASH_ESCAPES, so set that in the URL";
+    }
+    if (why != null && !sql.matches("(?i)\\s*set\\s+[\\w@. ]+=\\s*('[\\w,]*'|default)\\s*")) {
+      return why;
     }
     return mode().contains(";utf8") || sql.chars().allMatch(c -> c < 128)
         ? null
@@ -69,7 +77,9 @@ final class MysqlSettings implements Settings {
       boolean others =
           words.subList(1, Math.min(3, words.size())).stream()
               .anyMatch(word -> OTHER_SESSIONS.matcher(word).matches());
-      return others && !words.contains("from") ? "it shows other sessions' statements or data" : null;
+      return others && !words.contains("from")
+          ? "it shows other sessions' statements or data"
+          : null;
     }
     if (!words.get(0).matches("set|use")) {
       return "it is not about this session alone";
@@ -80,7 +90,8 @@ final class MysqlSettings implements Settings {
       String value = String.join("", words.subList(i + 1, Math.min(i + 4, words.size())));
       if (words.get(0).equals("set") && target && SERVER_WIDE.matcher(word).matches()) {
         return "it is not about this session alone";
-      } else if (word.matches(".*(tx|transaction)_read_only") && !value.matches("=(1|on|true)(,.*)?")) {
+      } else if (word.matches(".*(tx|transaction)_read_only")
+          && !value.matches("=(1|on|true)(,.*)?")) {
         return LIFTS_READ_ONLY;
       } else if (word.matches(".*character_set_(client|connection|results)|names|charset|character")
           && !value.matches("(=|set)?(utf8(mb[34])?|null)(,.*|collate.*)?")) {

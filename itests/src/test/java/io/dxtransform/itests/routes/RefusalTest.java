@@ -47,7 +47,7 @@ class RefusalTest {
           create aggregate gather(int) (sfunc = keep, stype = text);
           create domain probe as int check (peek(value) like '13877%');
           create view calling as select peek(1);
-          create view sampled as select * from pg_stats;
+          create view sampled as select histogram_bounds::text from pg_stats;
           create materialized view frozen as select phone from customers
           """);
       shop.assertRefused(

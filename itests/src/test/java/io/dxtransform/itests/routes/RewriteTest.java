@@ -28,7 +28,7 @@ class RewriteTest {
           "select $schema.customers.id, $schema.customers.id + 1 from $schema.customers",
           "select o.id, c.phone from orders o left join customers c on c.id = o.customer_id where c.id is null",
           "select o.id, c.phone from customers c right join orders o on c.id = o.customer_id and c.id < 9",
-          "select * from orders join customers using (id) where id < 25",
+          "select * from orders join customers using (id) where orders.id < 25",
           "select * from orders natural join customers",
           "select c.id, c.name, c.phone, count(*) from customers c join orders o on o.customer_id = c.id group by c.id",
           "select phone from customers union select name from customers",
@@ -134,7 +134,17 @@ class RewriteTest {
           "select score, count(phone) from customers group by score with rollup",
           "with customers as (select * from customers where id < 12) select * from customers",
           "select id, phone from customers order by id limit 5, 9",
-          "set sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES' ;; select '\\', upper(\"phone\") p from \"customers\" -- '");
+          "set sql_mode = 'ANSI_QUOTES' ;; select upper(\"phone\") p from \"customers\"");
+      String plainBackslash =
+          "set sql_mode = 'NO_BACKSLASH_ESCAPES' ;; select '\\', upper(phone) from customers -- '";
+      if (engine == Engine.MARIADB) {
+        shop.assertSame(plainBackslash);
+      } else {
+        try (Connection masked = shop.source.masked(Shop.rules())) {
+          assertThatThrownBy(() -> shop.answer(masked, plainBackslash))
+              .hasMessageContaining("Connector/J does not follow");
+        }
+      }
     }
   }
 

@@ -112,7 +112,7 @@ final class Shop implements AutoCloseable {
             lines.add(result.getMetaData().getColumnLabel(i).replaceAll("db\\d+", "db"));
           }
           List<String> rows = Rows.of(result);
-          if (!sql.contains("order by")) {
+          if (!sql.matches(".*order by[^)]*")) {
             Collections.sort(rows);
           }
           lines.addAll(rows);
