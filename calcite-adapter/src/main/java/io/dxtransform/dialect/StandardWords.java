@@ -76,7 +76,7 @@ public abstract class StandardWords implements SqlWords {
     // The JVM compares instants, which order as the clock does except where the clock jumps.
     ZoneRules zone = ZoneId.systemDefault().getRules();
     boolean steady = zone.getOffset(time.minusDays(1)).equals(zone.getOffset(time.plusDays(1)));
-    if (!steady || time.getYear() < 1900 || time.getYear() > 9999 || time.getNano() % 1000 != 0) {
+    if (!steady || time.getYear() < 1900 || time.getYear() > 9999 || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
       throw new NoSqlForm("the JVM's clock and SQL's disagree around its time");
     }
     return "(" + value + " " + operator + " TIMESTAMP '" + Times.STAMP.format(time) + "')";

@@ -22,7 +22,9 @@ final class Protection {
   private final Dialect dialect;
   private final Map<String, String> aliases;
 
-  /** Binding compiles scripts, so a chain outlives the cached relation if the table is unchanged. */
+  /**
+   * Binding compiles scripts, so a chain outlives the cached relation if the table is unchanged.
+   */
   private final Map<Name, Bound> bound = new HashMap<>();
 
   /** The aliases give, for the name of each source on this database, the schema it stands for. */

@@ -56,7 +56,9 @@ public final class Source {
     secure();
   }
 
-  /** Fails unless each entry of the rules fits the tables it matches, and matches one if it must. */
+  /**
+   * Fails unless each entry of the rules fits the tables it matches, and matches one if it must.
+   */
   public static void checkRules(Rules rules, Collection<Source> sources) throws SQLException {
     Set<TableRule> matched = new HashSet<>();
     List<String> all = new ArrayList<>();

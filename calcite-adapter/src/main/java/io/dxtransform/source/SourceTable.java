@@ -95,7 +95,8 @@ public final class SourceTable {
   public Stage.Slot slot(int field) {
     Map<Integer, String> collations = relation.collations();
     return new Stage.Slot(
-        fields.get(field), collations.getOrDefault(field, collations.get(Relation.ANY_OTHER_FIELD)));
+        fields.get(field),
+        collations.getOrDefault(field, collations.get(Relation.ANY_OTHER_FIELD)));
   }
 
   /** Refuses to read a parent together with children whose rows its chain would not protect. */

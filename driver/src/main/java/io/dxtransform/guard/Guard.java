@@ -53,7 +53,7 @@ public final class Guard {
       if (!statement.isEmpty()) {
         Command command = Command.of(tokens, statement, source);
         commands.add(command);
-        scanned.addAll(readingParts(command, tokens, statement));
+        addReadingParts(command, tokens, statement, scanned);
       }
     }
     Outline outline = Outline.of(tokens, scanned, dialect);
@@ -83,26 +83,28 @@ public final class Guard {
     return expand(commands, outline, reach, reached != null);
   }
 
-  /** The parts of a statement in which a query can stand. */
-  private List<Span> readingParts(Command command, Tokens tokens, Span statement)
+  /** Adds the parts of a statement in which a query can stand. */
+  private void addReadingParts(Command command, Tokens tokens, Span statement, List<Span> parts)
       throws SQLException {
     if (command == Command.WRITE || command == Command.DDL) {
-      return Collections.singletonList(new Span(writes.admit(tokens, statement), statement.to()));
+      parts.add(new Span(writes.admit(tokens, statement), statement.to()));
+      return;
     } else if (command == Command.QUERY) {
-      return Collections.singletonList(statement);
+      parts.add(statement);
+      return;
     } else if (command == Command.CALL) {
       requireAllowedCall(DottedName.at(tokens, statement.from() + 1));
     }
-    List<Span> brackets = new ArrayList<>();
+
     for (int at = statement.from(); at < statement.to(); at = tokens.after(at)) {
       if (tokens.opens(at)) {
-        brackets.add(new Span(at, tokens.after(at)));
-      } else if (tokens.get(at).is("SELECT") || (tokens.get(at).is("TABLE"))) {
+        parts.add(new Span(at, tokens.after(at)));
+      } else if (tokens.get(at).is("SELECT")
+          || (tokens.get(at).is("TABLE") && command != Command.SHOW)) {
         throw SqlState.refusal(
             "a query inside this statement", "it has no parentheses", "Add them");
       }
     }
-    return brackets;
   }
 
   private void requireAllowedCall(@Nullable DottedName name) throws SQLException {
@@ -230,7 +232,8 @@ public final class Guard {
       SourceTable table = item.table();
       if (table == null || reach.through(table) == null) {
         continue;
-      } else if (!item.understood() || (!table.isProtected() && !item.extras().isEmpty())) {
+      }
+      if (!item.understood() || (!table.isProtected() && !item.extras().isEmpty())) {
         throw SqlState.refusal(
             "to read " + table.name(),
             "it does not know the words after that name",
@@ -270,7 +273,8 @@ public final class Guard {
       DottedName cte = item.cte();
       if (name == null || cte == null) {
         continue;
-      } else if (!name.values().equals(cte.values()) && source.find(name.values()) != null) {
+      }
+      if (!name.values().equals(cte.values()) && source.find(name.values()) != null) {
         throw SqlState.refusal(
             "to read " + name,
             "it could be the table or the WITH query " + cte,

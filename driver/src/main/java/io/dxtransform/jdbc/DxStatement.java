@@ -23,18 +23,13 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** A statement. It plans each text as it runs it, and owns the real statements that it takes. */
-class DxStatement extends StatementSurface {
-  final Request request;
+class DxStatement extends StatementSettings {
   private final DxConnection connection;
   private final Session session;
   private final List<Batched> batch = new ArrayList<>(0);
   private @Nullable Outcome outcome;
   private @Nullable Result result;
   private @Nullable Watchdog watchdog;
-  private int timeout;
-  private int maxFieldSize;
-  private boolean poolable;
-  private boolean closesOnCompletion;
   private boolean warningsCleared;
   private volatile boolean closed;
 
@@ -44,9 +39,9 @@ class DxStatement extends StatementSurface {
   }
 
   DxStatement(DxConnection connection, Request request) {
+    super(request);
     this.connection = connection;
     this.session = connection.session();
-    this.request = request;
   }
 
   final Session session() throws SQLException {
@@ -68,7 +63,7 @@ class DxStatement extends StatementSurface {
     request.setKeys(keys);
     request.begin(session.ledger().begin());
     warningsCleared = false;
-    Watchdog watching = timeout > 0 ? new Watchdog(request, timeout) : null;
+    Watchdog watching = getQueryTimeout() > 0 ? new Watchdog(request, getQueryTimeout()) : null;
     watchdog = watching;
     toggle();
     try {
@@ -98,7 +93,7 @@ class DxStatement extends StatementSurface {
               new Owner(paced),
               paced || watchdog != null,
               request.scrollable(),
-              maxFieldSize);
+              getMaxFieldSize());
     } else {
       stopWatching();
     }
@@ -251,110 +246,9 @@ class DxStatement extends StatementSurface {
     warningsCleared = getWarnings() != null || warningsCleared;
   }
 
-  private static long notNegative(long value, String what) throws SQLException {
-    if (value < 0) {
-      throw SqlState.BAD_ARGUMENT.error("The " + what + " cannot be negative.");
-    }
-    return value;
-  }
-
-  @Override
-  public final int getMaxRows() {
-    return (int) Math.min(request.maxRows(), Integer.MAX_VALUE);
-  }
-
-  @Override
-  public final long getLargeMaxRows() {
-    return request.maxRows();
-  }
-
-  @Override
-  public final void setMaxRows(int rows) throws SQLException {
-    setLargeMaxRows(rows);
-  }
-
-  @Override
-  public final void setLargeMaxRows(long rows) throws SQLException {
-    request.setMaxRows(notNegative(rows, "number of rows"));
-  }
-
-  @Override
-  public final int getFetchSize() {
-    return request.fetchSize();
-  }
-
-  /** Connector/J streams at the least int. */
-  @Override
-  public final void setFetchSize(int rows) throws SQLException {
-    request.setFetchSize(rows == Integer.MIN_VALUE ? rows : (int) notNegative(rows, "fetch size"));
-  }
-
-  @Override
-  public final int getQueryTimeout() {
-    return timeout;
-  }
-
-  @Override
-  public final void setQueryTimeout(int seconds) throws SQLException {
-    timeout = (int) notNegative(seconds, "timeout");
-  }
-
-  @Override
-  public final int getMaxFieldSize() {
-    return maxFieldSize;
-  }
-
-  @Override
-  public final void setMaxFieldSize(int size) throws SQLException {
-    maxFieldSize = (int) notNegative(size, "field size");
-  }
-
-  /** Escapes are always read, since text without them is unchanged by that. */
-  @Override
-  public final void setEscapeProcessing(boolean enable) {}
-
-  @Override
-  public final int getFetchDirection() {
-    return ResultSet.FETCH_FORWARD;
-  }
-
-  /** The direction is a hint, and we take none. */
-  @Override
-  public final void setFetchDirection(int direction) {}
-
-  @Override
-  public final int getResultSetType() {
-    return request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY;
-  }
-
-  @Override
-  public final int getResultSetConcurrency() {
-    return ResultSet.CONCUR_READ_ONLY;
-  }
-
   @Override
   public final int getResultSetHoldability() throws SQLException {
     return connection.getHoldability();
-  }
-
-  @Override
-  public final boolean isPoolable() {
-    return poolable;
-  }
-
-  @Override
-  public final void setPoolable(boolean wanted) {
-    poolable = wanted;
-  }
-
-  @Override
-  public final void closeOnCompletion() {
-    closesOnCompletion = true;
-  }
-
-  @Override
-  public final boolean isCloseOnCompletion() {
-    return closesOnCompletion;
   }
 
   @Override
@@ -429,7 +323,7 @@ class DxStatement extends StatementSurface {
       // A result that the statement closes itself is no longer its current one.
       if (result != null) {
         stopWatching();
-        if (closesOnCompletion) {
+        if (isCloseOnCompletion()) {
           close();
         }
       }

@@ -23,7 +23,7 @@ public final class Shape {
         literals.add(token.text());
         tokens.set(i, token.withSlot(literals.size()));
         // The lexer refuses a NUL, so no other text gives the same key.
-        text.append('\0').append(token.type().ordinal());
+        text.append('\0').append(token.type().name());
       } else {
         text.append(token.text());
       }

@@ -102,7 +102,7 @@ public final class Parameters {
     if (signature == null) {
       StringBuilder text = new StringBuilder();
       for (int number = 1; number < operands.length; number++) {
-        text.append(operand(number).ordinal());
+        text.append(operand(number).name(), 0, 2);
       }
       signature = text.toString();
     }

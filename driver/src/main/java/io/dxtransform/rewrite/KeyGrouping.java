@@ -74,12 +74,9 @@ final class KeyGrouping {
       if (output.isStar() && !ownStar) {
         return null;
       }
-      for (Origin origin :
-          selected == null ? Collections.<@Nullable Origin>singletonList(null) : selected) {
-        boolean named =
-            origin != null
-                && token.isName()
-                && planning.origins().same(origin.name(), token.value());
+      position += selected == null ? 1 : 0;
+      for (Origin origin : selected == null ? Collections.<Origin>emptyList() : selected) {
+        boolean named = token.isName() && planning.origins().same(origin.name(), token.value());
         if (String.valueOf(++position).equals(token.text()) || named) {
           return origin;
         }

@@ -11,7 +11,6 @@ import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.Origin;
 import io.dxtransform.syntax.SelectItem;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -110,8 +109,10 @@ final class Projection {
   private @Nullable Origin named(DottedName column) {
     String name = column.last().value();
     Origin found = null;
-    for (Origin origin : column.qualifier() == null ? origins : Collections.<Origin>emptyList()) {
-      if (origin != null && planning.origins().same(origin.name(), name)) {
+    for (Origin origin : origins) {
+      if (origin != null
+          && column.qualifier() == null
+          && planning.origins().same(origin.name(), name)) {
         if (found != null && found.field() != origin.field()) {
           return null;
         }

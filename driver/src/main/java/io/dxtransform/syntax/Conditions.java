@@ -10,7 +10,7 @@ import io.dxtransform.table.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +28,7 @@ public final class Conditions {
   private final Constants constants;
   private final boolean strict;
   private final boolean pipesMayBeOr;
-  private final Map<Span, List<Condition>> known = new IdentityHashMap<>();
+  private final Map<Span, List<Condition>> known = new HashMap<>();
 
   /** The function tells what is bound to the parameter of each number. */
   public Conditions(
@@ -83,7 +83,7 @@ public final class Conditions {
     for (int at = span.from(); at < span.to(); at = tokens.after(at)) {
       Token token = tokens.get(at);
       if (token.is(",") || (LOOSER_THAN_AND.has(token) && (pipesMayBeOr || !token.is("||")))) {
-        return Collections.singletonList(span);
+        return new ArrayList<>(Collections.singleton(span));
       }
       firstCase = token.is("CASE") ? Math.min(firstCase, at) : firstCase;
       lastEnd = token.is("END") ? at : lastEnd;

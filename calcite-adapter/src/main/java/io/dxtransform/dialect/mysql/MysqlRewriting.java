@@ -73,7 +73,7 @@ final class MysqlRewriting implements Rewriting {
 
   @Override
   public boolean stages(FieldType type) {
-    return type.kind() != Kind.OTHER && !MysqlTypes.is(type, "bit") || MysqlTypes.is(type, "json");
+    return (type.kind() != Kind.OTHER && !MysqlTypes.is(type, "bit")) || MysqlTypes.is(type, "json");
   }
 
   @Override

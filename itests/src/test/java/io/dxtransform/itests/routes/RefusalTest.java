@@ -144,7 +144,7 @@ class RefusalTest {
           "begin not atomic select phone from customers; end");
       shop.assertSame(
           "select @p := phone from customers where id in (1, 10) ;; select @p",
-          "show tables like 'none' ;; select 1 from dual");
+          "show create table orders ;; describe customers ;; select 1 from dual");
     }
   }
 
