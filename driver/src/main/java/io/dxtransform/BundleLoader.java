@@ -8,8 +8,10 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.sql.Driver;
+import java.sql.DriverManager;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.Iterator;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Loads classes and resources from a folder inside our own jar. Its parent holds the JDK alone, so
  * the host's libraries and ours never meet.
  */
-final class BundleLoader extends ClassLoader {
+final class BundleLoader extends ClassLoader implements Iterable<Driver> {
   private static final String FOLDER = "DXTRANSFORM-INF/";
   private static final String MARKER = "bundle.txt";
 
@@ -53,6 +55,15 @@ final class BundleLoader extends ClassLoader {
     // A cached JarFile is shared with the host, which may close it.
     connection.setUseCaches(false);
     return new BundleLoader(((JarURLConnection) connection).getJarFile(), folder);
+  }
+
+  /**
+   * The drivers that the host has registered. DriverManager shows a caller only those of its own
+   * loader, so bundled code asks through this class, which is one of the host's.
+   */
+  @Override
+  public Iterator<Driver> iterator() {
+    return Collections.list(DriverManager.getDrivers()).iterator();
   }
 
   @Nullable Class<?> alreadyLoaded(String name) {

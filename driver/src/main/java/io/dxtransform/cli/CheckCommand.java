@@ -14,8 +14,6 @@ import picocli.CommandLine.Mixin;
     name = "check",
     description = "Checks the rules against the database, and lists what they protect.")
 final class CheckCommand implements Callable<Integer> {
-  private static final String EXPANDED = "expanded";
-
   @Mixin final Target target;
 
   private final Terminal terminal;
@@ -50,10 +48,7 @@ final class CheckCommand implements Callable<Integer> {
       terminal.print("\n" + title);
     }
     for (Map.Entry<String, String> entry : verdicts.entrySet()) {
-      String verdict = entry.getValue();
-      terminal.print(
-          Text.visible(
-              "  " + entry.getKey() + (verdict.equals(EXPANDED) ? ": " : ": refused: ") + verdict));
+      terminal.print("  " + Text.visible(entry.getKey() + ": " + entry.getValue()));
     }
   }
 }

@@ -102,6 +102,10 @@ final class QueryCommand implements Callable<Integer> {
   }
 
   private String counts(Ledger ledger) {
+    if (ledger.rowsIn() == 0 && ledger.rowsDirty() == 0) {
+      // The source ran the steps, if there were any. Zeros would read as if nothing was masked.
+      return Text.count(rows, "row");
+    }
     return String.format(
         Locale.ROOT,
         "%s (steps: %,d in, %,d out, %,d filtered, %,d dirty)",

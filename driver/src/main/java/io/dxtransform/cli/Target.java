@@ -59,6 +59,9 @@ final class Target {
 
   /** A connection through the rules. */
   Connection masked() throws Failure, IOException {
+    if (url != null && !namesRules() && terminal.variable("DXTRANSFORM_CONFIG") == null) {
+      throw new Failure(Failure.USAGE, "Name the rules with --config. scan drafts them.");
+    }
     try {
       Login with = login();
       return Objects.requireNonNull(with.connector.connect(with.url, with.properties));
@@ -128,12 +131,15 @@ final class Target {
     return new URLClassLoader(jars.toArray(new URL[0]), ClassLoader.getSystemClassLoader());
   }
 
-  private Failure noConnection(SQLException e) {
+  private static Failure noConnection(SQLException e) {
     String state = String.valueOf(e.getSQLState());
-    boolean loginRejected = state.startsWith("28") || state.equals("08004");
-    String hint =
-        loginRejected ? "\nGive the login with --user, and its password in " + PASSWORD + "." : "";
-    return new Failure(Failure.NO_CONNECTION, e.getMessage() + hint, e);
+    String message = String.valueOf(e.getMessage());
+    if (state.startsWith("28") || state.equals("08004")) {
+      message += "\nGive the login with --user, and its password in " + PASSWORD + ".";
+    } else if (message.startsWith("No JDBC driver")) {
+      message += "\nOn this command line, name that jar with --driver.";
+    }
+    return new Failure(Failure.NO_CONNECTION, message, e);
   }
 
   /** Kept, so that a command with two connections asks for the password once. */

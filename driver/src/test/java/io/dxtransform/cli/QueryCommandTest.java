@@ -74,6 +74,8 @@ class QueryCommandTest {
     Invocation.of("query", "--format=xml", "select 1").assertFailed(2, "xml");
     Invocation.of("query", "--url=jdbc:h2:mem:", "--config=missing.json", "select 1")
         .assertFailed(3, "missing.json");
+    Invocation.of("query", "--url=jdbc:h2:mem:", "select 1").assertFailed(2, "--config");
+    Invocation.of("query", "--url=jdbc:other:db", RULES, "select 1").assertFailed(3, "--driver");
     Invocation.of("query", "delete from customers").assertFailed(4, "refused");
   }
 

@@ -85,7 +85,8 @@ class ScanCommandTest {
     assertThat(Invocation.of("check", URL, "--config=../conf/sample.json").out())
         .containsSubsequence(
             "CUSTOMERS", "dx_filter", "dx_replace", "dx_digest", "PHONES: expanded", "Routines")
-        .containsIgnoringCase("parse: refused");
+        .containsIgnoringCase("parse: refused")
+        .doesNotContain("refused: refused");
   }
 
   @Test
