@@ -38,7 +38,7 @@ public final class RealDriver {
       driver = provided(url, host);
     }
     if (driver == null) {
-      driver = accepting(url, Collections.list(DriverManager.getDrivers()).iterator());
+      driver = accepting(url, registered());
     }
     if (driver == null) {
       driver = provided(url, RealDriver.class.getClassLoader());
@@ -52,6 +52,15 @@ public final class RealDriver {
               + " path.");
     }
     return new RealDriver(driver, url, properties);
+  }
+
+  /** DriverManager hides the host's drivers from the jar's private loader, which lists them. */
+  @SuppressWarnings("unchecked")
+  private static Iterator<Driver> registered() {
+    ClassLoader loader = RealDriver.class.getClassLoader();
+    return loader instanceof Iterable
+        ? ((Iterable<Driver>) loader).iterator()
+        : Collections.list(DriverManager.getDrivers()).iterator();
   }
 
   private static @Nullable Driver provided(String url, ClassLoader loader) throws SQLException {

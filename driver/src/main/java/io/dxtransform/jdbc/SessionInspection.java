@@ -25,6 +25,16 @@ final class SessionInspection implements Inspection {
     this.session = session;
   }
 
+  /** A table's name, and which of the rules' sources reach it. */
+  private String shown(Source source, Name name) {
+    String sources =
+        session.sources().entrySet().stream()
+            .filter(entry -> entry.getValue() == source)
+            .map(Map.Entry::getKey)
+            .collect(Collectors.joining(", "));
+    return sources.isEmpty() ? name.toString() : name + " (" + sources + ")";
+  }
+
   @Override
   public Ledger ledger() {
     return session.ledger();
@@ -36,7 +46,7 @@ final class SessionInspection implements Inspection {
     for (Source source : session.sources().values()) {
       source
           .protectedTables()
-          .forEach(table -> tables.put(table.name().toString(), table.chain().steps()));
+          .forEach(table -> tables.put(shown(source, table.name()), table.chain().steps()));
     }
     return tables;
   }
@@ -50,13 +60,13 @@ final class SessionInspection implements Inspection {
           if (table.relation().nature() != Relation.Nature.TABLE
               && !table.isProtected()
               && session.on(source).reaches(table.name())) {
-            views.put(table.name().toString(), "expanded");
+            views.put(shown(source, table.name()), "expanded");
           }
         } catch (SQLException e) {
           if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
             throw e;
           }
-          views.put(table.name().toString(), String.valueOf(e.getMessage()));
+          views.put(shown(source, table.name()), String.valueOf(e.getMessage()));
         }
       }
     }

@@ -98,6 +98,13 @@ class HostsTest {
   }
 
   @Test
+  void aRealDriverThatOnlyRegistersItselfIsFound() {
+    String url = builtIn().replace("jdbc:postgresql:", "jdbc:unlisted:");
+    ChildJvm jvm = ChildJvm.current().with(org.postgresql.Driver.class);
+    assertThat(jvm.run(UnlistedDriver.class, url, PHONE).lines()).containsExactly("138****5678");
+  }
+
+  @Test
   void builtInStepsLoadNoScriptEngineAndNoCalcite() {
     assertThat(classesLoadedFor(builtIn(), PHONE))
         .contains("io.dxtransform.jdbc.Connector")
