@@ -142,7 +142,7 @@ class HostsTest {
             "select c.phone, count(*) from crm.customers c"
                 + " join sales.visits v on v.customer_id = c.id group by c.phone");
     String[] arguments = Stream.concat(Stream.of(first), statements).toArray(String[]::new);
-    assertThat(jvm.run(main, arguments).lines())
+    assertThat(jvm.options("-XX:TieredStopAtLevel=1").run(main, arguments).lines())
         .containsExactly("138****5678", "138-a-j", "138****5678|2");
   }
 }
