@@ -43,7 +43,7 @@
         </exclusion>
         <exclusion>
           <groupId>org.apache.httpcomponents.core5</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>httpcore5-h2</artifactId>
         </exclusion>
         <exclusion>
           <groupId>org.apache.calcite.avatica</groupId>

@@ -165,6 +165,44 @@
 
   <profiles>
     <profile>
+      <!-- Times joins against Calcite's stock JDBC adapter. -->
+      <id>federation-benchmark</id>
+      <properties>
+        <benchmark.customers>200000</benchmark.customers>
+        <benchmark.rounds>7</benchmark.rounds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.calcite</groupId>
+          <artifactId>calcite-core</artifactId>
+          <version>1.42.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>federation-benchmark</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>-Ddxtransform.root=${project.basedir}/.. -cp %classpath${path.separator}${dxtransform.jar} io.dxtransform.itests.bench.FederationBenchmark ${benchmark.customers} ${benchmark.rounds}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Builds the jar first, and puts none of its libraries on the tests' class path.
            -Dprebuilt tests the jar that is already there. -->
       <id>after-driver</id>

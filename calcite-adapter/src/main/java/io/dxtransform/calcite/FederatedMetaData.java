@@ -150,7 +150,8 @@ final class FederatedMetaData implements InvocationHandler {
         return new Listing("TABLE_TYPE").add("TABLE").add("VIEW");
       case "getSchemas":
         Listing schemas = new Listing("TABLE_SCHEM TABLE_CATALOG");
-        matching(namespace.schemas(), arguments[1]).forEach(schema -> schemas.add(schema));
+        matching(new TreeSet<>(namespace.schemas()), arguments[1])
+            .forEach(schema -> schemas.add(schema));
         return schemas;
       case "getTables":
         return tables(arguments);
@@ -200,15 +201,16 @@ final class FederatedMetaData implements InvocationHandler {
             TABLE
                 + "TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
     String[] wanted = (String[]) arguments[3];
-    each(
-        arguments,
-        (schema, table) -> {
-          String type = table.relation().nature() == Relation.Nature.TABLE ? "TABLE" : "VIEW";
-          if (wanted == null || Arrays.asList(wanted).contains(type)) {
-            tables.add(null, schema, table.name().name(), type);
-          }
-        });
-    return tables.sortedBy(3);
+    for (String schema : matching(new TreeSet<>(namespace.schemas()), arguments[1])) {
+      List<String> names = matching(namespace.tables(schema), arguments[2]);
+      for (Relation relation : namespace.relations(schema, names)) {
+        String type = relation.nature() == Relation.Nature.TABLE ? "TABLE" : "VIEW";
+        if (wanted == null || Arrays.asList(wanted).contains(type)) {
+          tables.add(null, schema, relation.name().name(), type);
+        }
+      }
+    }
+    return tables.sortedBy(2).sortedBy(1).sortedBy(3);
   }
 
   private Listing columns(@Nullable Object[] arguments) throws SQLException {

@@ -24,7 +24,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -96,14 +95,7 @@ public final class Federation implements AutoCloseable {
                   ? null
                   : (source, sql, run) ->
                       views.query(source, sql, run == null ? ledger.begin() : run));
-      Map<Source, Site> sites = new HashMap<>();
-      named
-          .byName()
-          .forEach(
-              (name, source) ->
-                  namespace.add(
-                      name, sites.computeIfAbsent(source, Site::new), named.schema(name)));
-      owned.addAll(sites.values());
+      named.addTo(namespace);
       Federation federation =
           new Federation(named.rules(), ledger, named.byName(), namespace, Habits.USUAL, owned);
       federation.schema = namespace.schemas().get(0);
@@ -120,7 +112,7 @@ public final class Federation implements AutoCloseable {
 
   /** One source under its own names, on its own connection, which the caller closes. */
   public static Federation over(Source source) throws SQLException {
-    Site site = new Site(source);
+    Site site = new Site(source, Collections.emptyMap());
     Namespace namespace = new Namespace(null);
     DatabaseMetaData meta = source.connection().getMetaData();
     List<String> schemas = Queries.readAll(meta.getSchemas(), row -> row.getString(1));
@@ -153,8 +145,14 @@ public final class Federation implements AutoCloseable {
     return sources;
   }
 
-  Namespace namespace() {
-    return namespace;
+  /** The names of a schema's tables and views. */
+  public Set<String> tables(String name) throws SQLException {
+    return namespace.tables(existing(name));
+  }
+
+  /** Plans a query in which tables without a schema are looked for in the given one, if any. */
+  public Query prepare(String sql, String current) throws SQLException {
+    return new Prepared(sql, Objects.toString(namespace.schema(current), ""));
   }
 
   public Query prepare(String sql) throws SQLException {
@@ -194,12 +192,16 @@ public final class Federation implements AutoCloseable {
   }
 
   public void setSchema(String name) throws SQLException {
+    schema = existing(name);
+  }
+
+  private String existing(String name) throws SQLException {
     String found = namespace.schema(name);
     if (found == null) {
       throw Failure.UNKNOWN_SCHEMA.error(
           "There is no schema \"" + name + "\". There are " + namespace.schemas() + ".");
     }
-    schema = found;
+    return found;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.dxtransform.calcite;
 
+import io.dxtransform.calcite.read.Namespace;
+import io.dxtransform.calcite.read.Site;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
@@ -22,7 +24,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Opens the {@code sources} of a rules file. */
 final class NamedSources {
-  private final Map<String, Source> byName = new LinkedHashMap<>();
+  private final Map<String, Site> sitesByName = new LinkedHashMap<>();
   private final Map<String, String> schemas = new HashMap<>();
   private final Rules rules;
 
@@ -40,12 +42,14 @@ final class NamedSources {
     for (SourceRule rule : file.sources(vars, info.getProperty("user"))) {
       String name = Objects.requireNonNull(rule.name());
       RealDriver driver = RealDriver.find(rule.url(), credentials(rule, info), host);
-      Login login = byIdentity.get(driver.identity());
+      // A driver may add to the properties as it connects.
+      String identity = driver.identity();
+      Login login = byIdentity.get(identity);
       if (login == null) {
         Connection connection = connect(driver, name);
         opened.add(connection);
         login = new Login(driver, connection, rule.url());
-        byIdentity.put(driver.identity(), login);
+        byIdentity.put(identity, login);
       }
       logins.put(name, login);
       schemas.put(name, login.schema(rule));
@@ -56,29 +60,27 @@ final class NamedSources {
     if (logins.isEmpty()) {
       throw SqlState.CANNOT_CONNECT.error("The rules file has no \"sources\".");
     }
-    String user = info.getProperty("user");
-    Connection first = logins.values().iterator().next().connection;
-    rules =
-        file.resolve(
-            vars,
-            user != null
-                ? user
-                : Objects.toString(first.getMetaData().getUserName(), "")
-                    .replaceFirst("@[^@]*$", ""));
-    Map<Login, Source> sources = new HashMap<>();
+    Login first = logins.values().iterator().next();
+    String user = Objects.toString(first.connection.getMetaData().getUserName(), "");
+    rules = file.resolve(vars, first.mysql ? StringUtils.substringBeforeLast(user, "@") : user);
+    Map<Login, Site> sites = new HashMap<>();
     for (Login login : byIdentity.values()) {
       Map<String, String> names = Objects.requireNonNull(aliases.get(login.database));
-      sources.put(login, new Source(login.driver, login.connection, rules, names));
+      Site site = new Site(new Source(login.driver, login.connection, rules, names), names);
+      opened.add(site);
+      sites.put(login, site);
     }
-    logins.forEach((name, login) -> byName.put(name, Objects.requireNonNull(sources.get(login))));
-    Source.checkRules(rules, new LinkedHashSet<>(byName.values()));
+    logins.forEach(
+        (name, login) -> sitesByName.put(name, Objects.requireNonNull(sites.get(login))));
+    Source.checkRules(rules, new LinkedHashSet<>(byName().values()));
   }
 
   private static Properties credentials(SourceRule rule, Properties info) {
     Properties credentials = new Properties();
     String user = rule.user() != null ? rule.user() : info.getProperty("user");
     // The client's password is for the client's login, and must not go with another's name.
-    boolean own = rule.user() == null || rule.user().equals(info.getProperty("user"));
+    String client = info.getProperty("user", "");
+    boolean own = client.isEmpty() || client.equals(user);
     String password =
         rule.password() == null && own ? info.getProperty("password") : rule.password();
     if (user != null && (rule.user() != null || !user.isEmpty())) {
@@ -108,12 +110,14 @@ final class NamedSources {
 
   /** Names with the same URL and user share one source. */
   Map<String, Source> byName() {
-    return byName;
+    Map<String, Source> sources = new LinkedHashMap<>();
+    sitesByName.forEach((name, site) -> sources.put(name, site.source()));
+    return sources;
   }
 
-  /** The schema that a source's name stands for, as its catalog spells it. */
-  String schema(String name) {
-    return Objects.requireNonNull(schemas.get(name));
+  void addTo(Namespace namespace) {
+    sitesByName.forEach(
+        (name, site) -> namespace.add(name, site, Objects.requireNonNull(schemas.get(name))));
   }
 
   /** One user's connection to one URL. */

@@ -13,6 +13,9 @@ public final class Functions {
   /** The function that holds a cast's result to the precision and scale that it names. */
   public static final String FIT = "FIT_TO_TYPE";
 
+  /** Starts the name of the form in which SQLite has a function. */
+  public static final String SQLITE = "SQLITE_";
+
   private static final Functions ALL = new Functions();
 
   static {
@@ -20,6 +23,7 @@ public final class Functions {
     Texts.register(ALL);
     Dates.register(ALL);
     Fitting.register(ALL);
+    SqliteFunctions.register(ALL);
   }
 
   private final Map<String, List<Overload>> overloads = new HashMap<>();

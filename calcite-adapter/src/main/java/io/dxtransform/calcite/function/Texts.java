@@ -22,21 +22,23 @@ import org.apache.commons.lang3.StringUtils;
 /** Functions on text, which count in code points. */
 final class Texts {
   /** The most characters that one call may produce. */
-  private static final int LONGEST = 1 << 24;
+  private static final int LONGEST = 1 << 22;
 
   private Texts() {}
 
   static void register(Functions all) {
     all.add("UPPER UCASE", TEXT, a -> map(a[0], Character::toUpperCase), TEXT);
     all.add("LOWER LCASE", TEXT, a -> map(a[0], Character::toLowerCase), TEXT);
-    all.add("ASCII_UPPER", TEXT, a -> map(a[0], c -> c < 128 ? Character.toUpperCase(c) : c), TEXT);
-    all.add("ASCII_LOWER", TEXT, a -> map(a[0], c -> c < 128 ? Character.toLowerCase(c) : c), TEXT);
     all.add("LENGTH CHAR_LENGTH CHARACTER_LENGTH", INTEGER, a -> length(a[0]), TEXT);
     all.add("LENGTH OCTET_LENGTH", INTEGER, a -> (long) ((byte[]) a[0]).length, BYTES);
     all.add("MD5", TEXT, a -> DigestUtils.md5Hex((String) a[0]), TEXT);
     all.add("REVERSE", TEXT, a -> StringUtils.reverse((String) a[0]), TEXT);
     all.add(
-        "SUBSTRING SUBSTR", TEXT, a -> slice(a[0], (Long) a[1] - 1, LONGEST * 128L), TEXT, BIGINT);
+        "SUBSTRING SUBSTR",
+        TEXT,
+        a -> slice(a[0], (Long) a[1] - 1, Integer.MAX_VALUE),
+        TEXT,
+        BIGINT);
     all.add("SUBSTRING SUBSTR", TEXT, Texts::substring, TEXT, BIGINT, BIGINT);
     all.add("LEFT", TEXT, a -> slice(a[0], 0, kept(a)), TEXT, BIGINT);
     all.add("RIGHT", TEXT, a -> slice(a[0], length(a[0]) - kept(a), length(a[0])), TEXT, BIGINT);
@@ -54,7 +56,6 @@ final class Texts {
     withSpaceOr(all, "RPAD", a -> slice(a[0], 0, (Long) a[1]) + padding(a), TEXT, BIGINT);
     like(all, "LIKE", c -> c);
     like(all, "ILIKE", Character::toLowerCase);
-    like(all, "ASCII_ILIKE", c -> c < 128 ? Character.toLowerCase(c) : c);
   }
 
   /** Adds a function whose last argument is a space unless it is given. */
@@ -64,7 +65,7 @@ final class Texts {
   }
 
   /** A CHAR value is matched with its padding. */
-  private static void like(Functions all, String name, IntUnaryOperator fold) {
+  static void like(Functions all, String name, IntUnaryOperator fold) {
     for (Domain domain : Arrays.asList(CHAR, TEXT)) {
       Overload.Body body =
           a -> {
@@ -75,12 +76,12 @@ final class Texts {
     }
   }
 
-  private static String map(Object text, IntUnaryOperator change) {
+  static String map(Object text, IntUnaryOperator change) {
     int[] points = ((String) text).codePoints().map(change).toArray();
     return new String(points, 0, points.length);
   }
 
-  private static long length(Object text) {
+  static long length(Object text) {
     return ((String) text).codePointCount(0, ((String) text).length());
   }
 

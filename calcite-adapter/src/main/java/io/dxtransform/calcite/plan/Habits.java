@@ -1,5 +1,6 @@
 package io.dxtransform.calcite.plan;
 
+import io.dxtransform.calcite.function.Functions;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 
@@ -9,7 +10,7 @@ public enum Habits {
   USUAL,
   /** NULL is the smallest value. */
   NULL_LOW,
-  /** NULL is the smallest value, only ASCII letters have a case, and LIKE ignores it. */
+  /** NULL is the smallest value, and some functions and casts are its own. */
   SQLITE;
 
   public static Habits of(DatabaseMetaData meta) throws SQLException {
@@ -21,10 +22,9 @@ public enum Habits {
 
   /** Our name for a function. */
   String function(String name) {
-    if (this != SQLITE || !name.matches("UPPER|LOWER|LIKE")) {
-      return name;
-    }
-    return name.equals("LIKE") ? "ASCII_ILIKE" : "ASCII_" + name;
+    return this == SQLITE && Functions.has(Functions.SQLITE + name)
+        ? Functions.SQLITE + name
+        : name;
   }
 
   String likeEscape() {

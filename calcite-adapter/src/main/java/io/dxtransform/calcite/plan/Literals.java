@@ -119,7 +119,20 @@ final class Literals {
     return domain;
   }
 
-  static SqlNode cast(SqlNode value, SqlNode target) {
+  /** SQLite's casts cut a fraction off and ignore a length, and its REAL is a double. */
+  private static SqlNode sqliteCast(SqlNode value, SqlNode target) {
+    String name = target.toString().toUpperCase(Locale.ROOT).replace("`", "");
+    if (!name.matches("TEXT|VARCHAR|REAL|DOUBLE|FLOAT|INTEGER|BIGINT")) {
+      throw Unchecked.unsupported("a cast to " + name + " on SQLite");
+    }
+    String kind = name.matches("TEXT|VARCHAR") ? "TEXT" : name.contains("INT") ? "INTEGER" : "REAL";
+    return call(Functions.SQLITE + kind, target.getParserPosition(), value);
+  }
+
+  static SqlNode cast(SqlNode value, SqlNode target, Habits habits) {
+    if (habits == Habits.SQLITE) {
+      return sqliteCast(value, target);
+    }
     SqlParserPos at = target.getParserPosition();
     if (!(target instanceof SqlDataTypeSpec)
         || ((SqlDataTypeSpec) target).getCollectionsTypeName() != null) {

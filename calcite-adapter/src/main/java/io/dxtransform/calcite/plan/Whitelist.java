@@ -1,8 +1,5 @@
 package io.dxtransform.calcite.plan;
 
-import io.dxtransform.calcite.function.Aggregates;
-import io.dxtransform.calcite.function.Functions;
-import io.dxtransform.calcite.value.Domain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,14 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -33,10 +27,8 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCastFunction;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a parsed query with our own functions in place of Calcite's, and refuses whatever is not
@@ -50,12 +42,6 @@ final class Whitelist extends SqlShuttle {
               + " IS_NOT_FALSE EXISTS SOME ALL OVER WINDOW PRECEDING FOLLOWING DESCENDING"
               + " NULLS_FIRST NULLS_LAST FILTER WITHIN_GROUP ROLLUP CUBE GROUPING_SETS");
 
-  /** Those that Calcite resolves by name, as it gives them no meaning beyond a type. */
-  private static final Pattern CALCITE_NAMES =
-      Pattern.compile(
-          "COUNT|GROUPING|ROW_NUMBER|RANK|DENSE_RANK|PERCENT_RANK|CUME_DIST|NTILE|LAG|LEAD"
-              + "|FIRST_VALUE|LAST_VALUE|NTH_VALUE");
-
   /** BETWEEN and CASE repeat an operand, so nesting them could multiply a short query. */
   private static final int MOST_CALLS = 1_000_000;
 
@@ -63,12 +49,14 @@ final class Whitelist extends SqlShuttle {
 
   private final Habits habits;
   private final Labels labels;
+  private final Calls functions;
   private int calls;
   private int depth;
 
   Whitelist(Habits habits, Labels labels) {
     this.habits = habits;
     this.labels = labels;
+    this.functions = new Calls(this, habits);
   }
 
   private static Set<SqlKind> kinds(String names) {
@@ -93,23 +81,8 @@ final class Whitelist extends SqlShuttle {
   public SqlNode visit(SqlIdentifier name) {
     SqlParserPos at = name.getParserPosition();
     SqlNode clock =
-        name.isSimple() && !name.isComponentQuoted(0) ? clock(name.getSimple(), at) : null;
+        name.isSimple() && !name.isComponentQuoted(0) ? Calls.clock(name.getSimple(), at) : null;
     return clock != null ? clock : name.clone(at);
-  }
-
-  private static @Nullable SqlNode clock(String word, SqlParserPos at) {
-    switch (word.toUpperCase(Locale.ROOT)) {
-      case "CURRENT_TIMESTAMP":
-        return Literals.call(OwnFunction.NOW, at);
-      case "CURRENT_DATE":
-      case "CURDATE()":
-        return Literals.call(Functions.castTo(Domain.DATE), at, Literals.call(OwnFunction.NOW, at));
-      case "LOCALTIMESTAMP":
-        return Literals.call(
-            Functions.castTo(Domain.TIMESTAMP), at, Literals.call(OwnFunction.NOW, at));
-      default:
-        return null;
-    }
   }
 
   @Override
@@ -133,9 +106,9 @@ final class Whitelist extends SqlShuttle {
 
       case CAST:
         requireOperands(call, call.getOperator() instanceof SqlCastFunction ? 2 : -1);
-        return Literals.cast(operand(call, 0), call.operand(1));
+        return Literals.cast(operand(call, 0), call.operand(1), habits);
       case ITEM:
-        return Literals.cast(operand(call, 0), Respelling.castTarget(call));
+        return Literals.cast(operand(call, 0), Respelling.castTarget(call), habits);
       case PLUS:
       case MINUS:
       case TIMES:
@@ -150,21 +123,21 @@ final class Whitelist extends SqlShuttle {
       case LIKE:
         return like(call);
       case IS_NOT_DISTINCT_FROM:
-        return not(own("IS DISTINCT FROM", call));
+        return not(functions.own("IS DISTINCT FROM", call));
       case NOT_EQUALS:
-        return own("<>", call);
+        return functions.own("<>", call);
       case EXTRACT:
-        return own(call.getOperator().getName().toUpperCase(Locale.ROOT), call);
+        return functions.own(call.getOperator().getName().toUpperCase(Locale.ROOT), call);
       case INTERVAL:
         return Literals.call("*", at, operand(call, 0), Literals.interval("1", call.operand(1)));
       case TRIM:
-        return trim(call);
+        return functions.trim(call);
       default:
-        return STRUCTURE.contains(call.getKind()) ? structure(call) : function(call);
+        return STRUCTURE.contains(call.getKind()) ? structure(call) : functions.function(call);
     }
   }
 
-  private SqlCall structure(SqlCall call) {
+  SqlCall structure(SqlCall call) {
     if (call instanceof SqlWithItem && ((SqlWithItem) call).recursive.booleanValue()) {
       throw Unchecked.unsupported("WITH RECURSIVE");
     } else if (call instanceof SqlJoin && regroups((SqlJoin) call)) {
@@ -287,75 +260,10 @@ final class Whitelist extends SqlShuttle {
         throw Unchecked.unsupported("|| beside arithmetic that is not in parentheses");
       }
     }
-    return function(call);
+    return functions.function(call);
   }
 
-  private SqlNode trim(SqlCall call) {
-    SqlTrimFunction.Flag side = call.<SqlLiteral>operand(0).getValueAs(SqlTrimFunction.Flag.class);
-    String name = side.getLeft() == 0 ? "RTRIM" : side.getRight() == 0 ? "LTRIM" : "BTRIM";
-    return Literals.call(name, call.getParserPosition(), operand(call, 2), operand(call, 1));
-  }
-
-  private SqlNode function(SqlCall call) {
-    String name = Labels.functionName(call).toUpperCase(Locale.ROOT);
-    SqlParserPos at = call.getParserPosition();
-    SqlNode clock = call.operandCount() == 0 ? clock(name + "()", at) : null;
-    Aggregates aggregate = Aggregates.named(name);
-    if (clock != null) {
-      return clock;
-    } else if (CALCITE_NAMES.matcher(name).matches()) {
-      return structure(call);
-    } else if (aggregate != null) {
-      return aggregate(aggregate, call);
-    } else if (call.getFunctionQuantifier() != null) {
-      throw Unchecked.unsupported(call.getFunctionQuantifier() + " in " + name);
-    } else if (name.equals("FLOOR")
-        && call.operandCount() == 2
-        && call.operand(1) instanceof SqlIntervalQualifier) {
-      String unit = Literals.unit(call.operand(1));
-      return Literals.call("DATE_TRUNC", at, Literals.text(unit, at), operand(call, 0));
-    } else if (name.equals("IFNULL") || name.equals("NVL")) {
-      requireOperands(call, 2);
-      return own("COALESCE", call);
-    } else if (Functions.has(name) || (name.equals(OwnFunction.NOW) && call.operandCount() == 0)) {
-      return own(habits.function(name), call);
-    }
-    throw Unchecked.unsupported(
-        call.getOperator() instanceof SqlFunction ? "the function " + name : name);
-  }
-
-  private SqlNode aggregate(Aggregates function, SqlCall call) {
-    List<SqlNode> operands = operands(call);
-    SqlNode last = operands.isEmpty() ? null : operands.get(operands.size() - 1);
-    boolean ordered = last instanceof SqlNodeList;
-    SqlParserPos at = call.getParserPosition();
-    SqlNode folded =
-        new OwnAggregate(function)
-            .createCall(
-                call.getFunctionQuantifier(),
-                at,
-                operands.subList(0, operands.size() - (ordered ? 1 : 0)));
-    return ordered ? SqlStdOperatorTable.WITHIN_GROUP.createCall(at, folded, last) : folded;
-  }
-
-  private SqlNode own(String name, SqlCall call) {
-    return new OwnFunction(name).createCall(call.getParserPosition(), operands(call));
-  }
-
-  /** A unit such as the first operand of DATE_TRUNC(MONTH, x) becomes text. */
-  private List<SqlNode> operands(SqlCall call) {
-    List<SqlNode> copies = new ArrayList<>();
-    for (SqlNode operand : call.getOperandList()) {
-      copies.add(
-          operand instanceof SqlIntervalQualifier
-              ? Literals.text(
-                  Literals.unit((SqlIntervalQualifier) operand), operand.getParserPosition())
-              : copy(operand));
-    }
-    return copies;
-  }
-
-  private SqlNode operand(SqlCall call, int index) {
+  SqlNode operand(SqlCall call, int index) {
     return copy(call.operand(index));
   }
 
@@ -363,7 +271,7 @@ final class Whitelist extends SqlShuttle {
     return SqlStdOperatorTable.NOT.createCall(condition.getParserPosition(), condition);
   }
 
-  private static void requireOperands(SqlCall call, int count) {
+  static void requireOperands(SqlCall call, int count) {
     if (call.operandCount() != count) {
       throw Unchecked.unsupported("this form of " + call.getOperator().getName());
     }

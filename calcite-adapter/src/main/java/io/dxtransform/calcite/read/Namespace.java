@@ -85,16 +85,26 @@ public final class Namespace {
     return found;
   }
 
-  /** The columns of a table's results. Those of one that cannot be read are the catalog's. */
+  /** Like {@link #describe}, but in few round trips and without the rules. */
+  public List<Relation> relations(String schema, List<String> names) throws SQLException {
+    String stored = Objects.requireNonNull(storedSchemas.get(schema));
+    List<Name> all =
+        names.stream().map(name -> new Name(stored, name)).collect(Collectors.toList());
+    return site(schema).source().dialect().catalog().describe(all);
+  }
+
+  /** The columns of a table's results. Those of a view that cannot be read are the catalog's. */
   public List<Field> columns(String schema, SourceTable table) throws SQLException {
     try {
-      return open(schema, table.name().name()).fields();
+      if (table.relation().nature() == Relation.Nature.VIEW) {
+        return open(schema, table.name().name()).fields();
+      }
     } catch (SQLException e) {
-      if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
         throw e;
       }
-      return table.visible().stream().mapToObj(table.fields()::get).collect(Collectors.toList());
     }
+    return table.visible().stream().mapToObj(table.fields()::get).collect(Collectors.toList());
   }
 
   /** A table that {@link #tables} listed. It is refused if it cannot be read safely. */

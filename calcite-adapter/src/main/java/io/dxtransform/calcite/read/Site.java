@@ -6,7 +6,6 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Trait;
-import io.dxtransform.source.Dialects;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A source, with the connections on which its tables are scanned. */
@@ -26,14 +26,17 @@ public final class Site implements AutoCloseable {
   private static final int IDLE_CONNECTIONS = 2;
 
   private final Source source;
-  private final Deque<Connection> idle = new ArrayDeque<>();
+  private final Map<String, String> aliases;
+  private final Deque<Source> idle = new ArrayDeque<>();
   private final Cache<Name, Long> sizes =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).executor(Runnable::run).build();
   private List<Name> names = Collections.emptyList();
   private long namesGeneration = -1;
   private boolean closed;
 
-  public Site(Source source) {
+  /** The aliases are those that the source was made with. */
+  public Site(Source source, Map<String, String> aliases) {
+    this.aliases = aliases;
     this.source = source;
   }
 
@@ -72,52 +75,48 @@ public final class Site implements AutoCloseable {
     return source.dialect().streamsOnlyInTransaction() || source.dialect().has(Trait.MYSQL_TOKENS);
   }
 
-  Connection borrow() throws SQLException {
-    if (!scansApart()) {
-      return source.connection();
+  /** The source on a connection that is free for a scan. */
+  Source borrow() throws SQLException {
+    Source free = scansApart() ? takeIdle() : source;
+    if (free != null) {
+      return free;
     }
-    Connection connection = takeIdle();
-    if (connection == null) {
-      connection = source.driver().connect();
-      try {
-        Dialects.of(connection).settings().makeReadOnly();
-        connection.setAutoCommit(!source.dialect().streamsOnlyInTransaction());
-      } catch (SQLException e) {
-        connection.close();
-        throw e;
-      }
+    Connection connection = source.driver().connect();
+    try {
+      Source twin = new Source(source.driver(), connection, source.rules(), aliases);
+      connection.setAutoCommit(!source.dialect().streamsOnlyInTransaction());
+      return twin;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
     }
-    return connection;
   }
 
-  private synchronized @Nullable Connection takeIdle() {
+  private synchronized @Nullable Source takeIdle() {
     return idle.poll();
   }
 
-  /** Takes back a connection that is in good order. */
-  void giveBack(Connection connection) throws SQLException {
-    if (!scansApart()) {
-      return;
-    }
-    if (!connection.getAutoCommit()) {
-      connection.rollback();
+  /** Takes back a connection of a scan's own that is in good order. */
+  void giveBack(Source twin) throws SQLException {
+    if (!twin.connection().getAutoCommit()) {
+      twin.connection().rollback();
     }
     synchronized (this) {
       if (!closed && idle.size() < IDLE_CONNECTIONS) {
-        idle.push(connection);
+        idle.push(twin);
         return;
       }
     }
-    connection.close();
+    twin.connection().close();
   }
 
   /** Closes the connections that scans opened, and leaves the source's own. */
   @Override
   public synchronized void close() throws SQLException {
     closed = true;
-    Connection connection = idle.poll();
-    if (connection != null) {
-      try (Connection unused = connection) {
+    Source twin = idle.poll();
+    if (twin != null) {
+      try (Connection unused = twin.connection()) {
         close();
       }
     }

@@ -1,9 +1,12 @@
 package io.dxtransform.calcite.read;
 
+import io.dxtransform.calcite.run.Closer;
 import io.dxtransform.calcite.run.Context;
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.TableScan;
+import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One scan's statement on its source, from borrowing a connection to giving it back. */
 final class SourceStatement implements Context.Fetch {
+  private static final Logger LOG = Logger.getLogger("io.dxtransform");
+
   private final Dataset dataset;
   private final Site site;
   private final Context context;
-  private volatile @Nullable Connection connection;
+  private final Source source;
   private volatile @Nullable Statement statement;
   private @Nullable KeptRows rows;
   private boolean ended;
@@ -28,10 +33,11 @@ final class SourceStatement implements Context.Fetch {
   private boolean cancelled;
   private boolean closed;
 
-  SourceStatement(Dataset dataset, Context context) {
+  SourceStatement(Dataset dataset, Context context) throws SQLException {
     this.dataset = dataset;
     this.site = dataset.site();
     this.context = context;
+    this.source = site.borrow();
   }
 
   KeptRows run(String sql, List<String> parameters, TableScan scan) throws SQLException {
@@ -41,7 +47,7 @@ final class SourceStatement implements Context.Fetch {
     ResultSet result =
         expansion == null
             ? execute(sql, parameters)
-            : expansion.query(site.source(), sql, context.execution());
+            : expansion.query(source, sql, context.execution());
     KeptRows kept = scan.open(result, context.execution());
     rows = kept;
     failed = false;
@@ -49,9 +55,7 @@ final class SourceStatement implements Context.Fetch {
   }
 
   private ResultSet execute(String sql, List<String> parameters) throws SQLException {
-    Connection borrowed = site.borrow();
-    connection = borrowed;
-    PreparedStatement prepared = borrowed.prepareStatement(sql);
+    PreparedStatement prepared = source.connection().prepareStatement(sql);
     statement = prepared;
     prepared.setFetchSize(dataset.dialect().streamingFetchSize());
     for (int i = 0; i < parameters.size(); i++) {
@@ -80,19 +84,21 @@ final class SourceStatement implements Context.Fetch {
 
   @Override
   public synchronized void cancel() {
-    Statement running = statement;
-    Connection own = connection;
+    if (closed) {
+      return;
+    }
     cancelled = true;
-    try {
-      if (running != null && !closed) {
+    Connection connection = source.connection();
+    Statement running = statement;
+    try (Closer unused = site.scansApart() ? () -> connection.abort(Runnable::run) : () -> {}) {
+      if (dataset.dialect().has(Trait.POSTGRES_TOKENS)) {
+        // pgjdbc ignores a statement's cancel() while it waits for more rows of a result.
+        connection.getClass().getMethod("cancelQuery").invoke(connection);
+      } else if (running != null) {
         running.cancel();
-        if (own != null && site.scansApart()) {
-          // A driver ignores cancel() while it waits for more rows of a result.
-          own.abort(Runnable::run);
-        }
       }
-    } catch (SQLException e) {
-      Logger.getLogger("io.dxtransform").log(Level.FINE, "A source ignored cancel()", e);
+    } catch (SQLException | ReflectiveOperationException e) {
+      LOG.log(Level.FINE, "A source ignored the order to stop", e);
     }
   }
 
@@ -103,53 +109,46 @@ final class SourceStatement implements Context.Fetch {
     }
     closed = true;
     context.closed(this);
-    Connection own = connection;
-    if (own != null && site.scansApart() && (failed || cancelled || !endsSoon())) {
-      discard(own);
+    if (!site.scansApart()) {
+      closeStatement();
       return;
     }
+    try {
+      if (!failed && !cancelled && endsSoon()) {
+        closeStatement();
+        site.giveBack(source);
+        return;
+      }
+    } catch (SQLException e) {
+      LOG.log(Level.FINE, "A scan's connection is dropped", e);
+    }
+    source.connection().abort(Runnable::run);
+    try {
+      closeStatement();
+    } catch (SQLException e) {
+      LOG.log(Level.FINEST, "The statement went with its connection", e);
+    }
+  }
+
+  private void closeStatement() throws SQLException {
     try (Statement unused = statement) {
       if (rows != null) {
         rows.close();
       }
-    } catch (SQLException e) {
-      if (own == null || !site.scansApart()) {
-        throw e;
-      }
-      discard(own);
-      return;
-    }
-    if (own != null) {
-      site.giveBack(own);
     }
   }
 
   /** MySQL's drivers read a result to its end in order to close it. */
-  private boolean endsSoon() {
+  private boolean endsSoon() throws SQLException {
     if (ended || rows == null || dataset.dialect().streamsOnlyInTransaction()) {
       return true;
     }
-    try {
-      for (int i = 0; i < Dialect.FETCH_SIZE; i++) {
-        if (!rows.real().next()) {
-          return true;
-        }
+    // Reading on in a view would run its chain, and count rows that nobody asked for.
+    for (int i = 0; i < Dialect.FETCH_SIZE && dataset.expansion() == null; i++) {
+      if (!rows.real().next()) {
+        return true;
       }
-      return false;
-    } catch (SQLException e) {
-      return false;
     }
-  }
-
-  private void discard(Connection own) throws SQLException {
-    own.abort(Runnable::run);
-    try {
-      if (rows != null) {
-        rows.close();
-      }
-    } catch (SQLException e) {
-      Logger.getLogger("io.dxtransform")
-          .log(Level.FINEST, "The result went with its connection", e);
-    }
+    return false;
   }
 }

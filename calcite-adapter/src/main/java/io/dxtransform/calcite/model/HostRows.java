@@ -1,0 +1,107 @@
+package io.dxtransform.calcite.model;
+
+import io.dxtransform.calcite.Cursor;
+import io.dxtransform.calcite.Federation;
+import io.dxtransform.calcite.Query;
+import io.dxtransform.calcite.plan.Unchecked;
+import io.dxtransform.calcite.value.Values;
+import io.dxtransform.chain.Execution;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.table.FieldType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a query of ours, for the Calcite of a model. */
+final class HostRows extends AbstractEnumerable<@Nullable Object[]> {
+  private final Federation federation;
+  private final Query query;
+  private final List<RelDataTypeField> columns;
+  private final DataContext root;
+  private final boolean computed;
+
+  /** Computed rows go on into Calcite's runtime, and others straight to the client. */
+  HostRows(
+      Federation federation, Query query, RelDataType row, DataContext root, boolean computed) {
+    this.federation = federation;
+    this.query = query;
+    this.columns = row.getFieldList();
+    this.root = root;
+    this.computed = computed;
+  }
+
+  private List<@Nullable Object> parameters() throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (FieldType type : query.parameters()) {
+      Object value = root.get("?" + values.size());
+      if (type.kind().isTemporal()) {
+        throw SqlState.refusal(
+            "a date or time as a parameter",
+            "Calcite's driver cuts it to milliseconds",
+            "Write it as a literal, or use a jdbc:dxtransform: URL");
+      }
+      values.add(value instanceof ByteString ? ((ByteString) value).getBytes() : value);
+    }
+    return values;
+  }
+
+  @Override
+  public Enumerator<@Nullable Object[]> enumerator() {
+    Execution execution = federation.ledger().begin();
+    Cursor cursor = Unchecked.call(() -> query.open(parameters(), execution));
+    AtomicBoolean cancelled = DataContext.Variable.CANCEL_FLAG.get(root);
+    return new Enumerator<@Nullable Object[]>() {
+      private @Nullable Object[] current = new Object[0];
+
+      @Override
+      public @Nullable Object[] current() {
+        return current;
+      }
+
+      @Override
+      public boolean moveNext() {
+        return Unchecked.call(this::advance);
+      }
+
+      private boolean advance() throws SQLException {
+        if (cancelled != null && cancelled.get()) {
+          cursor.cancel();
+        }
+        @Nullable Object[] row = cursor.next();
+        if (row == null) {
+          execution.finish();
+          return false;
+        }
+        execution.pace(Values.size(row));
+        for (int i = 0; i < row.length; i++) {
+          Object value = row[i];
+          row[i] = value == null ? null : HostTypes.carry(value, columns.get(i), computed);
+        }
+        current = row;
+        return true;
+      }
+
+      @Override
+      public void reset() {
+        throw new UnsupportedOperationException();
+      }
+
+      @Override
+      public void close() {
+        try {
+          cursor.close();
+        } catch (SQLException e) {
+          throw new Unchecked(e);
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,106 @@
+package io.dxtransform.calcite.model;
+
+import io.dxtransform.calcite.Federation;
+import io.dxtransform.calcite.Query;
+import io.dxtransform.calcite.plan.Unchecked;
+import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.value.Failure;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.calcite.avatica.util.Quoting;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.runtime.Hook;
+import org.apache.calcite.tools.Program;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.util.Holder;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a model's statement on our operators if it reads only our schemas, since Calcite's runtime
+ * would round and wrap its numbers. A statement that reads none of them is left alone.
+ */
+final class Takeover {
+  private static final ThreadLocal<Takeover> PREPARING = new ThreadLocal<>();
+
+  private final String sql;
+  private final CalcitePrepare.@Nullable Context context = context();
+  private final Set<Federation> federations = new HashSet<>();
+
+  private Takeover(String sql) {
+    this.sql = sql;
+  }
+
+  @SuppressWarnings("deprecation") // A hook for one thread would miss the others.
+  static void install() {
+    Consumer<Object[]> parsed = statement -> PREPARING.set(new Takeover((String) statement[0]));
+    Consumer<Holder<Program>> optimizing = Takeover::optimize;
+    Hook.PARSE_TREE.add(parsed);
+    Hook.PROGRAM.add(optimizing);
+  }
+
+  private static CalcitePrepare.@Nullable Context context() {
+    try {
+      return CalcitePrepare.Dummy.peek();
+    } catch (RuntimeException | AssertionError e) {
+      // Calcite has no way to ask whether a statement is being prepared.
+      return null;
+    }
+  }
+
+  /** Says that the statement in hand reads a table of this federation. */
+  static void note(Federation federation) {
+    Takeover statement = PREPARING.get();
+    if (statement != null) {
+      statement.federations.add(federation);
+    }
+  }
+
+  private static void optimize(Holder<Program> holder) {
+    Takeover statement = PREPARING.get();
+    PREPARING.remove();
+    if (statement == null || statement.federations.isEmpty() || statement.context != context()) {
+      return;
+    }
+    holder.set(
+        (planner, rel, traits, materializations, lattices) -> {
+          Federation federation = statement.federations.iterator().next();
+          Query query = Unchecked.call(() -> statement.planOn(federation));
+          if (query != null) {
+            return new WholeQuery(rel, federation, query);
+          }
+          Unchecked.call(() -> RuntimeGuard.check(rel));
+          return Programs.standard().run(planner, rel, traits, materializations, lattices);
+        });
+  }
+
+  /** Null if the statement names a table or view that is not the federation's. */
+  private @Nullable Query planOn(Federation federation) throws SQLException {
+    if (context == null || federations.size() > 1) {
+      return null;
+    }
+    boolean quoted = StringUtils.containsAny(sql, '"', '`', '[');
+    if (quoted && context.config().quoting() != Quoting.DOUBLE_QUOTE) {
+      return null;
+    }
+    for (String name : federation.sources().keySet()) {
+      CalciteSchema named = context.getRootSchema().getSubSchema(name, false);
+      if (named != null
+          && !(named.schema instanceof SourceSchema
+              && ((SourceSchema) named.schema).isOf(federation))) {
+        return null;
+      }
+    }
+    try {
+      return federation.prepare(sql, String.join(".", context.getDefaultSchemaPath()));
+    } catch (SQLException e) {
+      if (Failure.isUnknownName(e) || sql.matches("(?is)\\s*explain.*")) {
+        return null;
+      }
+      throw e;
+    }
+  }
+}
