@@ -149,6 +149,9 @@ public final class AviatorStep implements Definition {
     }
 
     private @Nullable Object evaluate() {
+      if (!scope.assigned.isEmpty()) {
+        scope.assigned.clear();
+      }
       try {
         return compiled.expression.execute(scope);
       } catch (ExpressionRuntimeException e) {
@@ -181,6 +184,9 @@ public final class AviatorStep implements Definition {
     private final Map<String, Integer> inputs;
     private final Map<String, Object> constants;
 
+    /** What the script has assigned to names of columns. It changes no column. */
+    final Map<String, @Nullable Object> assigned = new HashMap<>();
+
     Scope(Row row, Map<String, Integer> inputs, Map<String, Object> constants) {
       this.row = row;
       this.inputs = inputs;
@@ -194,8 +200,16 @@ public final class AviatorStep implements Definition {
 
     @Override
     public @Nullable Object get(@Nullable Object name) {
+      if (!assigned.isEmpty() && assigned.containsKey(name)) {
+        return assigned.get(name);
+      }
       Integer field = inputs.get(name);
       return field == null ? constants.get(name) : JavaValues.of(row.get(field));
+    }
+
+    @Override
+    public @Nullable Object put(String name, @Nullable Object value) {
+      return assigned.put(name, value);
     }
 
     @Override

@@ -131,7 +131,7 @@ final class GroovyFootprint extends ClassCodeVisitorSupport {
     call.getArguments().visit(this);
   }
 
-  private static List<Expression> argumentsOf(Expression arguments) {
+  static List<Expression> argumentsOf(Expression arguments) {
     return arguments instanceof TupleExpression
         ? ((TupleExpression) arguments).getExpressions()
         : Collections.singletonList(arguments);

@@ -1,39 +1,25 @@
 package io.dxtransform.script;
 
-import groovy.lang.GroovyClassLoader;
 import io.dxtransform.config.Node;
 import io.dxtransform.custom.ContextLoader;
 import io.dxtransform.custom.CustomStep;
 import io.dxtransform.custom.Declarations;
 import io.dxtransform.custom.Evaluator;
-import io.dxtransform.custom.Footprint;
 import io.dxtransform.custom.RecordView;
 import io.dxtransform.expression.Checkpoint;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Retirable;
 import io.dxtransform.step.Surroundings;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.codehaus.groovy.ast.ClassNode;
-import org.codehaus.groovy.classgen.GeneratorContext;
-import org.codehaus.groovy.control.CompilationFailedException;
-import org.codehaus.groovy.control.CompilePhase;
-import org.codehaus.groovy.control.CompilerConfiguration;
-import org.codehaus.groovy.control.MultipleCompilationErrorsException;
-import org.codehaus.groovy.control.SourceUnit;
-import org.codehaus.groovy.control.customizers.CompilationCustomizer;
 import org.codehaus.groovy.reflection.ClassInfo;
 import org.codehaus.groovy.runtime.InvokerHelper;
-import org.codehaus.groovy.syntax.SyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** {@code dx_groovy}: a script compiled to a class, in a loader of its own. */
+/** {@code dx_groovy}: the body of a DataX Transformer's {@code evaluate} method. */
 public final class GroovyScript implements Retirable {
-  static final String CLASS_NAME = "RULE";
-  private static final String FILE_NAME = "dx_groovy.groovy";
   private static final Object[] NO_PARAS = {};
 
   /** A method's body cannot hold imports, so those at the top of the script are moved out. */
@@ -49,41 +35,10 @@ public final class GroovyScript implements Retirable {
           + "class RULE extends io.dxtransform.script.GroovyRule {"
           + "Record evaluate(Record record, Object... paras) {";
 
-  private final Footprint footprint = new Footprint();
-  private final GroovyCheckpoints checkpoints = new GroovyCheckpoints();
-  private final GroovyClassLoader loader;
-  private final Class<? extends GroovyRule> type;
+  private final GroovyCompiler compiled;
 
   private GroovyScript(Code code, String source) {
-    CompilerConfiguration configuration = new CompilerConfiguration();
-    configuration.setTargetBytecode(CompilerConfiguration.JDK8);
-    configuration.setDisabledGlobalASTTransformations(
-        Collections.singleton("groovy.grape.GrabAnnotationTransformation"));
-    configuration.addCompilationCustomizers(
-        new CompilationCustomizer(CompilePhase.CANONICALIZATION) {
-          @Override
-          public void call(SourceUnit unit, GeneratorContext context, ClassNode node) {
-            if (node.getName().equals(CLASS_NAME)) {
-              GroovyFootprint.read(node, unit, footprint);
-            }
-            checkpoints.visitClass(node);
-          }
-        });
-    loader = new GroovyClassLoader(ContextLoader.engine(), configuration);
-    // Otherwise every unknown class name is looked for as a source file on the class path.
-    loader.setResourceLoader(name -> null);
-    try {
-      Class<?> compiled = loader.parseClass(source, FILE_NAME);
-      type = compiled.asSubclass(GroovyRule.class);
-    } catch (CompilationFailedException e) {
-      SyntaxException first =
-          e instanceof MultipleCompilationErrorsException
-              ? ((MultipleCompilationErrorsException) e).getErrorCollector().getSyntaxError(0)
-              : null;
-      throw first == null
-          ? code.error(1, String.valueOf(e.getMessage()))
-          : code.error(first.getLine(), first.getOriginalMessage());
-    }
+    compiled = GroovyCompiler.compile(code, source, true);
   }
 
   public static Definition define(Node parameter, Surroundings surroundings) {
@@ -99,7 +54,7 @@ public final class GroovyScript implements Retirable {
             () -> ContextLoader.with(ContextLoader.engine(), () -> new GroovyScript(code, source)));
     Map<String, Object> vars = surroundings.templates().variables().asMap();
     return new CustomStep(
-        "dx_groovy", declarations, script.footprint, 0, () -> script.instance(code, vars));
+        "dx_groovy", declarations, script.compiled.footprint, 0, () -> script.instance(code, vars));
   }
 
   /** All that precedes the script shares its first line, so that lines keep their numbers. */
@@ -122,12 +77,12 @@ public final class GroovyScript implements Retirable {
   private Evaluator instance(Code code, Map<String, Object> vars) {
     GroovyRule rule;
     try {
-      rule = ContextLoader.with(loader, () -> type.getConstructor().newInstance());
+      rule = ContextLoader.with(compiled.loader, compiled::newInstance);
     } catch (ReflectiveOperationException | LinkageError e) {
       throw code.error(1, "the script cannot start: " + e);
     }
     rule.connect(vars);
-    boolean loops = checkpoints.addedAny();
+    boolean loops = compiled.checkpoints.addedAny();
     return new Evaluator() {
       @Override
       public @Nullable Object evaluate(RecordView record) {
@@ -138,7 +93,7 @@ public final class GroovyScript implements Retirable {
 
       @Override
       public int lineOf(Throwable failure) {
-        return Code.lineIn(failure, frame -> FILE_NAME.equals(frame.getFileName()));
+        return Code.lineIn(failure, frame -> GroovyCompiler.FILE_NAME.equals(frame.getFileName()));
       }
     };
   }
@@ -146,7 +101,7 @@ public final class GroovyScript implements Retirable {
   /** Groovy and java.beans remember every class that they have seen, and so its loader. */
   @Override
   public void retire() {
-    for (Class<?> loaded : loader.getLoadedClasses()) {
+    for (Class<?> loaded : compiled.loader.getLoadedClasses()) {
       InvokerHelper.removeClass(loaded);
       ClassInfo.remove(loaded);
     }

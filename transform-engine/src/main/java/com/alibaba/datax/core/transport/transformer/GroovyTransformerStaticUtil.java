@@ -1,16 +1,32 @@
 package com.alibaba.datax.core.transport.transformer;
 
 import io.dxtransform.format.HexDigest;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that a script may call without an import. */
 public final class GroovyTransformerStaticUtil {
+  /** A digest that no thread is using. A ThreadLocal would pin the engine to the host's threads. */
+  private static final AtomicReference<@Nullable HexDigest> SPARE_MD5 = new AtomicReference<>();
+
+  private static final AtomicReference<@Nullable HexDigest> SPARE_SHA1 = new AtomicReference<>();
+
   private GroovyTransformerStaticUtil() {}
 
+  private static String digest(
+      AtomicReference<@Nullable HexDigest> spare, String algorithm, String text) {
+    HexDigest taken = spare.getAndSet(null);
+    HexDigest digest = taken == null ? new HexDigest(algorithm, "", false) : taken;
+    String hex = digest.of(text);
+    spare.lazySet(digest);
+    return hex;
+  }
+
   public static String md5(String text) {
-    return new HexDigest("MD5", "", false).of(text);
+    return digest(SPARE_MD5, "MD5", text);
   }
 
   public static String sha1(String text) {
-    return new HexDigest("SHA-1", "", false).of(text);
+    return digest(SPARE_SHA1, "SHA-1", text);
   }
 }
