@@ -16,6 +16,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>2.9.3</version>
+    </dependency>
+    <dependency>
       <groupId>io.dxtransform</groupId>
       <artifactId>transform-engine</artifactId>
       <version>${project.version}</version>

@@ -19,7 +19,12 @@ interface Comparison {
   String sql(SqlRow row, int field) throws NoSqlForm;
 
   static Comparison of(
-      Field field, Operator operator, String value, boolean namesNull, Node place, Formats formats) {
+      Field field,
+      Operator operator,
+      String value,
+      boolean namesNull,
+      Node place,
+      Formats formats) {
     Kind kind = field.type().kind();
     if (namesNull && (kind.isNumber() || kind.isTemporal() || kind == Kind.BOOL)) {
       return new WithNull(operator == Operator.NOT_EQUAL);

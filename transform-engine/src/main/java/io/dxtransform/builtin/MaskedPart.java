@@ -4,7 +4,9 @@ import io.dxtransform.config.Node;
 import io.dxtransform.sql.NoSqlForm;
 import io.dxtransform.sql.SqlWords;
 
-/** The code points that a mask covers. Bounds that enclose nothing mean that the text lacks them. */
+/**
+ * The code points that a mask covers. Bounds that enclose nothing mean that the text lacks them.
+ */
 final class MaskedPart {
   private static final int LONGEST = Integer.MAX_VALUE / 2;
 

@@ -25,8 +25,7 @@ final class Regex extends TextStep {
     pattern = Arguments.regex(paras.get(0));
     replacement = paras.get(1).text();
     otherwise = parameter.has("otherwise") ? parameter.get("otherwise").text() : null;
-    // Java checks a replacement only on a match. A matcher keeps its match when its pattern
-    // changes only on some versions, so this one has the same groups and matches anything.
+    // Java checks a replacement only on a match, so this pattern has the same groups and matches.
     try {
       Pattern.compile("|" + pattern.pattern()).matcher("").replaceFirst(replacement);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

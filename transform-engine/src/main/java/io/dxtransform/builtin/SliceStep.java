@@ -38,7 +38,9 @@ abstract class SliceStep extends TextStep {
         throw new BadValue("the start, " + start + ", is past the end of the text");
       }
       return apply(
-          text, CodePoints.offset(text, size, start), CodePoints.offset(text, size, start + length));
+          text,
+          CodePoints.offset(text, size, start),
+          CodePoints.offset(text, size, start + length));
     };
   }
 

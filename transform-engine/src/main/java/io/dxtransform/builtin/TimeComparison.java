@@ -109,7 +109,7 @@ final class TimeComparison implements Comparison {
         || clock.getYear() <= 1900
         || clock.getYear() > 9999
         || !Timestamp.valueOf(clock).equals(first)
-        || clock.getNano() % 1000 != 0) {
+        || !clock.truncatedTo(ChronoUnit.MICROS).equals(clock)) {
       throw new NoSqlForm("the source's clock may differ from the JVM's at that time");
     }
   }

@@ -24,6 +24,10 @@ public final class Names {
     return nearest == null ? "" : ". The nearest valid name is \"" + nearest + "\"";
   }
 
+  static boolean isNear(String typed, String valid) {
+    return distance(fold(typed), fold(valid)) <= 2;
+  }
+
   private static String fold(String name) {
     return name.substring(0, Math.min(name.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
   }

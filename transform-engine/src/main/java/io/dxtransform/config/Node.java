@@ -82,7 +82,22 @@ public final class Node {
     List<String> valid = Arrays.asList(keys);
     for (Node member : members()) {
       if (!valid.contains(member.key)) {
-        throw member.unknown("key", member.key, valid);
+        throw member.error(
+            String.format(
+                "unknown key \"%s\"%s. The keys here are %s",
+                member.key, Names.suggest(member.key, valid), valid));
+      }
+    }
+    return this;
+  }
+
+  /** Passes over other programs' keys, but fails on one that looks like a slip for one of these. */
+  public Node withoutTypos(String... keys) {
+    for (Node member : members()) {
+      for (String valid : keys) {
+        if (!member.key.equals(valid) && Names.isNear(member.key, valid)) {
+          throw member.unknown("key", member.key, Arrays.asList(keys));
+        }
       }
     }
     return this;

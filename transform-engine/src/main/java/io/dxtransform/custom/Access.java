@@ -42,6 +42,7 @@ final class Access {
 
   /** The record's index of the column that the step names, or -1. */
   final int columnIndex;
+
   private final boolean mayDrop;
 
   Access(String step, Declarations declared, Footprint footprint, Layout layout) {
@@ -56,7 +57,9 @@ final class Access {
     BitSet listedReads = declared.listed("reads", layout);
     BitSet listedWrites = declared.listed("writes", layout);
     readable =
-        listedReads == null ? used(footprint.reads, footprint.readsAny, layout, place) : listedReads;
+        listedReads == null
+            ? used(footprint.reads, footprint.readsAny, layout, place)
+            : listedReads;
     writable =
         listedWrites == null
             ? used(footprint.writes.keySet(), footprint.writesAny, layout, place)
@@ -116,8 +119,6 @@ final class Access {
           }
         });
   }
-
-  
 
   Effects effects() {
     BitSet reads = (BitSet) readable.clone();

@@ -12,7 +12,9 @@ import io.dxtransform.step.Worker;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** A script or plugin as a step. Its instances are lent to runs, and destroyed with the connection. */
+/**
+ * A script or plugin as a step. Its instances are lent to runs, and destroyed with the connection.
+ */
 public final class CustomStep implements Definition {
   private final String name;
   private final Declarations declarations;

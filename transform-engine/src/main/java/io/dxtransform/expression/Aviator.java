@@ -20,11 +20,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** Aviator as the rules use it: exact decimals, and the functions {@code s.*} and {@code util.*}. */
+/**
+ * Aviator as the rules use it: exact decimals, and the functions {@code s.*} and {@code util.*}.
+ */
 public final class Aviator {
-  
 
-  /** As many digits as MySQL's widest decimal. Only a longer result, such as a third, is rounded. */
+  /**
+   * As many digits as MySQL's widest decimal. Only a longer result, such as a third, is rounded.
+   */
   private static final MathContext DIGITS = new MathContext(65, RoundingMode.HALF_UP);
 
   private static final Pattern LINE = Pattern.compile("lineNumber: (\\d+)");

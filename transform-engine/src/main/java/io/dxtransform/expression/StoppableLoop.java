@@ -42,7 +42,6 @@ final class StoppableLoop extends AbstractFunction {
 
     Body(AviatorFunction body) {
       this.body = body;
-      
     }
 
     @Override

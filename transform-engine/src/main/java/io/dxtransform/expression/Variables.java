@@ -1,10 +1,11 @@
 package io.dxtransform.expression;
 
 import io.dxtransform.config.Node;
-import java.util.Calendar;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.IsoFields;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.GregorianCalendar;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -19,17 +20,15 @@ public final class Variables {
 
   /** An option beats a system property, which beats the clock. Nothing beats a given login. */
   public Variables(Map<String, String> options, @Nullable String user) {
-    Calendar now = new GregorianCalendar();
-    now.setFirstDayOfWeek(Calendar.MONDAY);
-    now.setMinimalDaysInFirstWeek(4);
-    values.put("date", new java.sql.Date(now.getTimeInMillis()).toString());
-    values.put("year", (long) now.get(Calendar.YEAR));
-    values.put("quarter", now.get(Calendar.MONTH) / 3 + 1L);
-    values.put("month", now.get(Calendar.MONTH) + 1L);
-    values.put("week", (long) now.get(Calendar.WEEK_OF_YEAR));
-    values.put("day", (long) now.get(Calendar.DAY_OF_MONTH));
-    values.put("hour", (long) now.get(Calendar.HOUR_OF_DAY));
-    values.put("minute", (long) now.get(Calendar.MINUTE));
+    LocalDateTime now = LocalDateTime.now(ZoneId.systemDefault());
+    values.put("date", now.toLocalDate().toString());
+    values.put("year", (long) now.getYear());
+    values.put("quarter", now.getLong(IsoFields.QUARTER_OF_YEAR));
+    values.put("month", (long) now.getMonthValue());
+    values.put("week", now.getLong(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
+    values.put("day", (long) now.getDayOfMonth());
+    values.put("hour", (long) now.getHour());
+    values.put("minute", (long) now.getMinute());
     Properties system = System.getProperties();
     for (String name : system.stringPropertyNames()) {
       if (name.indexOf('.') < 0) {

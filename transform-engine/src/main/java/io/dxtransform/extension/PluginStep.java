@@ -41,7 +41,8 @@ final class PluginStep {
         || ComplexTransformer.class.isAssignableFrom(type)) {
       declarations = Declarations.strict(parameter, "paras", "context", "reads", "writes");
     } else {
-      throw name.error(type.getName() + " is no RecordTransformer, Transformer or ComplexTransformer");
+      throw name.error(
+          type.getName() + " is no RecordTransformer, Transformer or ComplexTransformer");
     }
     TransformerOrder order = type.getAnnotation(TransformerOrder.class);
     return new CustomStep(

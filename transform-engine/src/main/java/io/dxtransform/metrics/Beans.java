@@ -9,10 +9,20 @@ import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** Puts counters in the platform's MBean server. */
-final class Beans {
-  private Beans() {}
+final class Beans implements Runnable {
+  private final String rules;
+  private final Tally tally;
+  private final int oldSteps;
 
-  static void replace(String rules, Tally tally, int oldSteps) {
+  /** The tally replaces one that had so many steps. */
+  Beans(String rules, Tally tally, int oldSteps) {
+    this.rules = rules;
+    this.tally = tally;
+    this.oldSteps = oldSteps;
+  }
+
+  @Override
+  public void run() {
     String table = tally.table().getName();
     String keys = ",rules=" + ObjectName.quote(rules) + ",table=" + ObjectName.quote(table);
     int steps = tally.stepNames().size();

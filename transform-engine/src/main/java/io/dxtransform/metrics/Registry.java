@@ -40,7 +40,8 @@ public final class Registry {
     Tally tally = new Tally(table, steps);
     TALLIES.put(key, tally);
     int oldSteps = old == null ? 0 : old.stepNames().size();
-    REGISTRAR.execute(() -> Beans.replace(rules, tally, oldSteps));
+    // Made here, since the host may close our class loader before the thread gets to it.
+    REGISTRAR.execute(new Beans(rules, tally, oldSteps));
     return tally;
   }
 }

@@ -19,7 +19,8 @@ final class Job {
   private static final int MAX_SHARDS = 100_000;
   private static final Pattern SHARDS = Pattern.compile("(.*)\\[(\\d{1,9})-(\\d{1,9})](.*)");
   private static final Pattern NAME =
-      Pattern.compile("(?i)(?!(null|true|false)$)[\\p{L}_][\\p{L}\\d_$#]*|`[^`]+`|\"[^\"]+\"|\\[.+]");
+      Pattern.compile(
+          "(?i)(?!(null|true|false)$)[\\p{L}_][\\p{L}\\d_$#]*|`[^`]+`|\"[^\"]+\"|\\[.+]");
 
   private final Node root;
 
@@ -29,7 +30,7 @@ final class Job {
   }
 
   Node setting() {
-    return root.get("job").section("setting").only("speed", "errorLimit", "dryRun", "keyVersion");
+    return root.get("job").section("setting").withoutTypos("speed", "errorLimit");
   }
 
   Node common() {
@@ -65,7 +66,8 @@ final class Job {
       List<Node> items = content.items("transformer");
       Map<String, Node> tables = tables(reader, items);
       List<StepRule> steps = StepRule.listOf(items, surroundings);
-      List<Node> columns = reader.items("column");
+      // Without the list, indexes would count in the table and hit other columns.
+      List<Node> columns = items.isEmpty() ? none() : reader.get("column").items();
       // Shards lie in several databases, of which a connection sees one.
       boolean optional = reader.items("connection").size() > 1;
       tables.forEach(
@@ -109,9 +111,11 @@ final class Job {
 
   /** {@code t[08-10]} is t08, t09 and t10. */
   private static List<String> shards(String name, Node place) {
+    List<String> names = new ArrayList<>();
     Matcher range = SHARDS.matcher(name);
     if (!range.matches()) {
-      return Collections.singletonList(name);
+      names.add(name);
+      return names;
     }
     boolean rising = Integer.parseInt(range.group(2)) <= Integer.parseInt(range.group(3));
     String first = range.group(rising ? 2 : 3);
@@ -119,7 +123,6 @@ final class Job {
     if (last - Integer.parseInt(first) >= MAX_SHARDS) {
       throw place.error("the range has more than " + MAX_SHARDS + " tables");
     }
-    List<String> names = new ArrayList<>();
     for (int i = Integer.parseInt(first); i <= last; i++) {
       String number = StringUtils.leftPad(Integer.toString(i), first.length(), '0');
       names.add(range.group(1) + number + range.group(4));

@@ -3,7 +3,9 @@ package io.dxtransform.rules;
 import java.util.Collection;
 import java.util.Locale;
 
-/** A name with or without its schema, in any letter case, in which {@code *} stands for any text. */
+/**
+ * A name with or without its schema, in any letter case, in which {@code *} stands for any text.
+ */
 final class NamePattern {
   private final String pattern;
 

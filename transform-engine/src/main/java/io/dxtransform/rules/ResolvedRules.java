@@ -81,8 +81,7 @@ final class ResolvedRules implements Rules {
         "maxMemory",
         "allow",
         "allowWrites",
-        "$schema",
-        "job");
+        "$schema");
   }
 
   @Override

@@ -23,7 +23,7 @@ final class Settings {
     Node limit = parent.section("errorLimit").only("record", "percentage");
     Node speed = parent.section("speed");
     if (job) {
-      speed.only("record", "byte", "channel", "batchSize", "throttle");
+      speed.withoutTypos("record", "byte");
     } else {
       speed.only("record", "byte");
     }

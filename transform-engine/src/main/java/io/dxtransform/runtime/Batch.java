@@ -43,7 +43,11 @@ final class Batch {
       int at = step * WIDTH;
       tally
           .step(links[step].position)
-          .add(rows - filtered - dirty, counts[at + FILTERED], counts[at + DIRTY], counts[at + NANOS]);
+          .add(
+              rows - filtered - dirty,
+              counts[at + FILTERED],
+              counts[at + DIRTY],
+              counts[at + NANOS]);
       filtered += counts[at + FILTERED];
       dirty += counts[at + DIRTY];
       nanos += counts[at + NANOS];

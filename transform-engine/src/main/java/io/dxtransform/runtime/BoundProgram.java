@@ -82,7 +82,8 @@ final class BoundProgram implements Program {
         program.add(link);
       } catch (NoSqlForm e) {
         if (link.mayFail()) {
-          // Any row may be dirty from here on, so no later filter may spare the JVM the sight of it.
+          // Any row may be dirty from here on, so no later filter may spare the JVM the sight of
+          // it.
           break;
         }
         program.skip(link);

@@ -21,8 +21,8 @@ final class DirtyLog {
 
   /**
    * Appends the line in one write, which the system keeps whole among other threads and processes.
-   * The file is open only for that write, so it can be rotated at any time. A stream is used because
-   * an interrupt would close a channel.
+   * The file is open only for that write, so it can be rotated at any time. A stream is used
+   * because an interrupt would close a channel.
    */
   void write(String line) throws SQLException {
     if (path == null) {

@@ -27,7 +27,7 @@ final class ProgramRun implements Run {
   private final @Nullable Formats formats;
   private final Worker[] workers;
   private final Batch batch;
-  private @Nullable SQLException broken;
+  private boolean closed;
   private int opened;
   private long seen;
 
@@ -46,7 +46,7 @@ final class ProgramRun implements Run {
         opened++;
       }
     } catch (ConfigException e) {
-      broken = SqlState.STEP_FAILED.error(String.valueOf(e.getMessage()));
+      account.stop(SqlState.STEP_FAILED.error(String.valueOf(e.getMessage())));
     }
   }
 
@@ -67,8 +67,8 @@ final class ProgramRun implements Run {
 
   private boolean transform(boolean counts, int weight) throws SQLException {
     account.checkRunning();
-    if (broken != null) {
-      throw broken;
+    if (closed) {
+      throw SqlState.WRONG_STATE.error("The result is closed.");
     }
     row.reset();
     if (formats == null) {
@@ -116,7 +116,7 @@ final class ProgramRun implements Run {
   private boolean recover(int step, Throwable thrown, boolean counts) throws SQLException {
     SQLException failure = row.failure();
     if (failure != null) {
-      throw failure;
+      throw end(failure);
     }
     Link link = program.links[step];
     Incident incident =
@@ -124,7 +124,7 @@ final class ProgramRun implements Run {
     // A step that was taken never to throw is not run for every statement, so it may not decide
     // which rows exist.
     if (link.onError == OnError.FAIL || !link.mayThrow || incident.isFatal()) {
-      throw incident.toSqlException();
+      throw end(incident.toSqlException());
     }
     if (link.onError == OnError.NULL) {
       row.forgive();
@@ -136,6 +136,12 @@ final class ProgramRun implements Run {
       account.reportDirty(incident, row);
     }
     return false;
+  }
+
+  /** A client that reads on after the error must not get the other rows as if they were all. */
+  private SQLException end(SQLException failure) {
+    account.stop(failure);
+    return failure;
   }
 
   @Override
@@ -159,13 +165,6 @@ final class ProgramRun implements Run {
     while (opened > 0) {
       workers[--opened].close();
     }
-    if (broken == null) {
-      broken = Closed.ERROR;
-    }
-  }
-
-  /** Made once, since every key lookup closes a run. */
-  private static final class Closed {
-    static final SQLException ERROR = SqlState.WRONG_STATE.error("The result is closed.");
+    closed = true;
   }
 }

@@ -77,6 +77,10 @@ final class GroovyCompiler {
     }
   }
 
+  boolean isStatic() {
+    return plain;
+  }
+
   GroovyRule newInstance() throws ReflectiveOperationException {
     return (GroovyRule) Objects.requireNonNull(compiled).getConstructor().newInstance();
   }

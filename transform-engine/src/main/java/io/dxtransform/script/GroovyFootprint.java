@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.codehaus.groovy.ast.ClassCodeVisitorSupport;
 import org.codehaus.groovy.ast.ClassNode;
@@ -147,7 +146,8 @@ final class GroovyFootprint extends ClassCodeVisitorSupport {
     if (content instanceof CastExpression) {
       content = ((CastExpression) content).getExpression();
     }
-    return content instanceof ConstantExpression && ((ConstantExpression) content).isNullExpression()
+    return content instanceof ConstantExpression
+            && ((ConstantExpression) content).isNullExpression()
         ? ""
         : value.getType().getNameWithoutPackage();
   }
@@ -181,11 +181,12 @@ final class GroovyFootprint extends ClassCodeVisitorSupport {
 
   /** The local variables that are given a value once, where they are declared. */
   private static final class Constants extends CodeVisitorSupport {
-    private final Map<Variable, Expression> initial = new IdentityHashMap<>();
+    private final IdentityHashMap<Variable, Expression> initial = new IdentityHashMap<>();
 
     Expression resolve(Expression expression) {
       return expression instanceof VariableExpression
-          ? initial.getOrDefault(((VariableExpression) expression).getAccessedVariable(), expression)
+          ? initial.getOrDefault(
+              ((VariableExpression) expression).getAccessedVariable(), expression)
           : expression;
     }
 

@@ -1,5 +1,6 @@
 package io.dxtransform.script;
 
+import com.alibaba.datax.common.element.Record;
 import io.dxtransform.config.Node;
 import io.dxtransform.custom.ContextLoader;
 import io.dxtransform.custom.CustomStep;
@@ -86,9 +87,15 @@ public final class GroovyScript implements Retirable {
     return new Evaluator() {
       @Override
       public @Nullable Object evaluate(RecordView record) {
-        return loops
-            ? Checkpoint.guard(record::checkRunning, () -> rule.evaluate(record, NO_PARAS))
-            : rule.evaluate(record, NO_PARAS);
+        return loops ? Checkpoint.guard(record::checkRunning, () -> run(record)) : run(record);
+      }
+
+      /** A plain script calls no library that would look for its parts in the host. */
+      private @Nullable Record run(Record record) {
+        return compiled.isStatic()
+            ? rule.evaluate(record, NO_PARAS)
+            : ContextLoader.<@Nullable Record, RuntimeException>with(
+                compiled.loader, () -> rule.evaluate(record, NO_PARAS));
       }
 
       @Override

@@ -42,7 +42,6 @@ public final class JavaScript {
   private static final List<Class<?>> KNOWN_CLASSES =
       Arrays.asList(
           StringColumn.class,
-          
           BoolColumn.class,
           DateColumn.class,
           BytesColumn.class,
@@ -149,7 +148,7 @@ public final class JavaScript {
       Context context = super.makeContext();
       context.setLanguageVersion(Context.VERSION_ES6);
       context.setOptimizationLevel(9);
-      
+
       context.setInstructionObserverThreshold(INSTRUCTIONS_PER_CHECK);
       context.getWrapFactory().setJavaPrimitiveWrap(false);
       return context;

@@ -23,7 +23,8 @@ import org.mozilla.javascript.ast.StringLiteral;
 
 /** Reads from a JavaScript function's tree what it does with {@code record}. */
 final class JavaScriptFootprint implements NodeVisitor {
-  private static final List<String> BACK_DOORS = Arrays.asList("arguments", "eval", "DefaultRecord");
+  private static final List<String> BACK_DOORS =
+      Arrays.asList("arguments", "eval", "DefaultRecord");
 
   private final Footprint footprint = new Footprint();
   private @Nullable FunctionNode function;

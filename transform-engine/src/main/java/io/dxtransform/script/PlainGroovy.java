@@ -89,7 +89,7 @@ final class PlainGroovy {
     results("", Sort.BOOLEAN, "boolean");
   }
 
-  private final Map<Variable, Sort> variables = new IdentityHashMap<>();
+  private final IdentityHashMap<Variable, Sort> variables = new IdentityHashMap<>();
 
   private PlainGroovy() {}
 
@@ -238,7 +238,8 @@ final class PlainGroovy {
         return ints ? Sort.INT : when(left == Sort.TEXT && right == Sort.INT, Sort.TEXT);
       case "==":
       case "!=":
-        return when(numbers || right == Sort.NULL || (left.isText() && right.isText()), Sort.BOOLEAN);
+        return when(
+            numbers || right == Sort.NULL || (left.isText() && right.isText()), Sort.BOOLEAN);
       case "<":
       case "<=":
       case ">":
@@ -255,7 +256,8 @@ final class PlainGroovy {
   private Sort call(Expression expression) {
     if (expression instanceof MethodCallExpression) {
       MethodCallExpression call = (MethodCallExpression) expression;
-      Sort sort = result(sortOf(call.getObjectExpression()).orNull() + "." + call.getMethodAsString());
+      Sort sort =
+          result(sortOf(call.getObjectExpression()).orNull() + "." + call.getMethodAsString());
       if (call.isSafe()) {
         sort = when(sort.isText(), Sort.TEXT_OR_NULL);
       }

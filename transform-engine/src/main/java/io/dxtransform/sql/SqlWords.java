@@ -23,7 +23,9 @@ public interface SqlWords {
 
   String length(String text);
 
-  /** Up to {@code count} code points from {@code start}, which counts from 0. Neither is below 0. */
+  /**
+   * Up to {@code count} code points from {@code start}, which counts from 0. Neither is below 0.
+   */
   String slice(String text, String start, String count);
 
   /** The code points from {@code start} on. */

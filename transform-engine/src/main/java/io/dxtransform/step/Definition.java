@@ -2,7 +2,9 @@ package io.dxtransform.step;
 
 /** A step whose arguments are read and checked, but which knows no table yet. */
 public interface Definition {
-  /** Binds to the fields as the earlier steps left them, and notes in the layout what it changes. */
+  /**
+   * Binds to the fields as the earlier steps left them, and notes in the layout what it changes.
+   */
   Step bind(Layout layout);
 
   /** Steps of one entry run in rising order, and in file order where it is equal. */

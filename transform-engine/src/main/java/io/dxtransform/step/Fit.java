@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.TimeZone;
@@ -36,6 +37,7 @@ public final class Fit {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern FRACTION = Pattern.compile(":\\d\\d\\.(\\d{1,9})$");
+  private static final Pattern FIXED_WIDTH = Pattern.compile("(binary|bit)\\((\\d{1,9})\\)");
   private static final int NANO_DIGITS = 9;
 
   private final Field field;
@@ -100,11 +102,7 @@ public final class Fit {
       case BOOL:
         return new BoolColumn(value.asBoolean());
       case BYTES:
-        Column bytes = new BytesColumn(value.asBytes());
-        if (type.precision() != FieldType.UNLIMITED && bytes.getByteSize() > type.precision()) {
-          throw new BadValue("it has more bytes than the type holds");
-        }
-        return bytes;
+        return new BytesColumn(bytes(Objects.requireNonNull(value.asBytes())));
       case OTHER:
         return new StringColumn(other(String.valueOf(value.asString())));
       default:
@@ -137,6 +135,31 @@ public final class Fit {
     if ((least != null && number.compareTo(least) < 0)
         || (greatest != null && number.compareTo(greatest) > 0)) {
       throw new BadValue("it is out of the type's range");
+    }
+  }
+
+  /** Pads as a fixed-width column does: binary on the right, and bits on the left. */
+  private byte[] bytes(byte[] bytes) {
+    Matcher fixed = FIXED_WIDTH.matcher(sourceName);
+    int most = type.precision() == FieldType.UNLIMITED ? Integer.MAX_VALUE : type.precision();
+    if (!fixed.matches()) {
+      requireRoom(bytes.length <= most);
+      return bytes;
+    }
+    int size = Integer.parseInt(fixed.group(2));
+    if (fixed.group(1).equals("binary")) {
+      requireRoom(bytes.length <= size);
+      return Arrays.copyOf(bytes, size);
+    }
+    byte[] bits = new byte[(size + Byte.SIZE - 1) / Byte.SIZE];
+    requireRoom(bytes.length <= bits.length && new BigInteger(1, bytes).bitLength() <= size);
+    System.arraycopy(bytes, 0, bits, bits.length - bytes.length, bytes.length);
+    return bits;
+  }
+
+  private static void requireRoom(boolean fits) {
+    if (!fits) {
+      throw new BadValue("it has more bytes than the type holds");
     }
   }
 

@@ -10,7 +10,8 @@ final class StrictJson {
       "\"(?:[^\"\\\\\\x00-\\x1f]++|\\\\[\"\\\\/bfnrt]|\\\\u\\p{XDigit}{4})*+\"";
   private static final Pattern KEY = Pattern.compile(STRING);
   private static final Pattern SCALAR =
-      Pattern.compile(STRING + "|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][+-]?\\d++)?|true|false|null");
+      Pattern.compile(
+          STRING + "|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][+-]?\\d++)?|true|false|null");
 
   private final String text;
   private int at;

@@ -34,7 +34,9 @@ public final class Target {
     if (place == null) {
       return null;
     }
-    return place.key().equals("columnIndex") ? at(place, place.count()) : named(place, place.text());
+    return place.key().equals("columnIndex")
+        ? at(place, place.count())
+        : named(place, place.text());
   }
 
   public static Target require(Node parameter) {

@@ -110,7 +110,7 @@ final class Bench implements AutoCloseable {
       case "date" -> new FieldType(Kind.DATE, Types.DATE, sql, 10, 0, false);
       case "time" -> new FieldType(Kind.TIME, Types.TIME, sql, 8, 0, false);
       case "timestamp" -> new FieldType(Kind.DATETIME, Types.TIMESTAMP, sql, 26, 6, false);
-      case "bytea" -> new FieldType(Kind.BYTES, Types.BINARY, sql, 0, 0, false);
+      case "bytea", "binary", "bit" -> new FieldType(Kind.BYTES, Types.BINARY, sql, 0, 0, false);
       default -> new FieldType(Kind.OTHER, Types.OTHER, sql, 0, 0, false);
     };
   }

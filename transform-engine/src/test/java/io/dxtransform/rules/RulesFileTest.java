@@ -130,8 +130,7 @@ class RulesFileTest {
   }
 
   @Property(tries = 500, seed = "1")
-  void aDamagedFileConnectsOrFailsCleanlyWithoutThePassword(
-      @ForAll("damaged") String json) {
+  void aDamagedFileConnectsOrFailsCleanlyWithoutThePassword(@ForAll("damaged") String json) {
     try {
       JsonParser.parse("rules.json", json);
     } catch (ConfigException e) {
@@ -148,7 +147,9 @@ class RulesFileTest {
             Arbitraries.of(0, 1, clean.length()))
         .as(
             (at, text, cut) ->
-                clean.substring(0, at) + text + clean.substring(Math.min(clean.length(), at + cut)));
+                clean.substring(0, at)
+                    + text
+                    + clean.substring(Math.min(clean.length(), at + cut)));
   }
 
   @Test

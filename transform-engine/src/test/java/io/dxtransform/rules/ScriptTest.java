@@ -305,7 +305,10 @@ class ScriptTest {
         steps(
             script("groovy", append + "return record", ""),
             script("javascript", append + "return record", ""),
-            script("aviator", "let v = name; for i in range(0, 2) { v = v + id; } v", "`field`: `name`"),
+            script(
+                "aviator",
+                "let v = name; for i in range(0, 2) { v = v + id; } v",
+                "`field`: `name`"),
             step("dx_digest", "`column`: `name`, `paras`: [`md5`, `toLowerCase`]"));
     try (Bench bench = new Bench(folder, CUSTOMERS, rules)) {
       List<Callable<Boolean>> tasks = new ArrayList<>();

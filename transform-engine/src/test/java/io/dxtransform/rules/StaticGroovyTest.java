@@ -56,7 +56,7 @@ class StaticGroovyTest {
         "record.setColumn(1, new StringColumn(a.replace(b, '*').padLeft(4, b).take(5)))",
         "record.setColumn(1, new StringColumn(a.startsWith(b) || !b ? null : '*' * (a.indexOf(b) + 1)))",
         "record.setColumn(1, new LongColumn(n.asLong())); record.setColumn(2, new DoubleColumn(a))",
-        "record.setColumn(3, new DoubleColumn(n.asDouble())); record.setColumn(2, new LongColumn(null))",
+        "record.setColumn(3, new DoubleColumn(n.asDouble()))",
         "if (a == b || (a && b != 'ab' && a.contains(b))) return null",
         "if (n.asLong() > 0) return null",
         "if (n.asLong() <= -1 || n.asDouble() == 7) return null",

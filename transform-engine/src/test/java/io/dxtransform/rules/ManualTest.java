@@ -1,0 +1,124 @@
+package io.dxtransform.rules;
+
+import static io.dxtransform.rules.Bench.CUSTOMERS;
+import static io.dxtransform.rules.Bench.customer;
+import static io.dxtransform.rules.Bench.step;
+import static io.dxtransform.rules.Bench.steps;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dxtransform.builtin.BuiltIns;
+import io.dxtransform.expression.DateFunctions;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the manual's examples from the pages themselves. */
+class ManualTest {
+  private static final Map<String, String> VARS = Map.of("lastTime", "2000-01-01");
+
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void buildThePlugins() throws IOException {
+    Jars.buildExample(folder);
+    for (MatchResult block : Manual.blocks("java")) {
+      String place = block.group(1).lines().findFirst().orElseThrow().substring("// ".length());
+      Jars.buildForDatax(folder.resolve(place), block.group(1));
+    }
+  }
+
+  static Stream<Arguments> stepExamples() throws IOException {
+    return Manual.blocks("json").stream()
+        .filter(Manual::isSteps)
+        .map(block -> Arguments.of(block.group(1), block.group(2).lines().skip(2).toList()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("stepExamples")
+  void aStepDoesWhatItsTableSays(String steps, List<String> table) throws Exception {
+    assertThat(table).isNotEmpty();
+    try (Bench bench = new Bench(folder, CUSTOMERS, steps(steps), VARS)) {
+      for (String line : table) {
+        String[] cells = line.split(" ?\\| ?");
+        String column = value(cells[1]);
+        long dirty = bench.ledger.rowsDirty();
+        Map<String, String> row =
+            bench.row(cells[2].isEmpty() ? customer() : customer(column, value(cells[2])));
+        String fate = bench.ledger.rowsDirty() > dirty ? "dirty" : "filtered";
+        assertThat(row == null ? fate : row.getOrDefault(column, "absent"))
+            .as(line)
+            .isEqualTo(value(cells[3]));
+      }
+    }
+  }
+
+  private static String value(String cell) {
+    return cell.equals("NULL") ? null : cell.replace("`", "");
+  }
+
+  static Stream<Arguments> functionExamples() throws IOException {
+    return Pattern.compile("(?m)^\\| `(?:s|util)\\..*?` \\| `(.*)` \\| `(.*)` \\|$")
+        .matcher(Manual.text())
+        .results()
+        .map(row -> Arguments.of(row.group(1), row.group(2)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("functionExamples")
+  void aFunctionGivesItsResultInAnExpressionAndInAStep(String code, String result)
+      throws Exception {
+    String rules =
+        steps(
+            step("dx_const", "`column`: `name`, `paras`: [`${" + code + "}`]"),
+            step("dx_aviator", "`column`: `email`, `code`: `" + code + "`"));
+    try (Bench bench = new Bench(folder, CUSTOMERS, rules)) {
+      assertThat(bench.row(customer()))
+          .containsEntry("name", result)
+          .containsEntry("email", result);
+    }
+  }
+
+  @Test
+  void everyStepAndFunctionHasAnExample() throws IOException {
+    String manual = Manual.text();
+    for (String name : BuiltIns.NAMES) {
+      assertThat(manual).contains("## " + name + "\n", "{\"name\": \"" + name + "\"");
+    }
+    for (Method method : DateFunctions.class.getMethods()) {
+      if (Modifier.isStatic(method.getModifiers())) {
+        assertThat(manual).contains("\n| `util." + method.getName() + "(");
+      }
+    }
+  }
+
+  @Test
+  void theWholeFilesMaskThePhoneOrHideTheEmail() throws Exception {
+    List<String> files = new ArrayList<>();
+    Manual.blocks("json").stream()
+        .filter(b -> !Manual.isSteps(b))
+        .forEach(b -> files.add(b.group(1)));
+    files.add(Files.readString(Jars.EXAMPLE.resolve("rules.json")));
+    List<String> phones = new ArrayList<>();
+    for (String file : files) {
+      try (Bench bench = new Bench(folder, CUSTOMERS, file.replace("crm.", "public."))) {
+        Map<String, String> row = bench.row(customer());
+        phones.add(row.containsKey("email") ? row.get("phone") : "no email");
+      }
+    }
+    assertThat(phones).containsExactly("138****5678", "no email", "138****5678", "*******5678");
+  }
+}
