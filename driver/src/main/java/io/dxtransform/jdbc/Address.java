@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** A URL of ours and its properties, parted into our options and what the real driver gets. */
 final class Address {
   private static final Pattern PREFIX = Pattern.compile("jdbc:([a-z]+-)?dxtransform:");
-  private static final Pattern OPTION = Pattern.compile("\\s*([^=;:/\\s]+)\\s*=([^;]*)(;|$)");
+  private static final Pattern OPTION =
+      Pattern.compile("\\s*([^=;:/\\s]+)\\s*=([^;]*)(;[;\\s]*|$)");
+  private static final Pattern REAL_URL = Pattern.compile("jdbc:|(?<!classpath|file)://");
 
   private final Map<Option, String> options = new EnumMap<>(Option.class);
   private final Map<String, String> variables = new HashMap<>();
@@ -68,6 +70,10 @@ final class Address {
       return;
     }
     Option option = Option.named(name);
+    if (REAL_URL.matcher(value).find()) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The option " + name + " runs into the real URL. End it with a semicolon.");
+    }
     // Tools send every property that the driver lists, filled in or not.
     if (!value.isEmpty()) {
       options.put(option, option.checked(value));
@@ -82,7 +88,7 @@ final class Address {
     String config = options.getOrDefault(Option.CONFIG, System.getenv("DXTRANSFORM_CONFIG"));
     if (config == null || config.isEmpty()) {
       throw SqlState.CANNOT_CONNECT.error(
-          "dxtransform has no rules. Start the URL with jdbc:dxtransform:config=rules.json; or set the property dx.config or the environment variable DXTRANSFORM_CONFIG.");
+          "dxtransform has no rules. Start the URL with jdbc:dxtransform:config=rules.json; or set the property dx.config or the environment variable DXTRANSFORM_CONFIG. The real URL comes last.");
     }
     return config;
   }
@@ -116,9 +122,6 @@ final class Address {
   /** What metadata gives as the URL. It leads through this driver, and holds no password. */
   String shown() {
     String real = realUrl == null ? "" : realUrl;
-    return prefix.replaceAll("\\s*var\\.[^;]*;?", "")
-        + real.replaceAll("(?i)[?&;][^?&;=]*(password|pwd|secret)[^?&;=]*=[^&;]*", "")
-            .replaceFirst("^([^?]*)&", "$1?")
-            .replaceFirst("//[^/@]*@", "//");
+    return prefix.replaceAll("\\s*var\\.[^;]*;?", "") + Passwords.withoutAny(real);
   }
 }

@@ -37,7 +37,14 @@ public final class Connector implements Driver {
 
   @Override
   public Connection connect(String url, Properties info) throws SQLException {
-    Address address = new Address(url, info);
+    try {
+      return connect(new Address(url, info));
+    } catch (SQLException e) {
+      throw Passwords.hiddenIn(e);
+    }
+  }
+
+  private Connection connect(Address address) throws SQLException {
     RulesFile file = RulesFile.open(address.config(), host);
     String log = address.config() + "\n" + address.dirtyLog() + "\n" + address.variables();
     String user = address.properties().getProperty("user");
@@ -129,7 +136,11 @@ public final class Connector implements Driver {
     if (sources.size() > 1) {
       throw SqlState.CANNOT_CONNECT.error("The rules name several sources. Give the URL of one.");
     }
-    return realDriver(address, sources).connect();
+    try {
+      return realDriver(address, sources).connect();
+    } catch (SQLException e) {
+      throw Passwords.hiddenIn(e);
+    }
   }
 
   @Override

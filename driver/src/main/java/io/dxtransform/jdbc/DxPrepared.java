@@ -75,19 +75,25 @@ class DxPrepared extends PreparedSurface {
 
   @Override
   public final void setObject(int number, @Nullable Object value) throws SQLException {
-    set(number, value, (statement, at) -> statement.setObject(at, Exits.real(value)));
+    Object kept = Arguments.kept(Exits.real(value));
+    set(number, Arguments.plain(kept), (statement, at) -> statement.setObject(at, kept));
   }
 
   @Override
   public final void setObject(int number, @Nullable Object value, int type) throws SQLException {
-    set(number, value, (statement, at) -> statement.setObject(at, Exits.real(value), type));
+    Object kept = Arguments.kept(Exits.real(value));
+    set(number, Arguments.plain(kept), (statement, at) -> statement.setObject(at, kept, type));
     request.parameters().convertTo(number, type);
   }
 
   @Override
   public final void setObject(int number, @Nullable Object value, int type, int scale)
       throws SQLException {
-    set(number, value, (statement, at) -> statement.setObject(at, Exits.real(value), type, scale));
+    Object kept = Arguments.kept(Exits.real(value));
+    set(
+        number,
+        Arguments.plain(kept),
+        (statement, at) -> statement.setObject(at, kept, type, scale));
     request.parameters().convertTo(number, type);
   }
 

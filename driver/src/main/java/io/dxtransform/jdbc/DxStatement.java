@@ -44,6 +44,7 @@ class DxStatement extends StatementSettings {
     this.session = connection.session();
   }
 
+  @Override
   final Session session() throws SQLException {
     if (closed) {
       connection.requireOpen();

@@ -2,6 +2,7 @@ package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
 import io.dxtransform.plan.Request;
+import io.dxtransform.route.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
@@ -17,7 +18,11 @@ abstract class StatementSettings extends StatementSurface {
     this.request = request;
   }
 
-  private static long notNegative(long value, String what) throws SQLException {
+  /** Fails if the statement is closed. */
+  abstract Session session() throws SQLException;
+
+  private long notNegative(long value, String what) throws SQLException {
+    session();
     if (value < 0) {
       throw SqlState.BAD_ARGUMENT.error("The " + what + " cannot be negative.");
     }

@@ -35,7 +35,8 @@ public final class Exits {
   }
 
   public static <T> @Nullable T guard(@Nullable Object value, Class<T> type) throws SQLException {
-    Object guarded = guard(value);
+    Object guarded =
+        type == Blob.class && value != null ? new GuardedBlob((Blob) value, false) : guard(value);
     if (guarded != null && !type.isPrimitive() && !type.isInstance(guarded)) {
       throw refusal("a value of " + type.getName());
     }
@@ -55,10 +56,11 @@ public final class Exits {
       return new GuardedArray((java.sql.Array) value);
     } else if (value instanceof ResultSet) {
       return row((ResultSet) value);
-    } else if (value instanceof Blob) {
-      return new GuardedBlob((Blob) value);
     } else if (value instanceof Clob) {
-      return new GuardedClob((Clob) value);
+      // It comes first, as MariaDB's Clob is also a Blob.
+      return new GuardedClob((Clob) value, false);
+    } else if (value instanceof Blob) {
+      return new GuardedBlob((Blob) value, false);
     } else if (value instanceof SQLXML) {
       return new GuardedXml((SQLXML) value);
     }
@@ -86,8 +88,32 @@ public final class Exits {
     return result;
   }
 
-  /** What the real driver needs in place of an array of ours that comes back as a parameter. */
+  /** A new LOB, which the client may fill because it belongs to no table. */
+  public static Object blank(Object real) {
+    if (real instanceof Clob) {
+      return new GuardedClob((Clob) real, true);
+    }
+    return real instanceof Blob
+        ? new GuardedBlob((Blob) real, true)
+        : new GuardedXml((SQLXML) real);
+  }
+
+  private static <T> T writable(T real, boolean blank) throws SQLException {
+    if (!blank) {
+      throw refusal("to change a LOB that a query returned");
+    }
+    return real;
+  }
+
+  /** What the real driver needs in place of a value of ours that comes back as a parameter. */
   public static @Nullable Object real(@Nullable Object value) {
+    if (value instanceof GuardedBlob) {
+      return ((GuardedBlob) value).real();
+    } else if (value instanceof GuardedClob) {
+      return ((GuardedClob) value).real();
+    } else if (value instanceof GuardedXml) {
+      return ((GuardedXml) value).real();
+    }
     return value instanceof GuardedArray ? ((GuardedArray) value).real() : value;
   }
 
@@ -112,9 +138,16 @@ public final class Exits {
 
   private static final class GuardedBlob extends BlobSurface {
     private final Blob real;
+    private final boolean blank;
 
-    GuardedBlob(Blob real) {
+    GuardedBlob(Blob real, boolean blank) {
       this.real = real;
+      this.blank = blank;
+    }
+
+    @Override
+    Blob writable() throws SQLException {
+      return Exits.writable(real, blank);
     }
 
     @Override
@@ -125,9 +158,16 @@ public final class Exits {
 
   private static final class GuardedClob extends ClobSurface {
     private final Clob real;
+    private final boolean blank;
 
-    GuardedClob(Clob real) {
+    GuardedClob(Clob real, boolean blank) {
       this.real = real;
+      this.blank = blank;
+    }
+
+    @Override
+    Clob writable() throws SQLException {
+      return Exits.writable(real, blank);
     }
 
     @Override

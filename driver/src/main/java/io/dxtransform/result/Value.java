@@ -3,9 +3,11 @@ package io.dxtransform.result;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.error.SqlState;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -20,21 +22,29 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
-/** A cell that is ours and not the real result's: what getObject and getString give for it. */
+/**
+ * A cell that is ours and not the real result's: what getObject and getString give for it. A rare
+ * conversion over which real drivers disagree is refused.
+ */
 public final class Value {
   public static final Value NULL = new Value(null, null);
 
   private final @Nullable Object object;
   private final @Nullable String text;
+  private final Habit habit;
 
   public Value(@Nullable Object object, @Nullable String text) {
+    this(object, text, Habit.USUAL);
+  }
+
+  Value(@Nullable Object object, @Nullable String text, Habit habit) {
     this.object = object;
     this.text = text;
+    this.habit = habit;
   }
 
   /** A plain Java value, with the text that databases usually give it. */
@@ -52,11 +62,12 @@ public final class Value {
   /** A copy of a real cell that outlives its row. */
   public static Value of(ResultSet row, int column) throws SQLException {
     Object object = row.getObject(column);
-    if (object instanceof Blob) {
-      return of(row.getBytes(column));
+    if (object instanceof Blob && !(object instanceof Clob)) {
+      byte[] bytes = row.getBytes(column);
+      return new Value(bytes, new String(bytes, StandardCharsets.UTF_8), Habit.of(row));
     }
     String text = row.getString(column);
-    return new Value(object instanceof Clob ? text : Exits.guard(object), text);
+    return new Value(object instanceof Clob ? text : Exits.guard(object), text, Habit.of(row));
   }
 
   /** About how much memory it takes. */
@@ -82,10 +93,18 @@ public final class Value {
     }
     Boolean named =
         org.apache.commons.lang3.BooleanUtils.toBooleanObject(String.valueOf(text).trim());
-    return named != null ? named : number().signum() != 0;
+    if (named != null) {
+      return named;
+    } else if (number().signum() != 0 && number().compareTo(BigDecimal.ONE) < 0) {
+      throw mismatch("a boolean");
+    }
+    return number().signum() != 0;
   }
 
   byte getByte() throws SQLException {
+    if (object instanceof String) {
+      throw mismatch("a byte");
+    }
     return (byte) whole(Byte.MIN_VALUE, Byte.MAX_VALUE);
   }
 
@@ -103,6 +122,9 @@ public final class Value {
 
   private long whole(long least, long most) throws SQLException {
     BigDecimal number = object == null ? BigDecimal.ZERO : number();
+    if (habit == Habit.H2 && number.scale() > 0 && !(object instanceof String)) {
+      number = number.setScale(0, RoundingMode.HALF_UP);
+    }
     if (number.compareTo(BigDecimal.valueOf(least).subtract(BigDecimal.ONE)) <= 0
         || number.compareTo(BigDecimal.valueOf(most).add(BigDecimal.ONE)) >= 0) {
       throw mismatch("a number of that size");
@@ -126,12 +148,15 @@ public final class Value {
   }
 
   @Nullable BigDecimal getBigDecimal(int scale) throws SQLException {
-    return object == null ? null : number().setScale(scale, RoundingMode.HALF_UP);
+    RoundingMode mode = habit == Habit.MARIADB ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
+    return object == null ? null : number().setScale(scale, mode);
   }
 
   private BigDecimal number() throws SQLException {
     if (object instanceof Boolean) {
       return (Boolean) object ? BigDecimal.ONE : BigDecimal.ZERO;
+    } else if (object instanceof byte[]) {
+      throw mismatch("a number");
     }
     try {
       return object instanceof BigDecimal
@@ -142,11 +167,30 @@ public final class Value {
     }
   }
 
-  byte @Nullable [] getBytes() {
+  byte @Nullable [] getBytes() throws SQLException {
     if (object instanceof byte[]) {
       return ((byte[]) object).clone();
+    } else if (habit == Habit.H2 && object instanceof UUID) {
+      UUID uuid = (UUID) object;
+      return ByteBuffer.allocate(16)
+          .putLong(uuid.getMostSignificantBits())
+          .putLong(uuid.getLeastSignificantBits())
+          .array();
+    } else if ((habit == Habit.H2 || habit == Habit.CONNECTOR_J)
+        && object != null
+        && !(object instanceof String)) {
+      throw mismatch("bytes");
     }
     return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** Serves the streams of ASCII and of Unicode, which agree while the text is ASCII. */
+  @Nullable InputStream ascii() throws SQLException {
+    if (object instanceof byte[]
+        || (text != null && !StandardCharsets.US_ASCII.newEncoder().canEncode(text))) {
+      throw mismatch("ASCII");
+    }
+    return as(InputStream.class);
   }
 
   java.sql.@Nullable Date getDate() throws SQLException {
@@ -154,9 +198,13 @@ public final class Value {
   }
 
   java.sql.@Nullable Date getDate(@Nullable Calendar calendar) throws SQLException {
-    return object == null
-        ? null
-        : new java.sql.Date(in(calendar, local().toLocalDate().atStartOfDay()).getTime());
+    if (object == null) {
+      return null;
+    } else if (isClock()) {
+      throw mismatch("a date");
+    }
+    LocalDateTime time = habit == Habit.MARIADB ? local() : local().toLocalDate().atStartOfDay();
+    return new java.sql.Date(in(calendar, time).getTime());
   }
 
   @Nullable Time getTime() throws SQLException {
@@ -180,7 +228,7 @@ public final class Value {
     boolean zoned =
         object instanceof OffsetDateTime
             || String.valueOf(text).matches(".*:.*[+-]\\d\\d(:\\d\\d)*");
-    return zoned ? instant() : in(calendar, local());
+    return zoned ? instant() : in(calendar, dated());
   }
 
   private static Timestamp in(@Nullable Calendar calendar, LocalDateTime time) {
@@ -195,7 +243,18 @@ public final class Value {
     }
     return object instanceof Timestamp
         ? (Timestamp) ((Timestamp) object).clone()
-        : Timestamp.valueOf(local());
+        : Timestamp.valueOf(dated());
+  }
+
+  private boolean isClock() {
+    return String.valueOf(text).matches("\\s*\\d+:.*");
+  }
+
+  private LocalDateTime dated() throws SQLException {
+    if (isClock() && (object instanceof String || habit == Habit.H2)) {
+      throw mismatch("a date");
+    }
+    return local();
   }
 
   private LocalDateTime local() throws SQLException {
@@ -219,17 +278,17 @@ public final class Value {
 
   /** The value as getObject with a class gives it. */
   <T> @Nullable T as(Class<T> type) throws SQLException {
-    if (object == null || type.isInstance(object)) {
+    if (object == null || (type.isInstance(object) && type != java.util.Date.class)) {
       return type.cast(object);
     }
     try {
-      return type.cast(convert(type, String.valueOf(text), Objects.requireNonNull(getBytes())));
+      return type.cast(convert(type, String.valueOf(text)));
     } catch (IllegalArgumentException | java.net.MalformedURLException e) {
       throw mismatch(type.getName());
     }
   }
 
-  private @Nullable Object convert(Class<?> type, String string, byte[] bytes)
+  private @Nullable Object convert(Class<?> type, String string)
       throws SQLException, java.net.MalformedURLException {
     switch (type.getName().replaceFirst("java\\.\\w+\\.", "")) {
       case "String":
@@ -253,19 +312,19 @@ public final class Value {
       case "BigInteger":
         return number().toBigInteger();
       case "[B":
-        return bytes;
+        return getBytes();
       case "Date":
-        return getDate();
+        return type == java.sql.Date.class ? getDate() : new java.util.Date(instant().getTime());
       case "Time":
         return getTime();
       case "Timestamp":
         return getTimestamp();
       case "LocalDate":
-        return local().toLocalDate();
+        return dated().toLocalDate();
       case "LocalTime":
         return local().toLocalTime();
       case "LocalDateTime":
-        return local();
+        return dated();
       case "Instant":
         return instant().toInstant();
       case "OffsetDateTime":
@@ -279,12 +338,12 @@ public final class Value {
       case "Reader":
         return new StringReader(string);
       case "InputStream":
-        return new ByteArrayInputStream(bytes);
+        return new ByteArrayInputStream(getBytes());
       case "Clob":
       case "NClob":
         return Exits.guard(new javax.sql.rowset.serial.SerialClob(string.toCharArray()));
       case "Blob":
-        return new javax.sql.rowset.serial.SerialBlob(bytes);
+        return new javax.sql.rowset.serial.SerialBlob(getBytes());
       default:
         throw mismatch(type.getName());
     }

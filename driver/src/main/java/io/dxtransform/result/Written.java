@@ -20,7 +20,8 @@ public final class Written {
       return Value.NULL;
     }
     String text = dialect.print(column, type);
-    return new Value(object(column, type, text, description.getColumnClassName(position)), text);
+    Object object = object(column, type, text, description.getColumnClassName(position));
+    return new Value(object, text, Habit.of(description.real()));
   }
 
   private static @Nullable Object object(
