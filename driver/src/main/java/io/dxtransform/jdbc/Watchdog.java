@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops a statement when one call, to execute it or to move in its result, outlasts the timeout. It
@@ -25,6 +26,7 @@ final class Watchdog implements Runnable {
   /** Counts entries and exits, so it is odd during a call. */
   private final AtomicLong calls = new AtomicLong();
 
+  private @Nullable Thread stopper;
   private long seen;
   private long ticksInCall;
   private volatile boolean fired;
@@ -36,14 +38,7 @@ final class Watchdog implements Runnable {
   }
 
   private static ScheduledThreadPoolExecutor timer() {
-    ScheduledThreadPoolExecutor timer =
-        new ScheduledThreadPoolExecutor(
-            1,
-            task -> {
-              Thread thread = new Thread(task, "dxtransform-timeout");
-              thread.setDaemon(true);
-              return thread;
-            });
+    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Watchdog::daemon);
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(1, TimeUnit.SECONDS);
     timer.allowCoreThreadTimeOut(true);
@@ -63,12 +58,26 @@ final class Watchdog implements Runnable {
     if (ticksInCall * TICK_MILLIS >= seconds * 1000L) {
       fired = true;
       ticksInCall = 0;
-      try {
-        request.stop(timedOut());
-      } catch (SQLException e) {
-        Logger.getLogger("io.dxtransform").log(Level.FINE, "The source took no cancel", e);
+      // A cancel waits for the source, and one that hangs must not hold up the other timeouts.
+      if (stopper == null || !stopper.isAlive()) {
+        stopper = daemon(this::stop);
+        stopper.start();
       }
     }
+  }
+
+  private void stop() {
+    try {
+      request.stop(timedOut());
+    } catch (SQLException e) {
+      Logger.getLogger("io.dxtransform").log(Level.FINE, "The source took no cancel", e);
+    }
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "dxtransform-timeout");
+    thread.setDaemon(true);
+    return thread;
   }
 
   private SQLException timedOut() {
