@@ -40,7 +40,9 @@ final class TimeComparison implements Comparison {
   TimeComparison(Field field, Operator operator, Node place, Formats formats) {
     this.operator = operator;
     type = field.type();
-    String text = place.text().trim();
+    // As milliseconds, 20240131 would be a time on the first morning of 1970, which nobody means.
+    String text =
+        place.text().trim().replaceFirst("^((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)$", "$1-$2-$3");
     exact = !MILLIS.matcher(text).matches();
     try {
       first = exact ? parse(text.replace(' ', 'T'), formats) : new Timestamp(Long.parseLong(text));

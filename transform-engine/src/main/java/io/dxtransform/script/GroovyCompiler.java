@@ -48,6 +48,10 @@ final class GroovyCompiler {
           @Override
           public void call(SourceUnit unit, GeneratorContext context, ClassNode node) {
             if (plain) {
+              // Even static code casts through invokedynamic, which is slow where null comes by.
+              unit.getConfiguration()
+                  .getOptimizationOptions()
+                  .put(CompilerConfiguration.INVOKEDYNAMIC, false);
               new ASTTransformationCustomizer(CompileStatic.class).call(unit, context, node);
             }
           }

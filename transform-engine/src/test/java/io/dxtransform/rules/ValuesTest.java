@@ -74,6 +74,7 @@ class ValuesTest {
           double | dx_filter | `paras`: [`>`, 0] | NaN | NaN
           double | dx_filter | `paras`: [`>`, 0] | Infinity | filtered
           boolean | dx_filter | `paras`: [`=`, `TRUE`] | true | filtered
+          date | dx_filter | `paras`: [`<`, 20240131] | 2024-01-30 | filtered
           time | dx_filter | `paras`: [`<`, `09:00`] | 08:59:59 | filtered
           timestamp | dx_filter | `paras`: [`>`, `2024-01-01`] | 2024-01-01 00:00:00.000001 | filtered
           timestamp | dx_filter | `paras`: [`=`, `2024-01-01T00:00:00Z`] | 2024-01-01 01:00:00 | filtered
