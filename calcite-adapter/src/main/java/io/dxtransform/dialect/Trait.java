@@ -36,6 +36,8 @@ public enum Trait {
   PRINTED_LABELS,
   /** Grouping by a primary key lets a query select the table's other columns. */
   KEY_GROUPING,
+  /** DECLARE and FETCH give each batch of a query's rows as a result of its own. */
+  CURSORS,
   /** LIMIT n ends a query. */
   LIMIT
 }

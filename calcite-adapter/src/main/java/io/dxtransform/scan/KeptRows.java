@@ -11,20 +11,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a real result that a chain keeps. */
 public final class KeptRows implements AutoCloseable {
+  /** The results that follow the first, where rows come in several. */
+  public interface Batches extends AutoCloseable {
+    /** The next result, or null after the last. */
+    @Nullable ResultSet next() throws SQLException;
+
+    @Override
+    default void close() throws SQLException {}
+  }
+
   private final TableScan scan;
   private final Dialect dialect;
-  private final ResultSet real;
+  private final Batches batches;
+  private ResultSet real;
   private final @Nullable Run run;
 
   KeptRows(
       TableScan scan,
       Dialect dialect,
       ResultSet real,
+      Batches batches,
       @Nullable Program program,
       Execution execution) {
     this.scan = scan;
     this.dialect = dialect;
     this.real = real;
+    this.batches = batches;
     this.run = program == null ? null : program.start(execution, this::stored);
   }
 
@@ -34,12 +46,20 @@ public final class KeptRows implements AutoCloseable {
 
   /** Moves to the next kept row, and counts and logs those that it passes. */
   public boolean next() throws SQLException {
-    while (real.next()) {
+    while (real.next() || nextBatch()) {
       if (run == null || run.accept()) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean nextBatch() throws SQLException {
+    ResultSet next = batches.next();
+    if (next != null) {
+      real = next;
+    }
+    return next != null && next.next();
   }
 
   /** Whether a scrollable result has this many kept rows. It leaves no trace, and rewinds. */
@@ -72,6 +92,10 @@ public final class KeptRows implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     finish();
-    real.close();
+    try {
+      real.close();
+    } finally {
+      batches.close();
+    }
   }
 }

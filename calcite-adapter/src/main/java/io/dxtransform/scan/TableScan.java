@@ -103,6 +103,10 @@ public final class TableScan {
 
   /** Reads a result of this select list. Closing the rows closes it. */
   public KeptRows open(ResultSet result, Execution execution) {
-    return new KeptRows(this, dialect, result, program, execution);
+    return open(result, () -> null, execution);
+  }
+
+  public KeptRows open(ResultSet first, KeptRows.Batches rest, Execution execution) {
+    return new KeptRows(this, dialect, first, rest, program, execution);
   }
 }

@@ -39,7 +39,7 @@ public final class Source {
   private final Map<String, List<Routine>> routines = new HashMap<>();
   private long expiry = System.nanoTime() + MEMORY_NANOS;
   private long generation;
-  private volatile boolean inTransaction;
+  private final Transactions transactions = new Transactions();
 
   /**
    * Takes over a connection and, unless the rules allow writes, makes it read-only.
@@ -187,18 +187,24 @@ public final class Source {
 
   /** Runs work that reads a long result to its end, so that the real driver streams it. */
   public <T> T streaming(Work<T> work) throws SQLException {
-    if (!dialect.streamsOnlyInTransaction() || !connection.getAutoCommit() || inTransaction) {
+    if (!dialect.streamsOnlyInTransaction()
+        || !connection.getAutoCommit()
+        || transactions.begunByText()) {
       return work.run();
     }
     connection.setAutoCommit(false);
-    try (Restore unused = () -> connection.setAutoCommit(true)) {
+    try (Restore unused = () -> transactions.change(true, this::restoreAutoCommit)) {
       return work.run();
     }
   }
 
-  /** Says whether a BEGIN in SQL text has opened a transaction, which is not ours to end. */
-  public void setInTransaction(boolean inTransaction) {
-    this.inTransaction = inTransaction;
+  private boolean restoreAutoCommit() throws SQLException {
+    connection.setAutoCommit(true);
+    return true;
+  }
+
+  public Transactions transactions() {
+    return transactions;
   }
 
   private interface Restore extends AutoCloseable {

@@ -9,6 +9,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,14 @@ public final class SourceTable {
     this.chain = chain;
     this.stricterChild = stricterChild;
     this.dialect = dialect;
-    this.fields = chain == null ? relation.table().fields() : chain.fields();
+    this.fields = new ArrayList<>(chain == null ? relation.table().fields() : chain.fields());
+    for (int i = relation.table().fields().size(); i < fields.size(); i++) {
+      // An added column is named as if by ALTER TABLE, with quotes only where they are needed.
+      Field added = fields.get(i);
+      if (added.name().matches("\\w+")) {
+        fields.set(i, new Field(dialect.fold(added.name()), added.type(), added.nullable()));
+      }
+    }
     for (int i = 0; i < fields.size(); i++) {
       if (chain == null || !chain.hides(i)) {
         positions.put(dialect.columnKey(fields.get(i).name()), i);

@@ -7,6 +7,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Collections;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 
@@ -40,15 +41,13 @@ final class SourceConnection extends DxConnection {
     void make() throws SQLException;
   }
 
-  /** No statement may be planned between a change and the session's hearing of it. */
   private void change(Command command, Change change) throws SQLException {
-    synchronized (session) {
-      try {
-        change.make();
-      } finally {
-        session.follow(command);
-      }
-    }
+    session.run(
+        Collections.singletonList(command),
+        () -> {
+          change.make();
+          return command;
+        });
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
+import io.dxtransform.plan.Daemons;
 import io.dxtransform.plan.Request;
 import java.sql.SQLException;
 import java.util.concurrent.ScheduledFuture;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watchdog implements Runnable {
   private static final long TICK_MILLIS = 100;
+  private static final Daemons THREADS = new Daemons("dxtransform-timeout");
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
   private final Request request;
@@ -38,7 +40,7 @@ final class Watchdog implements Runnable {
   }
 
   private static ScheduledThreadPoolExecutor timer() {
-    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Watchdog::daemon);
+    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, THREADS);
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(1, TimeUnit.SECONDS);
     timer.allowCoreThreadTimeOut(true);
@@ -60,7 +62,7 @@ final class Watchdog implements Runnable {
       ticksInCall = 0;
       // A cancel waits for the source, and one that hangs must not hold up the other timeouts.
       if (stopper == null || !stopper.isAlive()) {
-        stopper = daemon(this::stop);
+        stopper = THREADS.newThread(this::stop);
         stopper.start();
       }
     }
@@ -72,12 +74,6 @@ final class Watchdog implements Runnable {
     } catch (SQLException e) {
       Logger.getLogger("io.dxtransform").log(Level.FINE, "The source took no cancel", e);
     }
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "dxtransform-timeout");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private SQLException timedOut() {

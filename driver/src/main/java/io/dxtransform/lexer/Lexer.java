@@ -85,7 +85,7 @@ public final class Lexer {
     Quotes.Quoted quoted = quotes.read(at);
     if (quoted != null) {
       // pgjdbc sees the E of an E string only after a space or an operator.
-      lead = lead.isEmpty() && postgres && c != '\'' && c != '"' ? " " : lead;
+      lead = lead.isEmpty() && at > 0 && postgres && c != '\'' && c != '"' ? " " : lead;
       add(quoted.type, quoted.end, quoted.value, "");
     } else if (isDigit(at) || (c == '.' && isDigit(at + 1) && !followsName())) {
       readNumber();

@@ -43,6 +43,11 @@ public final class Wire {
     return line.statement.getResultSet();
   }
 
+  /** Runs SQL that returns nothing. */
+  void run(Sql sql) throws SQLException {
+    line(sql, Collections.emptyList(), false, null).run(0, 0);
+  }
+
   public @Nullable ResultSetMetaData describe(Sql sql, List<Stage> stages) throws SQLException {
     return described(sql, stages).getMetaData();
   }
@@ -168,6 +173,7 @@ public final class Wire {
     Text text;
     private long maxRows;
     private int fetchSize;
+    private volatile boolean closed;
     private final int usualFetchSize;
 
     Line(
@@ -210,6 +216,7 @@ public final class Wire {
     }
 
     void close() throws SQLException {
+      closed = true;
       statement.close();
       for (Stage stage : connection.isClosed() ? Collections.<Stage>emptyList() : text.stages) {
         stage.release();
@@ -218,7 +225,8 @@ public final class Wire {
 
     @Override
     public void interrupt() throws SQLException {
-      if (!statement.isClosed()) {
+      // Connector/J's isClosed waits for the very call that we mean to stop.
+      if (!closed) {
         statement.cancel();
       }
     }

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The ResultSet of every route. A cell can be read only while the cursor is on a kept row. */
@@ -107,7 +106,9 @@ public final class Result extends ResultSurface {
     Kind kind = JdbcCatalog.kindOf(description.getColumnType(column));
     Object whole = kind == Kind.STRING || kind == Kind.BYTES ? rows.copy(column).getObject() : null;
     if (whole instanceof String) {
-      return Value.of(StringUtils.left((String) whole, longestField));
+      String text = (String) whole;
+      int kept = Math.min(longestField, text.codePointCount(0, text.length()));
+      return Value.of(text.substring(0, text.offsetByCodePoints(0, kept)));
     } else if (whole instanceof byte[] && ((byte[]) whole).length > longestField) {
       return Value.of(Arrays.copyOf((byte[]) whole, longestField));
     }

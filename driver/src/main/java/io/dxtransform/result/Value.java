@@ -61,7 +61,13 @@ public final class Value {
 
   /** A copy of a real cell that outlives its row. */
   public static Value of(ResultSet row, int column) throws SQLException {
-    Object object = row.getObject(column);
+    Object object;
+    try {
+      object = row.getObject(column);
+    } catch (SQLException e) {
+      // Connector/J has text for a zero date, and no object.
+      object = row.getString(column);
+    }
     if (object instanceof Blob && !(object instanceof Clob)) {
       byte[] bytes = row.getBytes(column);
       return new Value(bytes, new String(bytes, StandardCharsets.UTF_8), Habit.of(row));

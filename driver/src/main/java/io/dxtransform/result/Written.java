@@ -6,6 +6,7 @@ import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.SQLException;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a step wrote into the cell that the real driver would give for it. */
@@ -32,6 +33,9 @@ public final class Written {
             : type.kind() == Kind.BOOL ? column.asBoolean() : text;
     if (type.kind() == Kind.BYTES || javaClass.equals("[B")) {
       return column.asBytes();
+    } else if (type.kind() == Kind.LONG && javaClass.equals("java.sql.Date")) {
+      // MySQL's YEAR.
+      return java.sql.Date.valueOf(StringUtils.leftPad(text, 4, '0') + "-01-01");
     } else if (type.kind() == Kind.DOUBLE && !text.matches(".*\\d")) {
       return Double.valueOf(text);
     } else if (!javaClass.matches(

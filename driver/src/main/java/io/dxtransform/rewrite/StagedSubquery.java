@@ -8,6 +8,7 @@ import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
+import io.dxtransform.plan.ScanReader;
 import io.dxtransform.plan.StagedColumns;
 import io.dxtransform.result.Memory;
 import io.dxtransform.scan.KeptRows;
@@ -15,7 +16,6 @@ import io.dxtransform.source.Source;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.table.Field;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -39,6 +39,7 @@ final class StagedSubquery implements Subquery {
 
   private final List<Integer> key;
   private final StagedColumns columns;
+  private final ScanReader reader;
   private final Sql query;
   private final Sql sql = new Sql();
 
@@ -70,6 +71,7 @@ final class StagedSubquery implements Subquery {
       copied.set(field);
     }
     columns = new StagedColumns(dialect, table, needed, copied);
+    reader = new ScanReader(source, columns.scan());
     query = planning.select(columns.scan(), item, Narrowing.of(planning, item));
     if (joined.length == 0) {
       sql.add(Token.stage(number));
@@ -118,8 +120,7 @@ final class StagedSubquery implements Subquery {
   Stage fill(Request request, long used) throws SQLException {
     Stage stage = empty();
     long maxMemory = source.rules().maxMemory();
-    ResultSet result = request.wire().query(query, 0, dialect.streamingFetchSize(), false);
-    try (KeptRows rows = columns.scan().open(result, request.execution())) {
+    try (KeptRows rows = reader.open(request, query, dialect.streamingFetchSize())) {
       while (rows.next()) {
         int slot = 0;
         for (int field : staged) {

@@ -2,6 +2,7 @@ package io.dxtransform.rewrite;
 
 import io.dxtransform.chain.Ledger;
 import io.dxtransform.dialect.Name;
+import io.dxtransform.plan.Daemons;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -55,8 +56,7 @@ public final class Sweeper implements AutoCloseable {
     }
     waiting.add(sweep);
     if (thread == null) {
-      thread = new Thread(this::work, "dxtransform-sweep");
-      thread.setDaemon(true);
+      thread = new Daemons("dxtransform-sweep").newThread(this::work);
       thread.start();
     }
   }

@@ -50,6 +50,7 @@ final class CalcitePlan implements Plan {
     for (int number = 1; number <= query.parameters().size(); number++) {
       values.add(request.parameters().value(number));
     }
+    @SuppressWarnings("NullAway") // It cannot read type annotations from another module's classes.
     Cursor cursor = query.open(values, request.execution());
     Rows rows = new CursorRows(cursor, describe(request), request.execution(), request.maxRows());
     try {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +48,12 @@ public final class FederatedSession implements Session {
   }
 
   @Override
-  public synchronized SourceSession on(Source source) {
+  public synchronized SourceSession on(Source source) throws SQLException {
+    for (Source known : new ArrayList<>(viewReaders.keySet())) {
+      if (known.connection().isClosed()) {
+        Objects.requireNonNull(viewReaders.remove(known)).close();
+      }
+    }
     return viewReaders.computeIfAbsent(
         source, key -> new SourceSession(source, ledger(), pushdown, log));
   }
@@ -55,6 +61,7 @@ public final class FederatedSession implements Session {
   private ResultSet readView(Source source, String sql, Execution execution) throws SQLException {
     Request request = new Request(source.connection(), false, false);
     request.begin(execution);
+    request.setFetchSize(source.dialect().streamingFetchSize());
     try {
       Rows rows = Objects.requireNonNull(on(source).execute(new Text(sql), request).rows());
       Result.Owner owner =

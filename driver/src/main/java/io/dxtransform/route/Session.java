@@ -35,7 +35,7 @@ public interface Session extends AutoCloseable {
   Map<String, Source> sources();
 
   /** The session in which statements on one of those sources are planned. */
-  SourceSession on(Source source);
+  SourceSession on(Source source) throws SQLException;
 
   @Override
   void close() throws SQLException;

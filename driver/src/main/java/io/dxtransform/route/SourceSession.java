@@ -16,6 +16,7 @@ import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,6 @@ public final class SourceSession implements Session {
   private @Nullable Federation federation;
   private long generation = -1;
   private boolean configured;
-  private boolean inTransaction;
 
   /** The log names the rules and the dirty log, whose connections share their sweeps. */
   public SourceSession(Source source, Ledger ledger, boolean pushdown, String log) {
@@ -120,7 +120,8 @@ public final class SourceSession implements Session {
       }
       boolean aborted =
           source.dialect().streamsOnlyInTransaction()
-              && (inTransaction || (stale && !source.connection().getAutoCommit()));
+              && (source.transactions().begunByText()
+                  || (stale && !source.connection().getAutoCommit()));
       if (!stale || aborted || !request.readsProtected()) {
         throw e;
       }
@@ -135,20 +136,26 @@ public final class SourceSession implements Session {
     if (routed.reusable) {
       return routed.plan.execute(request);
     }
-    Outcome outcome;
-    try {
-      outcome = routed.plan.execute(request);
-    } finally {
-      routed.commands.forEach(this::follow);
-    }
+    Outcome outcome = run(routed.commands, () -> routed.plan.execute(request));
     if (routed.commands.contains(Command.RESET)) {
       source.secure();
     }
     return outcome;
   }
 
-  /** Follows a command, whether it came as text or as a JDBC call. */
-  public synchronized void follow(Command command) {
+  /** Runs commands and follows what they do, whether they came as text or as a JDBC call. */
+  public synchronized <T> T run(List<Command> commands, Source.Work<T> work) throws SQLException {
+    try {
+      boolean ends = commands.contains(Command.END);
+      return ends || commands.contains(Command.UNDO)
+          ? source.transactions().change(ends, work)
+          : work.run();
+    } finally {
+      commands.forEach(this::follow);
+    }
+  }
+
+  private void follow(Command command) {
     boolean sets = command == Command.SETTING || command == Command.RESET;
     if (sets
         || command == Command.DDL
@@ -157,8 +164,9 @@ public final class SourceSession implements Session {
     }
     // Until its transaction ends, a setting can be undone.
     configured = sets || (configured && command != Command.END);
-    inTransaction = command == Command.BEGIN || (inTransaction && command != Command.END);
-    source.setInTransaction(inTransaction);
+    if (command == Command.BEGIN) {
+      source.transactions().beginByText();
+    }
   }
 
   /** Whether a relation reaches a protected table. It throws if reading the relation is refused. */

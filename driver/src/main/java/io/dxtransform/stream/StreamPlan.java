@@ -7,6 +7,7 @@ import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
+import io.dxtransform.plan.ScanReader;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ListRows;
@@ -36,6 +37,7 @@ public final class StreamPlan implements Plan {
   private final Source source;
   private final Dialect dialect;
   private final TableScan scan;
+  private final ScanReader reader;
   private final Paging paging;
   private final Sql all;
   private final Sql paged;
@@ -61,6 +63,7 @@ public final class StreamPlan implements Plan {
       }
     }
     scan = new TableScan(dialect, flat.table, wanted, wanted, projection.expressions, placed);
+    reader = new ScanReader(source, scan);
     all = planning.select(scan, flat.base, flat.where).add(projection.orderBy);
     paged =
         new Sql()
@@ -160,7 +163,9 @@ public final class StreamPlan implements Plan {
 
   private KeptRows fetch(Request request, Sql sql, long maxRows, int fetchSize)
       throws SQLException {
-    return scan.open(request.wire().query(sql, maxRows, fetchSize, false), request.execution());
+    return maxRows == 0
+        ? reader.open(request, sql, fetchSize)
+        : scan.open(request.wire().query(sql, maxRows, fetchSize, false), request.execution());
   }
 
   private Rows rows(KeptRows kept, Request request, long offset, long limit) throws SQLException {

@@ -12,6 +12,7 @@ import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
+import io.dxtransform.plan.ScanReader;
 import io.dxtransform.plan.StagedColumns;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
@@ -43,6 +44,7 @@ public final class TotalsPlan implements Plan {
   private final List<Integer> fields = new ArrayList<>();
   private final @Nullable Header[] headers;
   private final StagedColumns columns;
+  private final ScanReader reader;
   private final Sql query;
   private final Sql heading;
   private final Plan rewritten;
@@ -72,6 +74,7 @@ public final class TotalsPlan implements Plan {
       list.add(function + "(" + argument + ")" + label(output, origin, dialect, tokens));
     }
     columns = new StagedColumns(dialect, flat.table, wanted);
+    reader = new ScanReader(source, columns.scan());
     query = planning.select(columns.scan(), flat.base, flat.where);
     heading = new Sql().add(list + " FROM " + dialect.quote(flat.table.name()) + " WHERE 1 = 0");
   }
@@ -144,8 +147,7 @@ public final class TotalsPlan implements Plan {
                 ? null
                 : new Extreme(judge, columns, fields.get(i), functions.get(i));
       }
-      try (KeptRows rows =
-          columns.scan().open(request.wire().query(query, 0, size, false), request.execution())) {
+      try (KeptRows rows = reader.open(request, query, size)) {
         while (rows.next()) {
           for (int i = 0; i < extremes.length; i++) {
             Extreme extreme = extremes[i];

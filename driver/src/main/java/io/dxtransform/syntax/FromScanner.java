@@ -254,7 +254,7 @@ final class FromScanner {
   /** What follows the query of an INSERT. Both words are reserved where they mean this. */
   private boolean endsInsert(int at) {
     return dialect.has(Trait.POSTGRES_TOKENS)
-        && (tokens.get(at).is("RETURNING") || tokens.are(at, "ON", "CONFLICT", "DO"));
+        && (tokens.get(at).is("RETURNING") || tokens.get(at).is("DO"));
   }
 
   private int expression(int at) throws SQLException {

@@ -52,6 +52,7 @@ public final class PostgresDialect extends Dialect {
             Trait.WHOLE_ROWS,
             Trait.LATERAL_GUARD,
             Trait.KEY_GROUPING,
+            Trait.CURSORS,
             Trait.LIMIT));
   }
 

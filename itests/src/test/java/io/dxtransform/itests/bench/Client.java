@@ -31,7 +31,9 @@ public final class Client {
       Runtime.getRuntime().halt(0);
     }
     Client client = new Client();
-    BufferedReader in = new java.io.BufferedReader(new java.io.InputStreamReader(System.in, StandardCharsets.UTF_8));
+    BufferedReader in =
+        new java.io.BufferedReader(
+            new java.io.InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       System.out.println(client.answer(line.split("\t")));
     }
@@ -54,7 +56,8 @@ public final class Client {
     connection.setAutoCommit(!scans);
     long start = System.nanoTime();
     boolean prepares = style.startsWith("PREPARED");
-    try (Statement statement = prepares ? connection.prepareStatement(sql) : connection.createStatement()) {
+    try (Statement statement =
+        prepares ? connection.prepareStatement(sql) : connection.createStatement()) {
       statement.setFetchSize(scans ? (work[0].contains("mysql:") ? Integer.MIN_VALUE : 1000) : 0);
       statement.setMaxRows(style.equals("FIRST_PAGE") ? 200 : 0);
       boolean keyed = sql.contains("?");
@@ -63,7 +66,10 @@ public final class Client {
         if (prepares && keyed) {
           ((PreparedStatement) statement).setLong(1, key);
         }
-        read(prepares ? ((PreparedStatement) statement).executeQuery() : statement.executeQuery(keyed ? sql.replace("?", String.valueOf(key)) : sql));
+        read(
+            prepares
+                ? ((PreparedStatement) statement).executeQuery()
+                : statement.executeQuery(keyed ? sql.replace("?", String.valueOf(key)) : sql));
       }
     }
     long nanos = System.nanoTime() - start;

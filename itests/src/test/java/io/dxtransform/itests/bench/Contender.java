@@ -50,24 +50,33 @@ final class Contender implements AutoCloseable {
   /** A real driver alone or, for one of our URLs, behind the packaged jar. */
   static Contender of(String url) throws SQLException {
     String real = url.substring(url.lastIndexOf("jdbc:"));
-    List<Path> path = new ArrayList<>(List.of(Project.locationOf(Client.class), Project.locationOf(DriverManager.getDriver(real).getClass())));
+    List<Path> path =
+        new ArrayList<>(
+            List.of(
+                Project.locationOf(Client.class),
+                Project.locationOf(DriverManager.getDriver(real).getClass())));
     if (!real.equals(url)) {
       path.add(Project.jar());
     }
-    return new Contender(path.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)), url);
+    return new Contender(
+        path.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)), url);
   }
 
   /** ShardingSphere, which the benchmark profile puts on the tests' class path. */
   static Contender peer(Path config) {
-    return new Contender(System.getProperty("java.class.path"), "jdbc:shardingsphere:absolutepath:" + config);
+    return new Contender(
+        System.getProperty("java.class.path"), "jdbc:shardingsphere:absolutepath:" + config);
   }
 
   private ProcessBuilder java(String... arguments) {
-    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xmx2g"));
+    List<String> command =
+        new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xmx2g"));
     command.addAll(Arrays.asList(System.getProperty("benchmark.jvm", "-Xms256m").split(" ")));
     command.addAll(List.of("-cp", classPath, Client.class.getName()));
     command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(Project.file("itests/target/benchmark.err").toFile()));
+    return new ProcessBuilder(command)
+        .redirectError(
+            ProcessBuilder.Redirect.appendTo(Project.file("itests/target/benchmark.err").toFile()));
   }
 
   Reading run(Work work, boolean checking) throws IOException {
@@ -76,7 +85,18 @@ final class Contender implements AutoCloseable {
       answers = process.inputReader();
     }
     String sql = work.sql().replaceAll("\\s+", " ");
-    process.outputWriter(StandardCharsets.UTF_8).append(String.join("\t", url, work.style().name(), sql, "" + work.times(), "" + checking, work.highest() + "\n")).flush();
+    process
+        .outputWriter(StandardCharsets.UTF_8)
+        .append(
+            String.join(
+                "\t",
+                url,
+                work.style().name(),
+                sql,
+                "" + work.times(),
+                "" + checking,
+                work.highest() + "\n"))
+        .flush();
     String line = answers.readLine();
     while (line != null && !line.matches("\\d+ -?\\d+")) {
       line = answers.readLine();
@@ -88,7 +108,14 @@ final class Contender implements AutoCloseable {
   /** The nanoseconds from starting a JVM to its first row. */
   long startUp(String sql) throws IOException {
     long start = System.nanoTime();
-    assertThat(java(url, sql).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().onExit().join().exitValue()).isZero();
+    assertThat(
+            java(url, sql)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .onExit()
+                .join()
+                .exitValue())
+        .isZero();
     return System.nanoTime() - start;
   }
 

@@ -33,13 +33,22 @@ final class MaskPlugin {
   static Path rules() throws IOException {
     Path rules = People.rules("{\"name\": \"Masks\", \"parameter\": {}}");
     Path source = Project.write("Masks.java", SOURCE);
-    Path jar = Files.createDirectories(rules.resolveSibling("plugin/transformer")).resolve("masks.jar");
-    run("javac", "-cp", Project.file("transform-engine/target/classes").toString(), source.toString());
+    Path jar =
+        Files.createDirectories(rules.resolveSibling("plugin/transformer")).resolve("masks.jar");
+    run(
+        "javac",
+        "-cp",
+        Project.file("transform-engine/target/classes").toString(),
+        source.toString());
     run("jar", "cf", jar.toString(), "-C", source.getParent().toString(), "Masks.class");
     return rules;
   }
 
   private static void run(String tool, String... arguments) {
-    assertThat(java.util.spi.ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments)).isZero();
+    assertThat(
+            java.util.spi.ToolProvider.findFirst(tool)
+                .orElseThrow()
+                .run(System.out, System.err, arguments))
+        .isZero();
   }
 }

@@ -28,15 +28,31 @@ final class People {
 
   /** Makes a table of people or, if masked, its transformed copy. */
   static void create(Database db, String table, int rows, boolean masked) throws SQLException {
-    String phone = masked ? "concat('138****', lpad(concat('', mod(i, 10000)), 4, '0'))" : "concat('138', lpad(concat('', mod(i, 100000000)), 8, '0'))";
-    String card = "concat('110101', " + (masked ? "'********'" : "'19900101'") + ", lpad(concat('', mod(i, 9973)), 4, '0'))";
+    String phone =
+        masked
+            ? "concat('138****', lpad(concat('', mod(i, 10000)), 4, '0'))"
+            : "concat('138', lpad(concat('', mod(i, 100000000)), 8, '0'))";
+    String card =
+        "concat('110101', "
+            + (masked ? "'********'" : "'19900101'")
+            + ", lpad(concat('', mod(i, 9973)), 4, '0'))";
     String email = "concat('user', i, '@example.com')";
     db.execute(
-        "create table " + table + " (id bigint primary key, name varchar(40), phone varchar(11), email varchar(40),"
+        "create table "
+            + table
+            + " (id bigint primary key, name varchar(40), phone varchar(11), email varchar(40),"
             + " id_card varchar(18), city varchar(20), status varchar(10), balance numeric(12, 2), born date, created timestamp)",
-        "insert into " + table + " select i, concat('name ', i), " + phone + ", " + (masked ? "md5(" + email + ")" : email) + ", " + card
+        "insert into "
+            + table
+            + " select i, concat('name ', i), "
+            + phone
+            + ", "
+            + (masked ? "md5(" + email + ")" : email)
+            + ", "
+            + card
             + ", concat('city ', mod(i, 50)), case when mod(i, 10) = 0 then 'trial' else 'active' end, mod(i * 37, 100000) / 100.0,"
-            + " date '1980-05-17', timestamp '2024-01-01 08:30:00' from " + numbers(db, rows));
+            + " date '1980-05-17', timestamp '2024-01-01 08:30:00' from "
+            + numbers(db, rows));
   }
 
   /** A FROM item whose column i counts from 1. */
@@ -45,15 +61,21 @@ final class People {
       case POSTGRES -> "generate_series(1::bigint, " + rows + ") i";
       case H2 -> "system_range(1, " + rows + ") n (i)";
       default -> {
-        String digit = "(select 0 d union select 1 union select 2 union select 3 union select 4 union select 5 union select 6 union select 7 union select 8 union select 9)";
+        String digit =
+            "(select 0 d union select 1 union select 2 union select 3 union select 4 union select 5 union select 6 union select 7 union select 8 union select 9)";
         int places = String.valueOf(rows - 1).length();
-        yield IntStream.range(0, places).mapToObj(p -> "p" + p + ".d * " + (long) Math.pow(10, p)).collect(Collectors.joining(" + ", "(select 1 + ", " i from "))
-            + IntStream.range(0, places).mapToObj(p -> digit + " p" + p).collect(Collectors.joining(", ", "", " order by 1 limit " + rows + ") n"));
+        yield IntStream.range(0, places)
+                .mapToObj(p -> "p" + p + ".d * " + (long) Math.pow(10, p))
+                .collect(Collectors.joining(" + ", "(select 1 + ", " i from "))
+            + IntStream.range(0, places)
+                .mapToObj(p -> digit + " p" + p)
+                .collect(Collectors.joining(", ", "", " order by 1 limit " + rows + ") n"));
       }
     };
   }
 
   static Path rules(String steps) {
-    return Project.write("rules.json", "{\"tables\": {\"people*\": {\"transformer\": [" + steps + "]}}}");
+    return Project.write(
+        "rules.json", "{\"tables\": {\"people*\": {\"transformer\": [" + steps + "]}}}");
   }
 }

@@ -25,9 +25,12 @@ final class Race {
   }
 
   /** Checks that the second contender reads what the copy holds, and reports a row. */
-  static void report(String label, Contender.Work work, Contender copy, Contender... contenders) throws IOException {
+  static void report(String label, Contender.Work work, Contender copy, Contender... contenders)
+      throws IOException {
     if (wanted(label)) {
-      assertThat(contenders[1].run(work, true).sum()).as("the values of %s", label).isEqualTo(copy.run(work, true).sum());
+      assertThat(contenders[1].run(work, true).sum())
+          .as("the values of %s", label)
+          .isEqualTo(copy.run(work, true).sum());
       print(label, run(contender -> contender.run(work, false).nanos(), contenders));
     }
   }
@@ -45,12 +48,17 @@ final class Race {
         results[i][round] = i == 0 ? nanos[0] / 1e6 : (double) nanos[i] / nanos[0];
       }
     }
-    return Arrays.stream(results).mapToDouble(all -> Arrays.stream(all).sorted().toArray()[ROUNDS / 2]).toArray();
+    return Arrays.stream(results)
+        .mapToDouble(all -> Arrays.stream(all).sorted().toArray()[ROUNDS / 2])
+        .toArray();
   }
 
   static void print(String label, double[] result) {
-    StringBuilder row = new StringBuilder(String.format(Locale.ROOT, "| %s | %.1f ms |", label, result[0]));
-    Arrays.stream(result).skip(1).forEach(ratio -> row.append(String.format(Locale.ROOT, " %.2f |", ratio)));
+    StringBuilder row =
+        new StringBuilder(String.format(Locale.ROOT, "| %s | %.1f ms |", label, result[0]));
+    Arrays.stream(result)
+        .skip(1)
+        .forEach(ratio -> row.append(String.format(Locale.ROOT, " %.2f |", ratio)));
     System.out.println(row);
   }
 }

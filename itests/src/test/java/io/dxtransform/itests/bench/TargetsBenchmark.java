@@ -41,7 +41,8 @@ class TargetsBenchmark {
           digest: {type: MD5}
       """;
 
-  private final Contender.Work scan = new Contender.Work(Contender.Style.SCAN, "select * from people", 1);
+  private final Contender.Work scan =
+      new Contender.Work(Contender.Style.SCAN, "select * from people", 1);
   private final Contender.Work join =
       new Contender.Work(
           Contender.Style.STATEMENT,
@@ -58,20 +59,49 @@ class TargetsBenchmark {
         Contender groovy = Contender.of(db.maskedUrl(People.rules(People.GROOVY)));
         Contender aviator = Contender.of(db.maskedUrl(People.rules(AVIATOR)));
         Contender plugin = Contender.of(db.maskedUrl(MaskPlugin.rules()));
-        Contender peer = Contender.peer(Project.write("peer.yaml", PEER.formatted(db.bareUrl(), db.user(), Database.PASSWORD)))) {
+        Contender peer =
+            Contender.peer(
+                Project.write(
+                    "peer.yaml", PEER.formatted(db.bareUrl(), db.user(), Database.PASSWORD)))) {
       System.out.println("| Work | Bare driver | dxtransform | ShardingSphere |");
       Race.report("Scan, built-in steps", scan, copy, bare, ours, peer);
       Race.report("Scan, Groovy", scan, copy, bare, groovy);
       Race.report("Scan, Aviator", scan, copy, bare, aviator);
       Race.report("Scan, plugin", scan, copy, bare, plugin);
-      Race.report("Prepared key lookup", lookups(Contender.Style.PREPARED, "people"), copy, bare, ours, peer);
-      Race.report("Key lookup, new literal", lookups(Contender.Style.STATEMENT, "people"), copy, bare, ours, peer);
-      Race.report("No protected table, prepared", lookups(Contender.Style.PREPARED, "orders"), copy, bare, ours, peer);
-      Race.report("No protected table, new literal", lookups(Contender.Style.STATEMENT, "orders"), copy, bare, ours, peer);
+      Race.report(
+          "Prepared key lookup",
+          lookups(Contender.Style.PREPARED, "people"),
+          copy,
+          bare,
+          ours,
+          peer);
+      Race.report(
+          "Key lookup, new literal",
+          lookups(Contender.Style.STATEMENT, "people"),
+          copy,
+          bare,
+          ours,
+          peer);
+      Race.report(
+          "No protected table, prepared",
+          lookups(Contender.Style.PREPARED, "orders"),
+          copy,
+          bare,
+          ours,
+          peer);
+      Race.report(
+          "No protected table, new literal",
+          lookups(Contender.Style.STATEMENT, "orders"),
+          copy,
+          bare,
+          ours,
+          peer);
       Race.report("Join and aggregate, built-in steps", join, copy, bare, ours);
       Race.report("Join and aggregate, Groovy", join, copy, bare, groovy);
       if (Race.wanted("JVM start")) {
-        Race.print("JVM start to first row", Race.run(each -> each.startUp("select * from people where id = 1"), bare, ours, peer));
+        Race.print(
+            "JVM start to first row",
+            Race.run(each -> each.startUp("select * from people where id = 1"), bare, ours, peer));
       }
     }
   }
@@ -85,7 +115,10 @@ class TargetsBenchmark {
     People.create(db, "people", ROWS, masked);
     db.execute(
         "create table orders (id bigint primary key, person_id bigint, amount numeric(12, 2))",
-        "insert into orders select i, 1 + i * 31 % " + ROWS + ", i % 997 * 1.13 from " + People.numbers(db, ROWS),
+        "insert into orders select i, 1 + i * 31 % "
+            + ROWS
+            + ", i % 997 * 1.13 from "
+            + People.numbers(db, ROWS),
         "vacuum analyze");
     return db;
   }

@@ -1,0 +1,19 @@
+package io.dxtransform.plan;
+
+import java.util.concurrent.ThreadFactory;
+
+/** Makes threads that keep no JVM alive. */
+public final class Daemons implements ThreadFactory {
+  private final String name;
+
+  public Daemons(String name) {
+    this.name = name;
+  }
+
+  @Override
+  public Thread newThread(Runnable task) {
+    Thread thread = new Thread(task, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,133 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.error.SqlState;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.scan.KeptRows;
+import io.dxtransform.source.Source;
+import io.dxtransform.source.Transactions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor whose next batch another thread fetches while the chain and the client work on this one.
+ * With the real driver's own cursor, the server waits for all that time.
+ */
+final class ReadAhead implements KeptRows.Batches {
+  private static final AtomicLong CURSORS = new AtomicLong();
+  private static final ExecutorService THREADS =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          1,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          new Daemons("dxtransform-read-ahead"));
+
+  private final String name = "dxtransform_" + CURSORS.incrementAndGet();
+  private final Connection connection;
+  private final Transactions.Mark transaction;
+  private final int size;
+
+  /** They take turns, as a statement's next result closes its last. */
+  private final Statement[] statements = new Statement[2];
+
+  private @Nullable CompletableFuture<ResultSet> pending;
+  private long batches;
+  private volatile boolean exhausted;
+  private boolean closed;
+
+  ReadAhead(Source source, Request request, Sql query, int size) throws SQLException {
+    this.connection = source.connection();
+    this.size = size;
+    transaction = source.transactions().mark();
+    request.wire().run(new Sql().add("DECLARE " + name + " NO SCROLL CURSOR FOR ").add(query));
+    for (int i = 0; i < statements.length; i++) {
+      statements[i] =
+          connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
+    }
+    request.working(this::interrupt);
+  }
+
+  private void interrupt() throws SQLException {
+    for (Statement statement : statements) {
+      statement.cancel();
+    }
+  }
+
+  boolean isExhausted() {
+    return exhausted;
+  }
+
+  @Override
+  public @Nullable ResultSet next() throws SQLException {
+    ResultSet batch = pending != null ? await(pending) : exhausted ? null : fetch();
+    pending = null;
+    // A client that wants only the first rows must not wait at close for more to be found.
+    if (!exhausted && batches > 1) {
+      CompletableFuture<ResultSet> next = new CompletableFuture<>();
+      pending = next;
+      THREADS.execute(() -> fetchInto(next));
+    }
+    return batch;
+  }
+
+  private void fetchInto(CompletableFuture<ResultSet> next) {
+    try {
+      next.complete(fetch());
+    } catch (SQLException | RuntimeException | Error e) {
+      next.completeExceptionally(e);
+    }
+  }
+
+  private ResultSet fetch() throws SQLException {
+    Statement statement = statements[(int) (batches++ % statements.length)];
+    ResultSet batch =
+        transaction.run(() -> statement.executeQuery("FETCH " + size + " FROM " + name));
+    exhausted = !batch.last() || batch.getRow() < size;
+    batch.beforeFirst();
+    return batch;
+  }
+
+  private static ResultSet await(CompletableFuture<ResultSet> batch) throws SQLException {
+    try {
+      return batch.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof SQLException
+          ? (SQLException) e.getCause()
+          : SqlState.WRONG_STATE.error("The next rows could not be fetched.", e.getCause());
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (Statement first = statements[0];
+        Statement second = statements[1]) {
+      if (pending != null) {
+        await(pending);
+      }
+      // Closing a cursor that a rollback has taken would fail the client's transaction.
+      if (transaction.holds()) {
+        transaction.run(() -> first.execute("CLOSE " + name));
+      }
+    } catch (SQLException e) {
+      Logger.getLogger("io.dxtransform")
+          .log(Level.FINE, "A cursor stays until its transaction ends", e);
+    }
+  }
+}
