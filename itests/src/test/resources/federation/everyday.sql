@@ -109,3 +109,69 @@ select state, sum(amount), sum(amount) / sum(sum(amount)) over (), rank() over (
 select * from (select id, customer_id, row_number() over (partition by customer_id order by placed desc) as n from sales.orders) t where n = 1 and id > 200
 select "crm"."customers"."id" as "pk?", "crm"."customers"."phone" as "table" from "crm"."customers" where "crm"."customers"."id" != 3 limit 1048575;
 select {fn ucase(name)}, {d '2024-01-02'}, {ts '2024-01-02 03:04:05.678901'} from crm.customers
+select x.id, y.id from (select id from sales.orders) x full join (select id from crm.customers) y using (id)
+select id, count(*) from sales.orders a left join crm.customers b using (id) join sales.orders c using (id) group by id
+select * from sales.orders a right join crm.customers b using (id, city)
+select * from sales.orders a full join crm.customers b using (city) where a.id < 3 or a.id is null
+select id from sales.orders a right join (select id + 250 as id from sales.orders) b using (id) where id > 299 order by id
+select id from sales.orders a join (select amount as id from sales.orders) b using (id)
+select id from sales.orders a full join (select amount as id from sales.orders) b using (id)
+select r.month, o.id from sales.rates r, sales.orders o join crm.customers c using (id) where r.month = 1
+select a.id, b.id, c.id from sales.orders a left join (sales.orders b join crm.customers c on c.id = b.id) on a.id = b.id + 5
+select t.a from (select id, city from sales.orders) as t (a, b) where t.b = 'Oslo'
+select o.id, (select count(*) from sales.orders o where o.id < 5) from sales.orders o
+select id, (select max(id) from crm.customers where id < quantity) from sales.orders
+select a.id, b.id, (select count(*) from sales.rates r where r.month < b.quantity and r.month > a.quantity) from sales.orders a left join sales.orders b on b.id = a.id + 2
+select b.id, (select count(*) from sales.rates r where r.month < b.id) from sales.orders a join sales.orders b on b.id = a.id + 2 group by b.id
+select id, (select max(month) from sales.rates r where r.month < t.id) from (select id + 1 as id from sales.orders) t where exists (select 1 from sales.rates r where r.month = t.id)
+with w as (select id, (select count(*) from sales.rates r where r.month < o.id) n from sales.orders o) select a.id, b.n from w a join w b on a.id = b.n
+select id from sales.orders o where quantity in (select quantity from sales.orders i where i.id = o.id + 6 and i.id in (select id from crm.customers c where c.id > o.quantity * 10))
+select id, sum((select count(*) from sales.rates r where r.month < o.quantity)) over (order by id) from sales.orders o
+select sum(quantity), sum(quantity) + (select count(*) from sales.rates) from sales.orders
+select state, sum(quantity) in (select month * 10 from sales.rates) from sales.orders group by state
+select id in (select month from sales.rates) as k, count(*) from sales.orders group by 1
+select case when id in (select month from sales.rates) then 'a' else 'b' end k, count(*) from sales.orders group by case when id in (select month from sales.rates) then 'a' else 'b' end
+select id + 1.0, id + 1.00 from sales.orders group by id + 1.0, id + 1.00
+select 'a' || state, 'A' || state from sales.orders group by 'a' || state, 'A' || state
+select sum(case when state = 'paid' then 1 else 0 end), sum(case when state = 'Paid' then 2 else 0 end), sum(case when state = 'Paid' then 1 else 0 end), count(*) filter (where city = 'Oslo'), count(*) filter (where city = 'Oslo ') from sales.orders
+select city = 'Oslo', city = 'Oslo ', count(*) from sales.orders group by 1, 2
+select sum(id), avg(id), min(id), max(id), sum(distinct id % 3), sum(id % 3) from sales.orders
+select string_agg(state, ',' order by id), string_agg(state, ',' order by id desc), string_agg(distinct state, ',' order by state) from sales.orders
+select sum(id) over (order by id rows between 3 following and 1 following) from sales.orders
+select id, first_value(id) over (order by id rows between 3 preceding and 2 preceding), last_value(id) over (order by quantity, id range between unbounded preceding and unbounded following) from sales.orders
+select id from sales.orders order by row_number() over (order by id desc) limit 3
+select id, quantity from sales.orders order by 2 desc nulls last, 1 limit 5
+select id from sales.orders order by quantity + 1 desc, id limit 5
+select state from sales.orders group by state order by max(id) desc
+select distinct quantity + 1 from sales.orders order by quantity + 1 desc
+select id from sales.orders union all select id from crm.customers order by id desc limit 3 offset 1
+select id from sales.orders where id < 5 union all (select id from sales.orders order by id desc limit 1)
+select * from (select id from sales.orders order by id desc limit 10) t order by id limit 3
+select * from (select id from sales.orders order by id desc limit 10 offset 2) t order by id desc limit 30 offset 3
+select * from (select * from (select id from sales.orders order by id limit 10) a offset 8) b limit 5
+select count(*) from sales.orders limit 0
+select count(*) from (select distinct 1 from sales.orders where id < 0) t
+select 1 from sales.orders where id < 0 group by ()
+select max(1), count(*) from sales.orders where false
+select 5 as k, count(*) from sales.orders where false group by 1
+select id from sales.orders where not (quantity > 2 and city = 'Oslo') and id < 30
+select id from sales.orders where (quantity = 1 and city = 'Oslo') or (quantity = 1 and id < 30) or false
+select id from sales.orders where quantity = quantity
+select id from sales.orders where case when quantity = 0 then false else 10 / quantity > 3 end
+select id from sales.orders where quantity <> 0 and 10 / quantity > 3
+select code, count(*) from crm.customers group by code order by code
+select id from crm.customers where code = name or code > 'ab'
+select photo, count(*), length(photo) from crm.customers group by photo order by photo
+select uid, count(*) from crm.customers group by uid order by uid
+select coalesce(attrs, attrs), attrs is null, count(attrs) over () from crm.customers
+select nullif(id, 2.5), nullif(age, id) / 2, coalesce(age, 0.5), greatest(born, created) from crm.customers
+select '1' + 1, '1.5' * 2.0, 2 * '3', '5' > 10, '5' > '10'
+select id from sales.orders a join crm.customers b using (id) where id between 3 and 7 and age > 0 and exists (select 1 from sales.rates where month = quantity)
+select * from sales.orders a join crm.customers b using (id) left join sales.orders c using (id) where id < 9
+select * from (select id, amount from sales.orders) a natural left join (select id, name from crm.customers) b natural join (select id, state from sales.orders) c
+select c.city, c.status, (select count(*) from sales.orders o where o.city = c.city) from crm.customers c group by c.status, c.city
+select c.city, c.status, (select count(*) from sales.orders o where o.city = c.city), (select count(*) from sales.orders o where o.state > c.status) from crm.customers c group by c.status, c.city
+select t.a, t.b, (select t.a), (select t.b) from (select id as a, id + 1 as b from sales.orders) t group by t.b, t.a having (select t.a) < 5
+select id, sum(id) over (w order by id), sum(id) over w from sales.orders window w as (partition by state)
+select id, sum(id) over w, count(*) over v from sales.orders window w as (order by id rows 1 preceding), v as (partition by state order by id rows between current row and 2 following)
+select max(id), count(id) from sales.orders a right join (select id + 250 as id from sales.orders) b using (id)

@@ -62,6 +62,7 @@ final class HostRows extends AbstractEnumerable<@Nullable Object[]> {
       private @Nullable Object[] current = new Object[0];
 
       @Override
+      @SuppressWarnings("NullAway") // It does not see the annotations on Calcite's type arguments.
       public @Nullable Object[] current() {
         return current;
       }

@@ -13,6 +13,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
@@ -134,7 +135,9 @@ final class HostTypes {
    */
   private static long millis(LocalDateTime time, RelDataType type) {
     int step = type.getPrecision() < 3 ? 1_000_000_000 : 1_000_000;
-    return require(time.getNano() % step == 0, time).toInstant(ZoneOffset.UTC).toEpochMilli();
+    return require(time.get(ChronoField.NANO_OF_SECOND) % step == 0, time)
+        .toInstant(ZoneOffset.UTC)
+        .toEpochMilli();
   }
 
   private static <T> T require(boolean exact, T value) {

@@ -61,6 +61,7 @@ final class SourceSchema extends AbstractSchema {
 
     /** Only a statement that is not taken over gets here. Calcite applies its filters. */
     @Override
+    @SuppressWarnings("NullAway") // It does not see the annotations on Calcite's type arguments.
     public Enumerable<@Nullable Object[]> scan(
         DataContext root, List<RexNode> filters, int @Nullable [] projects) {
       Query query = query("*");

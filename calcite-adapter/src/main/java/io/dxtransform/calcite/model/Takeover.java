@@ -3,7 +3,6 @@ package io.dxtransform.calcite.model;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Query;
 import io.dxtransform.calcite.plan.Unchecked;
-import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.value.Failure;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -68,7 +67,7 @@ final class Takeover {
     holder.set(
         (planner, rel, traits, materializations, lattices) -> {
           Federation federation = statement.federations.iterator().next();
-          Query query = Unchecked.call(() -> statement.planOn(federation));
+          Query query = Unchecked.<@Nullable Query>call(() -> statement.planOn(federation));
           if (query != null) {
             return new WholeQuery(rel, federation, query);
           }

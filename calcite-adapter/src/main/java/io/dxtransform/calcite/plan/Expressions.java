@@ -56,7 +56,7 @@ final class Expressions {
   /** Lets the correlated subqueries of an operator see each row of its input. */
   Expressions binding(RelNode operator) {
     variables = operator.getVariablesSet();
-    variables.forEach(id -> relations.outerRows().declare(id, operator.getInput(0), input));
+    variables.forEach(id -> relations.outerRows().declare(id, operator, input));
     return this;
   }
 

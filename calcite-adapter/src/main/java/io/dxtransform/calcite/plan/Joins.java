@@ -218,7 +218,7 @@ final class Joins {
     BitSet read = needed.get(0, offset);
     read.or(Walk.over(rel.getRight()).fieldsOf(rel.getVariablesSet()));
     Node left = relations.plan(rel.getLeft(), Request.of(read));
-    relations.outerRows().declare(rel.getCorrelationId(), rel.getLeft(), left);
+    relations.outerRows().declare(rel.getCorrelationId(), rel, left);
     Request request = Request.of(needed.get(offset, width(rel)));
     Node right = relations.subquery(rel.getRight(), request, true).shifted(offset);
     Operator operator =

@@ -1,5 +1,6 @@
 package io.dxtransform.calcite.plan;
 
+import com.google.common.collect.Lists;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.value.Domain;
 import io.dxtransform.calcite.value.Failure;
@@ -7,10 +8,14 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -20,11 +25,12 @@ import org.apache.commons.lang3.StringUtils;
 /** The rows of enclosing queries that correlated subqueries read. */
 final class OuterRows {
   private final Map<CorrelationId, Node> nodes = new HashMap<>();
-  private final Map<CorrelationId, RelNode> relations = new HashMap<>();
+  private final Map<CorrelationId, RelNode> operators = new HashMap<>();
 
-  void declare(CorrelationId variable, RelNode relation, Node node) {
-    relations.put(variable, relation);
-    nodes.put(variable, node);
+  /** Says that a variable stands for the rows of an operator's first input. */
+  void declare(CorrelationId variable, RelNode operator, Node input) {
+    operators.put(variable, operator);
+    nodes.put(variable, input);
   }
 
   /** Refuses unless the variable plainly stands for the declared row, which Calcite can miss. */
@@ -33,27 +39,48 @@ final class OuterRows {
     CorrelationId id =
         reference instanceof RexCorrelVariable ? ((RexCorrelVariable) reference).id : null;
     Node node = nodes.get(id);
-    RelNode relation = relations.get(id);
-    if (id == null || node == null || relation == null || !fits(access, relation.getRowType())) {
-      throw Failure.unsupported("a subquery that reads the outer query's row from this place");
+    RelNode operator = operators.get(id);
+    if (id == null || node == null || operator == null || !fits(access, operator)) {
+      throw misplaced();
     }
     int slot = node.slot(access.getField().getIndex());
     int variable = id.getId();
     return (row, context) -> context.outerRow(variable)[slot];
   }
 
-  /** In a lateral join the variable's type goes on past the left input, into the rest of FROM. */
-  private static boolean fits(RexFieldAccess access, RelDataType row) {
-    List<RelDataType> expected = RelOptUtil.getFieldTypeList(access.getReferenceExpr().getType());
-    List<Domain> found = DomainTypes.domains(RelOptUtil.getFieldTypeList(row));
+  static SQLException misplaced() {
+    return Failure.unsupported("a subquery that reads the outer query's row from this place");
+  }
+
+  private static boolean fits(RexFieldAccess access, RelNode operator) {
+    RelNode input = operator.getInput(0);
+    List<Domain> expected = domains(access.getReferenceExpr().getType());
+    List<Domain> found = domains(input.getRowType());
+    List<String> names = Lists.transform(input.getRowType().getFieldNames(), OuterRows::stem);
+    String name = stem(access.getField().getName());
     int field = access.getField().getIndex();
-    return field < found.size()
-        && Collections.indexOfSubList(DomainTypes.domains(expected), found) == 0
-        && stem(access.getField().getName()).equalsIgnoreCase(stem(row.getFieldNames().get(field)));
+    // In a lateral join the variable's type goes on past the left input, into the rest of FROM.
+    boolean sameRow =
+        operator instanceof Correlate
+            ? Collections.indexOfSubList(expected, found) == 0
+            : expected.equals(found);
+    // Above GROUP BY, Calcite may leave a field with the number that it had below.
+    return sameRow
+        && field < names.size()
+        && names.get(field).equals(name)
+        && (!isGrouped(input) || Collections.frequency(names, name) == 1);
+  }
+
+  private static boolean isGrouped(RelNode rel) {
+    return rel instanceof Aggregate || (rel instanceof Filter && isGrouped(rel.getInput(0)));
+  }
+
+  private static List<Domain> domains(RelDataType row) {
+    return DomainTypes.domains(RelOptUtil.getFieldTypeList(row));
   }
 
   /** Calcite numbers a name that comes twice. */
   private static String stem(String name) {
-    return StringUtils.stripEnd(name, "0123456789");
+    return StringUtils.stripEnd(name, "0123456789").toLowerCase(Locale.ROOT);
   }
 }

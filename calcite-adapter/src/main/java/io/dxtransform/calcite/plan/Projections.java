@@ -59,7 +59,7 @@ final class Projections {
     for (RelFieldCollation key : order) {
       RexNode item = items.get(key.getFieldIndex());
       if (!(item instanceof RexInputRef)) {
-        return Collections.emptyList();
+        return new ArrayList<>();
       }
       moved.add(key.withFieldIndex(((RexInputRef) item).getIndex()));
     }

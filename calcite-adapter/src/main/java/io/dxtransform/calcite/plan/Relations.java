@@ -5,6 +5,7 @@ import io.dxtransform.calcite.read.Dataset;
 import io.dxtransform.calcite.read.Scan;
 import io.dxtransform.calcite.run.Constant;
 import io.dxtransform.calcite.run.Expr;
+import io.dxtransform.calcite.run.Lookup;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
@@ -38,6 +39,7 @@ import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +47,16 @@ import org.jspecify.annotations.Nullable;
 /** Turns Calcite's tree into operators, and moves each filter as near to its tables as it may. */
 final class Relations {
   private final OuterRows outerRows = new OuterRows();
-  private final boolean joins;
+
+  /** Whether the sizes of tables matter. */
+  private final boolean combines;
 
   /** Whether the part in hand runs once for each row of an outer query. */
   private boolean repeated;
 
   Relations(RelNode root) {
-    this.joins = Walk.over(root).joins();
+    Walk walk = Walk.over(root);
+    this.combines = walk.joins() || walk.hasSubquery();
   }
 
   OuterRows outerRows() {
@@ -67,7 +72,9 @@ final class Relations {
   }
 
   Node plan(RelNode rel, Request request) throws SQLException {
-    if (repeated && !Walk.over(rel).isCorrelated()) {
+    if (request.needed().length() > rel.getRowType().getFieldCount()) {
+      throw OuterRows.misplaced();
+    } else if (repeated && !Walk.over(rel).isCorrelated()) {
       return remembered(rel, request);
     } else if (rel instanceof LogicalTableScan) {
       return scan(rel, request);
@@ -120,6 +127,7 @@ final class Relations {
     List<Expr> keys = new ArrayList<>();
     List<Expr> asked = new ArrayList<>();
     List<RexNode> rest = new ArrayList<>();
+    int searched = -1;
     for (RexNode filter : varying) {
       List<RexNode> sides =
           Joins.equated(
@@ -130,12 +138,21 @@ final class Relations {
         rest.add(filter);
       } else {
         Domain domain = Expressions.resolve((RexCall) filter).parameters().get(0);
+        if (keys.isEmpty() && domain.isExactNumber() && suitsLookups(rel, sides.get(0))) {
+          searched = compiler.origin(sides.get(0));
+        }
         keys.add(compiler.compile(sides.get(0), domain));
         asked.add(compiler.compile(sides.get(1), domain));
       }
     }
-    Operator lookup = Operators.lookup(node.operator(), keys, asked);
-    return filtered(node.then(lookup, "read once and index", compiler.subqueries()), rest);
+    Operator lookup = new Lookup(node.operator(), keys, asked, searched);
+    return filtered(node.then(lookup, "look up by the outer row", compiler.subqueries()), rest);
+  }
+
+  private static boolean suitsLookups(RelNode rel, RexNode key) throws SQLException {
+    return rel instanceof LogicalTableScan
+        && key instanceof RexInputRef
+        && DatasetTable.of(rel).suitsLookups(((RexInputRef) key).getIndex());
   }
 
   private Node scan(RelNode rel, Request request) throws SQLException {
@@ -160,7 +177,8 @@ final class Relations {
     Node node = new Node(scan, slots, slots.size(), "scan " + name);
     scan.explain().forEach(line -> node.lines().add("  " + line));
     return filtered(
-        node.ordered(ordered).expecting(joins ? dataset.size() : 1, 1), request.filters());
+        node.ordered(ordered).expecting(combines ? (double) dataset.size() : 1, 1),
+        request.filters());
   }
 
   private Node filter(Filter filter, Request request) throws SQLException {

@@ -2,8 +2,10 @@ package io.dxtransform.calcite.plan;
 
 import io.dxtransform.calcite.value.Domain;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
@@ -11,6 +13,7 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -20,6 +23,7 @@ import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -86,7 +90,34 @@ final class Validator extends SqlValidatorImpl {
     while (bare.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
       bare = ((SqlCall) bare).operand(0);
     }
-    SqlShuttle qualifier =
+    return super.expandOrderExpr(
+        select,
+        bare instanceof SqlIdentifier ? key : replaceNames(key, name -> columnOr(name, select)));
+  }
+
+  /** Calcite knows the columns of USING in the select list, but finds them ambiguous in WHERE. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    SqlNode where = select.getWhere();
+    SqlNode from = select.getFrom();
+    if (where != null && from instanceof SqlJoin && JoinShapes.merges((SqlJoin) from)) {
+      select.setWhere(replaceNames(where, name -> merged(name, select, (SqlJoin) from)));
+    }
+    super.validateWhereClause(select);
+  }
+
+  private SqlNode merged(SqlIdentifier name, SqlSelect select, SqlJoin from) {
+    SelectScope scope = Objects.requireNonNull(getRawSelectScope(select));
+    SqlNode column = SqlUtil.stripAs(expandSelectExpr(name, scope, select, new HashMap<>()));
+    // A plain column can go to its source.
+    return column.getKind() == SqlKind.COALESCE && !JoinShapes.fillsLeft(from)
+        ? ((SqlCall) column).operand(0)
+        : column;
+  }
+
+  /** Replaces the unqualified names of an expression, outside its subqueries. */
+  private static SqlNode replaceNames(SqlNode expression, Function<SqlIdentifier, SqlNode> change) {
+    SqlShuttle shuttle =
         new SqlShuttle() {
           @Override
           public @Nullable SqlNode visit(SqlCall call) {
@@ -95,12 +126,10 @@ final class Validator extends SqlValidatorImpl {
 
           @Override
           public SqlNode visit(SqlIdentifier name) {
-            return name.isSimple() ? columnOr(name, select) : name;
+            return name.isSimple() ? change.apply(name) : name;
           }
         };
-    return super.expandOrderExpr(
-        select,
-        bare instanceof SqlIdentifier ? key : Objects.requireNonNull(key.accept(qualifier)));
+    return Objects.requireNonNull(expression.accept(shuttle));
   }
 
   private SqlNode columnOr(SqlIdentifier name, SqlSelect select) {

@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
-import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -49,7 +49,7 @@ final class Walk extends RexShuttle {
 
   private void visit(RelNode rel) {
     bound.addAll(rel.getVariablesSet());
-    joins |= rel instanceof Join;
+    joins |= rel instanceof BiRel;
     if (rel instanceof Sort) {
       Stream.of(((Sort) rel).offset, ((Sort) rel).fetch)
           .filter(Objects::nonNull)

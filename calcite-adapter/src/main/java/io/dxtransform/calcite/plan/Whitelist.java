@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -22,6 +21,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCastFunction;
@@ -140,27 +140,18 @@ final class Whitelist extends SqlShuttle {
   SqlCall structure(SqlCall call) {
     if (call instanceof SqlWithItem && ((SqlWithItem) call).recursive.booleanValue()) {
       throw Unchecked.unsupported("WITH RECURSIVE");
-    } else if (call instanceof SqlJoin && regroups((SqlJoin) call)) {
-      throw Unchecked.unsupported("a RIGHT, FULL or NATURAL join after a comma in FROM");
+    } else if (call instanceof SqlJoin) {
+      JoinShapes.check((SqlJoin) call);
+    } else if (call instanceof SqlWindow
+        && ((SqlWindow) call).getRefName() != null
+        && ((SqlWindow) call).getLowerBound() != null) {
+      throw Unchecked.unsupported("a frame added to a named window");
     } else if (call.getKind() == SqlKind.AS) {
       call.getOperandList().stream().skip(1).forEach(labels::noteAlias);
     }
     CallCopyingArgHandler handler = new CallCopyingArgHandler(call, true);
     call.getOperator().acceptCall(this, call, false, handler);
     return (SqlCall) handler.result();
-  }
-
-  /** Whether it matters that Calcite joins across a comma first, where databases do so last. */
-  private static boolean regroups(SqlJoin join) {
-    boolean matters = join.isNatural() || join.getJoinType().generatesNullsOnLeft();
-    for (SqlNode left = join.getLeft();
-        matters && left instanceof SqlJoin;
-        left = ((SqlJoin) left).getLeft()) {
-      if (((SqlJoin) left).getJoinType() == JoinType.COMMA) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private SqlNode select(SqlSelect select) {

@@ -89,6 +89,15 @@ public final class Dataset {
         && (domain(column).isExactNumber() || domain(column).isDate());
   }
 
+  /**
+   * Whether it pays to ask the source for the rows of one number at a time. A row may then be
+   * fetched twice, and must not count twice against an error limit.
+   */
+  public boolean suitsLookups(int column) throws SQLException {
+    boolean counted = table.isProtected() && site.source().rules().hasErrorLimit();
+    return isSortable(column) && expansion == null && !counted && size() == Site.LARGE;
+  }
+
   /** The collation of a text column, where it is not the database's usual one. */
   @Nullable String collation(int column) {
     return expansion != null ? "" : table.relation().collations().get(positions[column]);

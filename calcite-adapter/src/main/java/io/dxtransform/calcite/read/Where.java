@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -232,7 +233,9 @@ public final class Where {
 
   /** Whether every source holds this time as it is. */
   private static boolean isOrdinary(LocalDateTime time) {
-    return time.getNano() % 1000 == 0 && time.getYear() >= 1600 && time.getYear() <= 9999;
+    return time.equals(time.truncatedTo(ChronoUnit.MICROS))
+        && time.getYear() >= 1600
+        && time.getYear() <= 9999;
   }
 
   private @Nullable String number(BigDecimal value, Domain domain) {

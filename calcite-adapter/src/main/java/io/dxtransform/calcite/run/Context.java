@@ -32,7 +32,7 @@ public final class Context implements AutoCloseable {
   private final Execution execution;
   private final Memory memory;
   private final Instant started = Instant.now().truncatedTo(ChronoUnit.MICROS);
-  private final Map<Object, Object> kept = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> kept = new IdentityHashMap<>();
   private final Map<Integer, @Nullable Object[]> outerRows = new HashMap<>();
   private final Set<Fetch> fetches = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;

@@ -181,26 +181,6 @@ public final class Operators {
     return count == null ? absent : count;
   }
 
-  /**
-   * Reads an input once for the whole run, and then gives the rows whose keys have the values that
-   * the outer query's row asks for.
-   */
-  public static Operator lookup(Operator input, List<Expr> keys, List<Expr> asked) {
-    Object identity = new Object();
-    return (context, demand) -> {
-      Index index =
-          context.once(
-              identity, () -> new Index(Buffer.of(input, context, Demand.ALL), keys, context));
-      int[] next = {index.first(Index.key(asked, Expr.NO_ROW, context))};
-      return () -> {
-        context.checkRunning();
-        int found = next[0];
-        next[0] = found < 0 ? found : index.after(found);
-        return found < 0 ? null : index.row(found);
-      };
-    };
-  }
-
   /** A lateral join: the right input runs once for each row of the left, which it knows. */
   public static Operator lateral(
       Operator left, Operator right, int variable, int rightWidth, boolean outer) {

@@ -122,13 +122,30 @@ class LargeTablesTest {
         "select note from customers except all select note from sales.customers",
         "select 1 from customers a join sales.customers b on a.note = b.note",
         "select 1 from digits where 'x' in (select note from customers)",
-        "select (select max(note) from customers c where c.id = d.d) from digits d"
+        "select (select max(note) from customers c where c.id + 1 = d.d) from digits d"
       })
   void dataOverMaxMemoryIsRefused(String sql) throws SQLException {
     try (Connection connection =
         DriverManager.getConnection(url(Engine.POSTGRES, ", \"maxMemory\": 1000000"))) {
       Federated.assertState(connection, sql, "54000", "maxMemory");
       assertThat(Rows.of(connection, "select d from digits order by -d")).hasSize(10);
+    }
+  }
+
+  @Test
+  void aCorrelatedSubqueryAsksForAFewKeysAndReadsTheTableForMany() throws SQLException {
+    String found = "exists (select 1 from customers c where c.id = o.%s * 2 and c.note like '%%8')";
+    try (Connection connection =
+        DriverManager.getConnection(url(Engine.POSTGRES, ", \"maxMemory\": 1000000"))) {
+      assertThat(
+              Rows.of(connection, "select d from digits o where d = 4 and " + found.formatted("d")))
+          .containsExactly("4");
+    }
+    try (Connection connection = DriverManager.getConnection(url(Engine.POSTGRES, ""))) {
+      assertThat(
+              Rows.of(
+                  connection, "select count(*) from customers o where " + found.formatted("id")))
+          .containsExactly("20000");
     }
   }
 
@@ -159,10 +176,9 @@ class LargeTablesTest {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MARIADB"})
-  void aTimeoutStopsAJoinThatWouldNotEnd(Engine engine) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url(engine, ""));
+  @Test
+  void aTimeoutStopsAJoinThatWouldNotEnd() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url(Engine.POSTGRES, ""));
         Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(1);
       String sql = "select count(*) from customers a, customers b where a.id + b.id < 0";

@@ -92,6 +92,9 @@ class SameAsPostgresTest {
       strings = {
         "select 1 from sales.rates r, crm.customers c right join sales.orders o on o.id = c.id",
         "select (select max(o.id)) from sales.orders o",
+        "select id from crm.customers a right join sales.orders b using (id) join sales.orders c using (id)",
+        "select sum(id) over (w rows 1 preceding) from sales.orders window w as (order by id)",
+        "select (select a.id) from sales.orders a, sales.orders b where a.id = b.id + 2 group by b.id, a.id",
         "select '1' || 2 * 3",
         "select 1 /* /* nested */ , 2 -- */",
         "select substring('abc', '2')",
