@@ -18,10 +18,25 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 
 /** Values on their way from a client's parameters and to its results. */
 public final class ClientValues {
+  private static final List<Class<?>> PLAIN =
+      Arrays.asList(
+          String.class,
+          Character.class,
+          Boolean.class,
+          Long.class,
+          byte[].class,
+          UUID.class,
+          LocalDate.class,
+          LocalTime.class,
+          LocalDateTime.class,
+          Instant.class);
+
   private ClientValues() {}
 
   /** The JDBC type of a computed column. */
@@ -87,7 +102,7 @@ public final class ClientValues {
 
   /** A parameter in the domain that its place asks for. It is refused if it would change. */
   public static Object admit(Object given, Domain domain) throws SQLException {
-    Object value = internal(given);
+    Object value = internal(given, domain == Domain.TIMESTAMPTZ);
     Object admitted = Casts.cast(value, domain);
     boolean changed =
         domain == Domain.DATE
@@ -106,14 +121,17 @@ public final class ClientValues {
   }
 
   /** The value of a JDBC or java.time object, with a finite float as the decimal that it prints. */
-  public static Object internal(Object given) throws SQLException {
+  private static Object internal(Object given, boolean instant) throws SQLException {
     if (given instanceof Integer || given instanceof Short || given instanceof Byte) {
       return ((Number) given).longValue();
     } else if (given instanceof Number && !(given instanceof Long)) {
       String text = given.toString();
       return Casts.cast(text, text.matches("NaN|-?Infinity") ? Domain.DOUBLE : Domain.DECIMAL);
     } else if (given instanceof Timestamp) {
-      return ((Timestamp) given).toLocalDateTime();
+      return instant ? ((Timestamp) given).toInstant() : ((Timestamp) given).toLocalDateTime();
+    } else if (given instanceof ZonedDateTime && !instant) {
+      // It stands for a timestamp with a calendar, which says what the clock showed.
+      return ((ZonedDateTime) given).toLocalDateTime();
     } else if (given instanceof Date) {
       return ((Date) given).toLocalDate();
     } else if (given instanceof Time) {
@@ -122,6 +140,12 @@ public final class ClientValues {
       return ((java.util.Date) given).toInstant();
     } else if (given instanceof OffsetDateTime || given instanceof ZonedDateTime) {
       return Instant.from((TemporalAccessor) given);
+    }
+    if (!PLAIN.contains(given.getClass())) {
+      throw SqlState.refusal(
+          "a parameter of " + given.getClass(),
+          "the Calcite route has no such type",
+          "Pass its text");
     }
     return given instanceof Character ? given.toString() : given;
   }

@@ -20,12 +20,15 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -151,6 +154,21 @@ class SameAsPostgresTest {
     assertThat(rows(federated, sql, values)).hasSize(11).isEqualTo(rows(oracle, sql, values));
     assertThatThrownBy(() -> rows(federated, "select id + ? from sales.orders", 0.5))
         .hasMessageContaining("CAST(? AS NUMERIC)");
+  }
+
+  @Test
+  void aCalendarGivesATimestampItsZone() throws SQLException {
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+    for (Connection connection : List.of(oracle, federated)) {
+      try (PreparedStatement statement =
+          connection.prepareStatement("select id from customers where created = ? and seen = ?")) {
+        statement.setTimestamp(
+            1, Timestamp.from(Instant.parse("2024-01-14T02:20:00.654321Z")), tokyo);
+        statement.setTimestamp(
+            2, Timestamp.from(Instant.parse("2024-03-30T08:43:20.123456Z")), tokyo);
+        assertThat(Rows.of(statement.executeQuery())).containsExactly("2");
+      }
+    }
   }
 
   private static void assertSame(String sql) throws SQLException {
