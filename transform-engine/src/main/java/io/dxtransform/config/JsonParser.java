@@ -16,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class JsonParser {
   private static final int MAX_DEPTH = 500;
 
+  /** A value takes far more heap than text, so the limit on a file's size does not bound them. */
+  private static final int MAX_VALUES = 500_000;
+
   private final String file;
   private final String text;
   private final JSONReader reader;
+  private int values;
   private int counted;
   private int line = 1;
 
@@ -56,6 +60,10 @@ public final class JsonParser {
     int start = line();
     if (depth > MAX_DEPTH) {
       throw error(SqlState.LIMIT_EXCEEDED, "nesting is over the limit of " + MAX_DEPTH);
+    }
+    if (++values > MAX_VALUES) {
+      throw error(
+          SqlState.LIMIT_EXCEEDED, "the file is over the limit of " + MAX_VALUES + " values");
     }
     if (first == '{') {
       return new JsonValue(null, null, members(depth), start);

@@ -17,7 +17,11 @@ public final class Node {
   private static final int MAX_SCALE = 1000;
 
   private final String file;
-  private final String path;
+  private final @Nullable Node parent;
+
+  /** The position in the parent's list, or -1 for a member of an object. */
+  private final int index;
+
   private final String key;
   private final JsonValue value;
   private final Expander expander;
@@ -28,12 +32,19 @@ public final class Node {
   }
 
   public Node(String file, JsonValue root, Expander expander) {
-    this(file, "", "", root, expander);
+    this(file, null, -1, "", root, expander);
   }
 
-  private Node(String file, String path, String key, JsonValue value, Expander expander) {
+  private Node(
+      String file,
+      @Nullable Node parent,
+      int index,
+      String key,
+      JsonValue value,
+      Expander expander) {
     this.file = file;
-    this.path = path;
+    this.parent = parent;
+    this.index = index;
     this.key = key;
     this.value = value;
     this.expander = expander;
@@ -49,11 +60,18 @@ public final class Node {
   }
 
   public String path() {
-    return path;
+    if (parent == null) {
+      return "";
+    }
+    String above = parent.path();
+    if (index >= 0) {
+      return above + "[" + index + "]";
+    }
+    return parent.parent == null ? key : above + "." + key;
   }
 
   public ConfigException error(String cause) {
-    String place = file + ", line " + value.line + (path.isEmpty() ? "" : ", at " + path);
+    String place = file + ", line " + value.line + (parent == null ? "" : ", at " + path());
     return new ConfigException(SqlState.CANNOT_CONNECT, place + ": " + cause + ".");
   }
 
@@ -145,7 +163,7 @@ public final class Node {
     }
     List<Node> items = new ArrayList<>();
     for (JsonValue item : value.items) {
-      items.add(new Node(file, path + "[" + items.size() + "]", key, item, expander));
+      items.add(new Node(file, this, items.size(), key, item, expander));
     }
     return items;
   }
@@ -271,6 +289,6 @@ public final class Node {
   }
 
   private Node member(String name, JsonValue member) {
-    return new Node(file, path.isEmpty() ? name : path + "." + name, name, member, expander);
+    return new Node(file, this, -1, name, member, expander);
   }
 }

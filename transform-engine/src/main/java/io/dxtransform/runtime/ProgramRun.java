@@ -21,6 +21,12 @@ final class ProgramRun implements Run {
   /** One row in so many is timed, after as many first rows that all are. A power of two. */
   private static final int SAMPLE = 128;
 
+  /**
+   * A step that took longer stands only for itself, and the next row is timed too. So a pause of
+   * the JVM is not multiplied, and a step that is always slow is timed on every row.
+   */
+  private static final long SLOW_NANOS = 50_000;
+
   private final BoundProgram program;
   private final StatementAccount account;
   private final Row row;
@@ -28,6 +34,7 @@ final class ProgramRun implements Run {
   private final Worker[] workers;
   private final Batch batch;
   private boolean closed;
+  private boolean slow;
   private int opened;
   private long seen;
 
@@ -57,7 +64,11 @@ final class ProgramRun implements Run {
     }
     long number = seen++;
     int weight = (number & (SAMPLE - 1)) == 0 ? SAMPLE : 0;
-    return transform(true, number < SAMPLE ? 1 : weight);
+    if (slow || number < SAMPLE) {
+      weight = 1;
+      slow = false;
+    }
+    return transform(true, weight);
   }
 
   @Override
@@ -108,7 +119,9 @@ final class ProgramRun implements Run {
     try {
       return workers[step].apply(row);
     } finally {
-      batch.spent(step, (System.nanoTime() - start) * weight);
+      long nanos = System.nanoTime() - start;
+      slow |= nanos > SLOW_NANOS;
+      batch.spent(step, nanos > SLOW_NANOS ? nanos : nanos * weight);
     }
   }
 

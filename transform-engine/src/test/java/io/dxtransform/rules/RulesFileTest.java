@@ -169,6 +169,7 @@ class RulesFileTest {
 
   @Test
   void aFilePastALimitIsRefused() {
+    assertThat(failure("[" + "1,".repeat(600_000) + "1]").getSQLState()).isEqualTo("54000");
     assertThat(failure("[".repeat(100_000)).getSQLState()).isEqualTo("54000");
     assertThat(failure(" ".repeat(16 << 20) + "{}").getSQLState()).isEqualTo("54000");
   }
