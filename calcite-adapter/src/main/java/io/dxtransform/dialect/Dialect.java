@@ -68,6 +68,11 @@ public abstract class Dialect {
     return JDBCType.valueOf(type.jdbcType()).getName();
   }
 
+  /** The JDBC type that the real driver would report for a column of a type that a step gave. */
+  public int jdbcType(FieldType type) {
+    return type.jdbcType();
+  }
+
   /** A cell as a step sees it. An unchecked exception means that no Column can hold it. */
   public Column read(ResultSet row, int position, FieldType type) throws SQLException {
     switch (type.kind()) {

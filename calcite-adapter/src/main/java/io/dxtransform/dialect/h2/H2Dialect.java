@@ -5,6 +5,7 @@ import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
+import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -51,7 +52,8 @@ public final class H2Dialect extends Dialect implements Settings {
     caseBlind = !meta.supportsMixedCaseQuotedIdentifiers();
     brackets =
         queries
-            .text("SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")
+            .text(
+                "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")
             .equalsIgnoreCase("MSSQLServer");
   }
 
@@ -72,7 +74,9 @@ public final class H2Dialect extends Dialect implements Settings {
 
   @Override
   public String fold(String word) {
-    return upper ? word.toUpperCase(Locale.ENGLISH) : lower ? word.toLowerCase(Locale.ENGLISH) : word;
+    return upper
+        ? word.toUpperCase(Locale.ENGLISH)
+        : lower ? word.toLowerCase(Locale.ENGLISH) : word;
   }
 
   @Override
@@ -106,6 +110,9 @@ public final class H2Dialect extends Dialect implements Settings {
       return type.jdbcType() == Types.REAL
           ? Float.valueOf(text).toString()
           : Double.valueOf(text).toString();
+    }
+    if (type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE) {
+      return text + Times.offset(Times.stamp(value));
     }
     return type.kind() == Kind.BOOL ? text.toUpperCase(Locale.ROOT) : text;
   }

@@ -10,10 +10,14 @@ import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Subqueries in H2, with a stage as arrays of Java objects. */
@@ -23,6 +27,10 @@ final class H2Rewriting implements Rewriting {
 
   /** An object and H2's Value for it, apart from their contents. */
   private static final int CELL_BYTES = 64;
+
+  private static final Pattern PLAIN_ARRAY =
+      Pattern.compile(
+          "(\\w*INT\\w*|NUMERIC|REAL|DOUBLE PRECISION|BOOLEAN|UUID)(\\(.*\\))? ARRAY(\\[\\d+])?");
 
   private final Dialect dialect;
   private final SqlWords words = new H2Words();
@@ -37,7 +45,8 @@ final class H2Rewriting implements Rewriting {
     if (own != null && !(type.kind() == Kind.STRING && unlimited && own.endsWith(")"))) {
       return own;
     } else if (type.kind() == Kind.STRING) {
-      return unlimited ? "VARCHAR" : "VARCHAR(" + type.precision() + ")";
+      // H2 counts UTF-16 units, and CAST cuts off what does not fit.
+      return unlimited ? "VARCHAR" : "VARCHAR(" + 2L * type.precision() + ")";
     } else if (type.kind() == Kind.DOUBLE && !type.isFloating()) {
       return unlimited ? "DECFLOAT" : "NUMERIC(" + type.precision() + ", " + type.scale() + ")";
     }
@@ -62,6 +71,18 @@ final class H2Rewriting implements Rewriting {
   @Override
   public boolean survivesCase(FieldType type) {
     return type.kind() != Kind.OTHER;
+  }
+
+  /** A step writes an array as text, from which only plain elements can be told apart. */
+  @Override
+  public boolean stages(FieldType type) {
+    return type.jdbcType() != Types.ARRAY || PLAIN_ARRAY.matcher(spelling(type)).matches();
+  }
+
+  private static Object elements(String array) {
+    return Arrays.stream(StringUtils.split(array, "[], "))
+        .map(element -> element.equalsIgnoreCase("null") ? null : element)
+        .toArray();
   }
 
   @Override
@@ -105,6 +126,8 @@ final class H2Rewriting implements Rewriting {
         add(slot, null);
       } else if (type.kind() == Kind.BYTES || "JSON".equals(type.sourceName())) {
         add(slot, value.asBytes());
+      } else if (type.jdbcType() == Types.ARRAY) {
+        add(slot, elements(dialect.print(value, type)));
       } else {
         add(slot, dialect.print(value, type));
       }

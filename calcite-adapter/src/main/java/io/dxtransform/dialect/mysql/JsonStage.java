@@ -7,16 +7,12 @@ import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Kind;
-import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +29,7 @@ final class JsonStage implements Stage {
   private final Dialect dialect;
   private final Queries queries;
   private final List<Slot> slots;
-  private final int[] widths;
+  private final List<JsonColumn> columns = new ArrayList<>();
   private final List<String> pieces = new ArrayList<>();
   private final List<String> variables = new ArrayList<>();
   private final StringBuilder piece = new StringBuilder("[");
@@ -44,17 +40,26 @@ final class JsonStage implements Stage {
     this.dialect = dialect;
     this.queries = queries;
     this.slots = slots;
-    this.widths = new int[slots.size()];
+    slots.forEach(slot -> columns.add(new JsonColumn(slot, columns.size(), rewriting.isMariaDb())));
   }
 
   @Override
   public void copy(int slot, ResultSet row, int position) throws SQLException {
-    append(slot, row.getString(position));
+    String text = row.getString(position);
+    columns.get(slot).copied(text);
+    append(slot, text);
   }
 
   @Override
   public void put(int slot, Column value) {
-    append(slot, value.getRawData() == null ? null : dialect.print(value, slots.get(slot).type()));
+    FieldType type = slots.get(slot).type();
+    // A FLOAT prints fewer digits than it holds.
+    String text =
+        value.getRawData() == null || type.isFloating()
+            ? value.asString()
+            : dialect.print(value, type);
+    columns.get(slot).written(text);
+    append(slot, text);
   }
 
   private void append(int slot, @Nullable String text) {
@@ -62,7 +67,6 @@ final class JsonStage implements Stage {
       piece.append(',');
     }
     piece.append(text == null ? "null" : com.alibaba.fastjson2.JSON.toJSONString(text));
-    widths[slot] = Math.max(widths[slot], StringUtils.length(text));
   }
 
   @Override
@@ -90,18 +94,13 @@ final class JsonStage implements Stage {
   public String select(List<Binding> bindings) throws SQLException {
     endPiece();
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1 AS dx_row");
-    StringJoiner columns = new StringJoiner(", ").setEmptyValue("dx_row FOR ORDINALITY");
-    for (int i = 0; i < slots.size(); i++) {
-      Slot slot = slots.get(i);
-      String value = slot.type().kind() == Kind.BYTES ? "UNHEX(v" + i + ")" : "v" + i;
-      if (MysqlTypes.is(slot.type(), "json")) {
-        value = "CAST(" + value + " AS JSON)";
-      }
-      values.add(value + " AS " + dialect.quote(slot.name()));
-      columns.add("v" + i + " " + declaration(slot, widths[i]) + " PATH '$[" + i + "]'");
+    StringJoiner declared = new StringJoiner(", ").setEmptyValue("dx_row FOR ORDINALITY");
+    for (JsonColumn column : columns) {
+      values.add(column.value() + " AS " + dialect.quote(column.name()));
+      declared.add(column.declaration());
     }
     String head = "SELECT " + values + " FROM JSON_TABLE(";
-    String tail = ", '$[*]' COLUMNS (" + columns + ")) dx_stage";
+    String tail = ", '$[*]' COLUMNS (" + declared + ")) dx_stage";
     if (chars <= 2 * PIECE) {
       String rows = "[" + String.join(",", pieces) + "]";
       bindings.add((statement, position) -> statement.setString(position, rows));
@@ -127,7 +126,8 @@ final class JsonStage implements Stage {
       }
       String variable = rewriting.newVariable();
       variables.add(variable);
-      queries.run("SET " + variable + " = ?", "[" + String.join(",", pieces.subList(from, to)) + "]");
+      queries.run(
+          "SET " + variable + " = ?", "[" + String.join(",", pieces.subList(from, to)) + "]");
     }
     pieces.clear();
   }
@@ -136,33 +136,6 @@ final class JsonStage implements Stage {
   public void release() throws SQLException {
     if (!variables.isEmpty()) {
       queries.run("SET " + String.join(" = NULL, ", variables) + " = NULL");
-    }
-  }
-
-  private static String declaration(Slot slot, int width) {
-    FieldType type = slot.type();
-    String own = type.sourceName();
-    if (type.kind() == Kind.BYTES) {
-      return width > MysqlRewriting.WIDEST_VARCHAR ? "LONGTEXT" : "VARCHAR(" + (width + 2) + ")";
-    } else if (type.kind() == Kind.STRING || type.kind() == Kind.OTHER) {
-      int size = Math.max(Math.max(width, type.precision()), 1);
-      String text = size > MysqlRewriting.WIDEST_VARCHAR ? "LONGTEXT" : "VARCHAR(" + size + ")";
-      return (own != null && type.kind() == Kind.STRING && type.precision() > 0 ? own : text)
-          + (" CHARACTER SET " + MysqlRewriting.charsetOf(slot))
-          + (" COLLATE " + MysqlRewriting.collationOf(slot));
-    } else if (own != null) {
-      return own;
-    }
-    switch (type.jdbcType()) {
-      case Types.NUMERIC:
-      case Types.DECIMAL:
-        return type.precision() == FieldType.UNLIMITED
-            ? "DECIMAL(65, 30)"
-            : "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
-      case Types.TIMESTAMP:
-        return "DATETIME(" + Math.min(type.scale(), 6) + ")";
-      default:
-        return JDBCType.valueOf(type.jdbcType()).getName();
     }
   }
 }

@@ -5,16 +5,21 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Floats;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -26,15 +31,22 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, through Connector/J or MariaDB's driver. */
 public final class MysqlDialect extends Dialect {
+  private static final MathContext FLOAT_DIGITS = new MathContext(6);
+
   private final Catalog catalog = new MysqlCatalog(this);
   private final Settings settings;
-  private final Rewriting rewriting = new MysqlRewriting(this, queries);
+  private final Rewriting rewriting;
   private final boolean connectorJ;
 
   public MysqlDialect(Connection connection) throws SQLException {
     super(connection, traitsOf(connection.getMetaData()));
     connectorJ = !connection.getMetaData().getDriverName().contains("MariaDB");
     settings = new MysqlSettings(queries, connectorJ);
+    rewriting = new MysqlRewriting(this, queries, isMariaDb(connection.getMetaData()));
+  }
+
+  private static boolean isMariaDb(DatabaseMetaData meta) throws SQLException {
+    return meta.getDatabaseProductVersion().contains("MariaDB");
   }
 
   private static Set<Trait> traitsOf(DatabaseMetaData meta) throws SQLException {
@@ -45,7 +57,7 @@ public final class MysqlDialect extends Dialect {
             Trait.TYPED_LABELS,
             Trait.KEY_GROUPING,
             Trait.LIMIT);
-    if (meta.getDatabaseProductVersion().contains("MariaDB")) {
+    if (isMariaDb(meta)) {
       traits.add(Trait.FORWARD_CTES);
     }
     return traits;
@@ -79,6 +91,19 @@ public final class MysqlDialect extends Dialect {
   @Override
   public boolean isSystemColumn(String name) {
     return name.equalsIgnoreCase("_rowid");
+  }
+
+  @Override
+  public int jdbcType(FieldType type) {
+    if (type.jdbcType() == Types.BOOLEAN && connectorJ) {
+      return Types.BIT;
+    }
+    return type.jdbcType() == Types.NUMERIC ? Types.DECIMAL : type.jdbcType();
+  }
+
+  @Override
+  public String typeName(FieldType type) {
+    return JDBCType.valueOf(jdbcType(type)).getName();
   }
 
   @Override
@@ -124,9 +149,13 @@ public final class MysqlDialect extends Dialect {
   @Override
   public String print(Column value, FieldType type) {
     if (type.kind() == Kind.BOOL) {
-      return Boolean.TRUE.equals(value.asBoolean()) ? "1" : "0";
+      boolean truth = Boolean.TRUE.equals(value.asBoolean());
+      return MysqlTypes.is(type, "bit") && !connectorJ ? String.valueOf(truth) : truth ? "1" : "0";
     }
     String text = super.print(value, type);
+    if (type.isFloating()) {
+      return printFloat(text, type.jdbcType() == Types.REAL);
+    }
     if (type.kind() != Kind.DATETIME && type.kind() != Kind.TIME) {
       return text;
     }
@@ -136,6 +165,18 @@ public final class MysqlDialect extends Dialect {
         : StringUtils.substringBefore(text, ".")
             + "."
             + StringUtils.rightPad(fraction, type.scale(), '0');
+  }
+
+  /** The server prints six digits of a FLOAT. Connector/J reads them, and prints as Java does. */
+  private String printFloat(String text, boolean single) {
+    if (!Double.isFinite(Double.parseDouble(text))) {
+      return text;
+    }
+    BigDecimal number = new BigDecimal(text).round(single ? FLOAT_DIGITS : MathContext.UNLIMITED);
+    if (connectorJ) {
+      return single ? Float.toString(number.floatValue()) : Double.toString(number.doubleValue());
+    }
+    return Floats.print(number, -15, 15, "e%d");
   }
 
   @Override

@@ -10,8 +10,9 @@ import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 
 /** Subqueries in MySQL and MariaDB. */
@@ -22,21 +23,20 @@ final class MysqlRewriting implements Rewriting {
   private final Dialect dialect;
   private final Queries queries;
   private final SqlWords words;
+  private final boolean mariaDb;
+  private final Map<String, String> usualCollations = new HashMap<>();
   private long packet;
   private long variables;
 
-  MysqlRewriting(Dialect dialect, Queries queries) {
+  MysqlRewriting(Dialect dialect, Queries queries, boolean mariaDb) {
+    this.mariaDb = mariaDb;
     this.dialect = dialect;
     this.queries = queries;
     this.words = new MysqlWords(queries);
   }
 
-  static String collationOf(Stage.Slot slot) {
-    return Objects.toString(slot.collation(), "utf8mb4_general_ci");
-  }
-
-  static String charsetOf(Stage.Slot slot) {
-    return StringUtils.substringBefore(collationOf(slot), "_");
+  boolean isMariaDb() {
+    return mariaDb;
   }
 
   @Override
@@ -48,16 +48,53 @@ final class MysqlRewriting implements Rewriting {
   public String typed(String expression, Stage.Slot slot) throws NoSqlForm {
     FieldType type = slot.type();
     if (type.kind() == Kind.STRING) {
-      boolean narrow = type.precision() > 0 && type.precision() <= WIDEST_VARCHAR;
-      String width = narrow ? "(" + type.precision() + ")" : "";
-      String cast = "CAST(" + expression + " AS CHAR" + width + " CHARACTER SET " + charsetOf(slot);
-      return cast + ") COLLATE " + collationOf(slot);
+      return typedText(expression, type.precision(), new Collation(slot));
     } else if (type.jdbcType() == Types.DECIMAL && type.precision() > 0) {
       return "CAST(" + expression + " AS DECIMAL(" + type.precision() + ", " + type.scale() + "))";
     } else if (type.jdbcType() == Types.BIGINT) {
       return "CAST(" + expression + (type.unsigned() ? " AS UNSIGNED)" : " AS SIGNED)");
     }
     throw new NoSqlForm("CAST cannot give the type " + type.sourceName());
+  }
+
+  /**
+   * Gives text its collation as a column has it. A COLLATE clause would not do: it overrules the
+   * collation of whatever the text is compared with, and clashes with another such clause.
+   */
+  private String typedText(String expression, int width, Collation collation) throws NoSqlForm {
+    if (!MysqlWords.literalsIn(expression).stream().allMatch(collation::holds)) {
+      throw new NoSqlForm("the character set " + collation.charset() + " lacks a part of its text");
+    }
+    boolean narrow = width > 0 && width <= WIDEST_VARCHAR;
+    String cast = "CAST(" + expression + " AS CHAR" + (narrow ? "(" + width + ")" : "");
+    if (mariaDb) {
+      return cast + collation.clause() + ")";
+    } else if (collation.name().equals(usualCollation(collation.charset()))) {
+      return cast + " CHARACTER SET " + collation.charset() + ")";
+    } else if (!collation.charset().equals("utf8mb4")) {
+      throw new NoSqlForm("CAST cannot give the collation " + collation.name());
+    }
+    // JSON_UNQUOTE's text yields to any column's collation, even to one in a branch never taken.
+    String column =
+        "(SELECT v FROM JSON_TABLE('[]', '$[*]' COLUMNS (v VARCHAR(1)"
+            + collation.clause()
+            + " PATH '$')) dx_collation)";
+    String text = "IF(TRUE, JSON_UNQUOTE(JSON_QUOTE(" + expression + ")), " + column + ")";
+    return narrow ? "LEFT(" + text + ", " + width + ")" : text;
+  }
+
+  /** The collation that CAST gives, or empty if the source will not say. */
+  private String usualCollation(String charset) {
+    return usualCollations.computeIfAbsent(
+        charset,
+        key -> {
+          try {
+            return queries.text(
+                "SELECT COLLATION(CAST('' AS CHAR CHARACTER SET " + key + ")) LIMIT 1");
+          } catch (SQLException e) {
+            return "";
+          }
+        });
   }
 
   @Override
@@ -73,7 +110,12 @@ final class MysqlRewriting implements Rewriting {
 
   @Override
   public boolean stages(FieldType type) {
-    return (type.kind() != Kind.OTHER && !MysqlTypes.is(type, "bit")) || MysqlTypes.is(type, "json");
+    if (MysqlTypes.is(type, "enum|set")) {
+      // The catalog shows an emoji in a label as a question mark, and escapes others.
+      return !mariaDb && StringUtils.containsNone(type.sourceName(), "?\\");
+    }
+    return (type.kind() != Kind.OTHER && !MysqlTypes.is(type, "bit"))
+        || MysqlTypes.is(type, "json");
   }
 
   @Override

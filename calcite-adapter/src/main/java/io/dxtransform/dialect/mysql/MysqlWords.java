@@ -6,12 +6,21 @@ import io.dxtransform.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.DecoderException;
+import org.apache.commons.codec.binary.Hex;
 
 /** Steps in MySQL's SQL. All text is utf8mb4 under its binary collation. */
 final class MysqlWords extends StandardWords {
+  private static final Pattern HEX_LITERAL = Pattern.compile("_utf8mb4 X'((?:\\p{XDigit}{2})*+)'");
+
   private final Queries queries;
   private final Map<String, Boolean> digests = new HashMap<>();
 
@@ -27,6 +36,20 @@ final class MysqlWords extends StandardWords {
   public String text(String value) throws NoSqlForm {
     String literal = isPlain(value) ? quoted(value) : " X'" + utf8Hex(value) + "'";
     return "(_utf8mb4" + literal + " COLLATE utf8mb4_bin)";
+  }
+
+  /** The literals in an expression that {@link #text} did not find plain. */
+  static List<String> literalsIn(String expression) {
+    List<String> literals = new ArrayList<>();
+    Matcher hex = HEX_LITERAL.matcher(expression);
+    while (hex.find()) {
+      try {
+        literals.add(new String(Hex.decodeHex(hex.group(1)), StandardCharsets.UTF_8));
+      } catch (DecoderException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    return literals;
   }
 
   @Override

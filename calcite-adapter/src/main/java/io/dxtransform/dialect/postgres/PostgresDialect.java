@@ -3,6 +3,7 @@ package io.dxtransform.dialect.postgres;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Floats;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Times;
@@ -15,15 +16,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.EnumSet;
 import java.util.GregorianCalendar;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
-import java.util.TimeZone;
 import org.apache.commons.lang3.StringUtils;
 
 /** PostgreSQL through pgjdbc. */
@@ -100,6 +98,13 @@ public final class PostgresDialect extends Dialect {
   }
 
   @Override
+  public int jdbcType(FieldType type) {
+    return type.kind() == Kind.BOOL
+        ? Types.BIT
+        : type.kind() == Kind.BYTES ? Types.BINARY : type.jdbcType();
+  }
+
+  @Override
   public String typeName(FieldType type) {
     return PostgresTypes.nameOf(type.jdbcType());
   }
@@ -123,14 +128,8 @@ public final class PostgresDialect extends Dialect {
     if (!Double.isFinite(number)) {
       return Double.toString(number);
     }
-    BigDecimal shortest =
-        new BigDecimal(single ? Float.toString((float) number) : Double.toString(number))
-            .stripTrailingZeros();
-    int exponent = shortest.precision() - shortest.scale() - 1;
-    return exponent >= -4 && exponent < (single ? 6 : 15)
-        ? shortest.toPlainString()
-        : shortest.movePointLeft(exponent).toPlainString()
-            + String.format(Locale.ROOT, "e%+03d", exponent);
+    String digits = single ? Float.toString((float) number) : Double.toString(number);
+    return Floats.print(new BigDecimal(digits), -4, single ? 6 : 15, "e%+03d");
   }
 
   private static String printDate(Timestamp stamp, FieldType type) {
@@ -141,9 +140,7 @@ public final class PostgresDialect extends Dialect {
     if (type.kind() == Kind.DATE) {
       text = StringUtils.substringBefore(text, " ");
     } else if (PostgresTypes.isZoned(type)) {
-      int seconds = TimeZone.getDefault().getOffset(stamp.getTime()) / 1000;
-      String offset = seconds == 0 ? "+00" : ZoneOffset.ofTotalSeconds(seconds).getId();
-      text += seconds % 3600 == 0 ? offset.substring(0, 3) : offset;
+      text += Times.offset(stamp);
     }
     if (stamp.getTime() >= 0) {
       return text;

@@ -1,0 +1,128 @@
+package io.dxtransform.dialect.mysql;
+
+import io.dxtransform.dialect.Stage;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.sql.JDBCType;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a {@link JsonStage}, declared to suit the values that it has seen. */
+final class JsonColumn {
+  private static final Pattern ZERO_DATE = Pattern.compile("[-0:. ]+");
+
+  /** The hex digits of the longest BLOB. */
+  private static final int BLOB_DIGITS = 2 * 65535;
+
+  private final Stage.Slot slot;
+  private final FieldType type;
+  private final Collation collation;
+  private final int position;
+
+  /** MySQL makes NULL of a date with a zero in it, where MariaDB keeps it. */
+  private final boolean losesZeroDates;
+
+  private int width;
+  private boolean hasZeroDate;
+  private @Nullable String obstacle;
+
+  JsonColumn(Stage.Slot slot, int position, boolean mariaDb) {
+    this.slot = slot;
+    this.position = position;
+    type = slot.type();
+    collation = new Collation(slot);
+    losesZeroDates = !mariaDb && (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME);
+  }
+
+  String name() {
+    return slot.name();
+  }
+
+  /** Notes a value that the source itself held. */
+  void copied(@Nullable String text) {
+    width = Math.max(width, StringUtils.length(text));
+    if (losesZeroDates && text != null && text.contains("-00")) {
+      hasZeroDate = true;
+      if (!ZERO_DATE.matcher(text).matches()) {
+        obstacle = "it holds a date whose month or day is zero";
+      }
+    }
+  }
+
+  /** Notes a value that a step wrote. */
+  void written(@Nullable String text) {
+    copied(text);
+    if (text != null && type.kind() == Kind.STRING && !collation.holds(text)) {
+      obstacle = "a step wrote text that its character set, " + collation.charset() + ", lacks";
+    }
+  }
+
+  /** The column's value, from those that {@link #declaration} declares. */
+  String value() {
+    String own = "v" + position;
+    if (type.kind() == Kind.BYTES) {
+      // MariaDB gives UNHEX of a LONGTEXT no room at all, so LEFT states the room.
+      return isBlob()
+          ? "UNHEX(LEFT(" + own + ", " + Math.max(width, BLOB_DIGITS) + "))"
+          : "UNHEX(" + own + ")";
+    } else if (hasZeroDate) {
+      return "IF(z" + position + " LIKE '0000-00-00%', FROM_DAYS(0), " + own + ")";
+    }
+    return MysqlTypes.is(type, "json") ? "CAST(" + own + " AS JSON)" : own;
+  }
+
+  String declaration() throws SQLException {
+    if (obstacle != null) {
+      throw SqlState.refusal(
+          "to stage the column " + name(),
+          obstacle,
+          "Leave the column out, or read the table with a plain SELECT");
+    }
+    String path = " PATH '$[" + position + "]'";
+    String own = "v" + position + " " + spelling() + path;
+    // Left to itself, JSON_TABLE makes NULL of whatever it cannot convert.
+    return hasZeroDate ? own + ", z" + position + " VARCHAR(26)" + path : own + " ERROR ON ERROR";
+  }
+
+  private boolean isBlob() {
+    return type.jdbcType() == Types.LONGVARBINARY || width > MysqlRewriting.WIDEST_VARCHAR;
+  }
+
+  private String spelling() {
+    String own = type.sourceName();
+    if (type.kind() == Kind.BYTES) {
+      return isBlob() ? "LONGTEXT" : "VARCHAR(" + (width + 2) + ")";
+    } else if (type.kind() == Kind.STRING || type.kind() == Kind.OTHER) {
+      return textSpelling() + collation.clause();
+    } else if (own != null) {
+      return own;
+    }
+    switch (type.jdbcType()) {
+      case Types.NUMERIC:
+      case Types.DECIMAL:
+        return type.precision() == FieldType.UNLIMITED
+            ? "DECIMAL(65, 30)"
+            : "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
+      case Types.TIMESTAMP:
+        return "DATETIME(" + Math.min(type.scale(), 6) + ")";
+      default:
+        return JDBCType.valueOf(type.jdbcType()).getName();
+    }
+  }
+
+  private String textSpelling() {
+    String own = type.sourceName();
+    if (own != null && type.precision() > 0 && !MysqlTypes.is(type, "json")) {
+      return own;
+    }
+    int declared = type.precision() > MysqlRewriting.WIDEST_VARCHAR ? 0 : type.precision();
+    int size = Math.max(Math.max(width, declared), 1);
+    return size > MysqlRewriting.WIDEST_VARCHAR || type.jdbcType() == Types.LONGVARCHAR
+        ? "LONGTEXT"
+        : "VARCHAR(" + size + ")";
+  }
+}
