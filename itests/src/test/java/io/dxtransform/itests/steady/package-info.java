@@ -1,0 +1,2 @@
+/** Tests the driver under load, under faults and in small heaps. */
+package io.dxtransform.itests.steady;

@@ -1,0 +1,2 @@
+/** Tests what a client can see and do through the JDBC interfaces, on each route and database. */
+package io.dxtransform.itests.surface;
