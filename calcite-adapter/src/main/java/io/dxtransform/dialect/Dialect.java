@@ -9,13 +9,13 @@ import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
 import io.dxtransform.table.FieldType;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /** One database's ways, as seen through one connection. */
@@ -117,7 +117,7 @@ public abstract class Dialect {
       case DATETIME:
         return Times.STAMP.format(Times.local(value));
       case BYTES:
-        return Hex.encodeHexString(value.asBytes());
+        return new String(value.asBytes(), StandardCharsets.UTF_8);
       default:
         return Objects.requireNonNull(value.asString());
     }

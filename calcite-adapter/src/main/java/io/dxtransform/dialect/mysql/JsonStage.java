@@ -7,12 +7,14 @@ import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,14 +54,17 @@ final class JsonStage implements Stage {
 
   @Override
   public void put(int slot, Column value) {
-    FieldType type = slots.get(slot).type();
-    // A FLOAT prints fewer digits than it holds.
-    String text =
-        value.getRawData() == null || type.isFloating()
-            ? value.asString()
-            : dialect.print(value, type);
+    String text = value.getRawData() == null ? null : textOf(value, slots.get(slot).type());
     columns.get(slot).written(text);
     append(slot, text);
+  }
+
+  private String textOf(Column value, FieldType type) {
+    if (type.kind() == Kind.BYTES) {
+      return Hex.encodeHexString(value.asBytes());
+    }
+    // A FLOAT prints fewer digits than it holds.
+    return type.isFloating() ? String.valueOf(value.asString()) : dialect.print(value, type);
   }
 
   private void append(int slot, @Nullable String text) {

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.codec.DecoderException;
 import org.apache.commons.codec.binary.Hex;
 
-/** Steps in MySQL's SQL. All text is utf8mb4 under its binary collation. */
+/** Steps in MySQL's SQL. All text is utf8mb4, and is compared under its binary collation. */
 final class MysqlWords extends StandardWords {
   private static final Pattern HEX_LITERAL = Pattern.compile("_utf8mb4 X'((?:\\p{XDigit}{2})*+)'");
 
@@ -35,7 +35,8 @@ final class MysqlWords extends StandardWords {
   @Override
   public String text(String value) throws NoSqlForm {
     String literal = isPlain(value) ? quoted(value) : " X'" + utf8Hex(value) + "'";
-    return "(_utf8mb4" + literal + " COLLATE utf8mb4_bin)";
+    // With a COLLATE clause MySQL would cache the literal, and REPEAT would write into the cache.
+    return "(_utf8mb4" + literal + ")";
   }
 
   /** The literals in an expression that {@link #text} did not find plain. */
@@ -82,7 +83,7 @@ final class MysqlWords extends StandardWords {
 
   @Override
   public String indexOf(String text, String part) {
-    return "(LOCATE(" + part + ", " + text + ") - 1)";
+    return "(LOCATE(" + part + ", " + unicode(text) + ") - 1)";
   }
 
   @Override

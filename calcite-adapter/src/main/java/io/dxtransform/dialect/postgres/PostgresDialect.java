@@ -22,6 +22,7 @@ import java.util.EnumSet;
 import java.util.GregorianCalendar;
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.lang3.StringUtils;
 
 /** PostgreSQL through pgjdbc. */
@@ -114,7 +115,7 @@ public final class PostgresDialect extends Dialect {
     if (type.kind() == Kind.BOOL) {
       return Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
     } else if (type.kind() == Kind.BYTES) {
-      return "\\x" + super.print(value, type);
+      return "\\x" + Hex.encodeHexString(value.asBytes());
     } else if (type.isFloating()) {
       return printFloat(super.print(value, type), type.jdbcType() == Types.REAL);
     } else if (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME) {
