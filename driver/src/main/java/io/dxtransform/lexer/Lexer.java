@@ -16,6 +16,9 @@ public final class Lexer {
   /** The longest statement, in characters. */
   public static final int LONGEST = 16 << 20;
 
+  /** A token takes about 200 bytes by the end of planning, which may have a third of the heap. */
+  private static final long MOST_TOKENS = Runtime.getRuntime().maxMemory() / 600;
+
   private static final String OPERATOR = "+-*/<>=~!@#%^&|`?";
   private static final String STANDARD_SYMBOLS = "+-*/<>=!%|(),.;";
   private static final String[] LONG_SYMBOLS = {
@@ -34,6 +37,7 @@ public final class Lexer {
   private String lead = "";
   private int at;
   private int parameters;
+  private int depth;
 
   private Lexer(String sql, Dialect dialect, boolean prepared) {
     this.sql = sql;
@@ -76,6 +80,12 @@ public final class Lexer {
       at = start;
       if (at == sql.length()) {
         return tokens;
+      }
+      if (tokens.size() > MOST_TOKENS) {
+        throw SqlState.LIMIT_EXCEEDED.error(
+            "The statement has more than "
+                + MOST_TOKENS
+                + " tokens, the most that this Java heap can plan.");
       }
       readToken(sql.charAt(at));
     }
@@ -266,6 +276,8 @@ public final class Lexer {
       throw unreadable(
           String.format(Locale.ROOT, "it has the character U+%04X outside quotes", (int) c));
     }
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    Tokens.requireShallow(depth);
     String text = String.valueOf(c);
     for (int i = 0; i < LONG_SYMBOLS.length && text.length() == 1; i++) {
       text = sql.startsWith(LONG_SYMBOLS[i], at) ? LONG_SYMBOLS[i] : text;

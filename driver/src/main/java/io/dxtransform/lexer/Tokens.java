@@ -23,9 +23,7 @@ public final class Tokens {
     for (int i = 0; i < partners.length; i++) {
       partners[i] = i;
       if (bracket(i, OPENERS) >= 0) {
-        if (depth == DEEPEST) {
-          throw SqlState.LIMIT_EXCEEDED.error("The statement nests deeper than " + DEEPEST + ".");
-        }
+        requireShallow(depth + 1);
         open[depth++] = i;
       } else if (bracket(i, CLOSERS) >= 0) {
         if (depth == 0 || bracket(open[--depth], OPENERS) != bracket(i, CLOSERS)) {
@@ -37,6 +35,12 @@ public final class Tokens {
     }
     if (depth > 0) {
       throw Lexer.unreadable("its brackets do not pair up");
+    }
+  }
+
+  static void requireShallow(int depth) throws SQLException {
+    if (depth > DEEPEST) {
+      throw SqlState.LIMIT_EXCEEDED.error("The statement nests deeper than " + DEEPEST + ".");
     }
   }
 

@@ -12,10 +12,8 @@ import io.dxtransform.result.Description;
 import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.source.Source;
 import io.dxtransform.sql.NoSqlForm;
-import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.Edits;
 import io.dxtransform.syntax.FromItem;
-import io.dxtransform.table.Field;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,7 +21,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +50,7 @@ public final class RewritePlan implements Plan {
         size += subquery.sql().length();
         Lexer.requireShort(size / 4);
         String alias = edits.substitute(item, subquery.sql().tokens());
-        List<Field> fields = Objects.requireNonNull(item.table()).fields();
-        for (int field : KeyGrouping.of(planning, item, needed).stream().toArray()) {
-          edits.insert(
-              item.block().span(Block.Clause.GROUP_BY).to(),
-              ", " + alias + "." + planning.dialect().quote(fields.get(field).name()));
-        }
+        KeyGrouping.keep(planning, item, needed, alias, edits);
       }
     }
     sql = new Sql().add(edits.apply());

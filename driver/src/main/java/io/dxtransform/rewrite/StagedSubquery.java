@@ -72,7 +72,7 @@ final class StagedSubquery implements Subquery {
     }
     columns = new StagedColumns(dialect, table, needed, copied);
     reader = new ScanReader(source, columns.scan());
-    query = planning.select(columns.scan(), item, Narrowing.of(planning, item));
+    query = planning.select(columns.scan(), item, Narrowing.withJoins(planning, item));
     if (joined.length == 0) {
       sql.add(Token.stage(number));
     } else {

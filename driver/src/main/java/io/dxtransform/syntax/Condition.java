@@ -28,6 +28,13 @@ public final class Condition {
     return columns;
   }
 
+  /** Whether it is one column, an equals sign and another column. */
+  public boolean equatesColumns() {
+    return columns.size() == 2
+        && columns.get(0).span().size() + 1 + columns.get(1).span().size() == span.size()
+        && tokens.get(columns.get(0).span().to()).is("=");
+  }
+
   /** Whether it can hold for the NULLs of an outer join and fail for a real row. */
   public boolean testsNull() {
     return testsNull;

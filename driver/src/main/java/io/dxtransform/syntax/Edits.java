@@ -159,7 +159,9 @@ public final class Edits {
       int from = name.span().from();
       FromItem item = qualifier == null ? null : origins.named(outline.owner(from), name);
       String alias = item == null ? null : aliases.get(item);
+      Map.Entry<Integer, Edit> before = edits.floorEntry(from);
       if (alias != null
+          && (before == null || before.getValue().to <= from)
           && !tokens.get(name.span().to()).is("(")
           && (name.parts().size() > 2 || alias.startsWith("dx_"))) {
         replace(new Span(from, name.span().to() - 2), alias);

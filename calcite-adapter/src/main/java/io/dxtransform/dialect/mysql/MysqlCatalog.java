@@ -112,16 +112,26 @@ final class MysqlCatalog extends JdbcCatalog {
   private Relation columnsOf(Name name) throws SQLException {
     List<Field> fields = new ArrayList<>();
     List<Integer> key = new ArrayList<>();
+    List<Field> unreadable = new ArrayList<>();
+    List<String> invisible = new ArrayList<>();
     Map<Integer, String> collations = new HashMap<>();
     queries.list(
         "SELECT COLUMN_NAME, DATA_TYPE, COLUMN_TYPE,"
             + " COALESCE(CHARACTER_MAXIMUM_LENGTH, NUMERIC_PRECISION, 0),"
             + " COALESCE(NUMERIC_SCALE, DATETIME_PRECISION, 0), IS_NULLABLE, COLLATION_NAME,"
-            + " COLUMN_KEY FROM information_schema.COLUMNS"
+            + " COLUMN_KEY, ORDINAL_POSITION, EXTRA LIKE '%INVISIBLE%' FROM information_schema.COLUMNS"
             + THIS_TABLE
-            + " AND EXTRA NOT LIKE '%INVISIBLE%' ORDER BY ORDINAL_POSITION"
+            + " ORDER BY ORDINAL_POSITION"
             + ALL_ROWS,
         row -> {
+          // Columns that the user may not read are not listed, but a step's index counts them.
+          while (fields.size() + invisible.size() + 1 < row.getInt(9)) {
+            unreadable.add(new Field("dx_unreadable_" + fields.size(), FieldType.text(1), true));
+            fields.add(unreadable.get(unreadable.size() - 1));
+          }
+          if (row.getBoolean(10)) {
+            return invisible.add(row.getString(1));
+          }
           if (row.getString(7) != null) {
             collations.put(fields.size(), row.getString(7));
           }
@@ -134,6 +144,10 @@ final class MysqlCatalog extends JdbcCatalog {
         },
         name.schema(),
         name.name());
+    if (!unreadable.isEmpty()) {
+      // We may have seen only a part of it.
+      key.clear();
+    }
     Relation relation = new Relation(new Table(name.schema(), name.name(), fields, key));
     relation.collations().putAll(collations);
     String usual =
@@ -147,7 +161,9 @@ final class MysqlCatalog extends JdbcCatalog {
     return relation;
   }
 
-  /** The server matches routine names without regard to case or accents, so it does the matching. */
+  /**
+   * The server matches routine names without regard to case or accents, so it does the matching.
+   */
   @Override
   public List<Routine> untrusted(@Nullable Set<String> names) throws SQLException {
     String stored =

@@ -93,8 +93,9 @@ final class MysqlSettings implements Settings {
       } else if (word.matches(".*(tx|transaction)_read_only")
           && !value.matches("=(1|on|true)(,.*)?")) {
         return LIFTS_READ_ONLY;
-      } else if (word.matches(".*character_set_(client|connection|results)|names|charset|character")
-          && !value.matches("(=|set)?(utf8(mb[34])?|null)(,.*|collate.*)?")) {
+      } else if (word.matches(
+              ".*character_set_(client|connection|results)|.*collation_connection|names|charset|character")
+          && !value.matches("(=|set)?(utf8\\w*|null)(,.*|collate.*)?")) {
         return CHANGES_LEXING;
       } else if (word.matches(".*(sql_select_limit|system_versioning_asof)")) {
         return "it would cut short or shift the driver's own reads";

@@ -189,6 +189,30 @@ class NamesTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(Engine.MYSQL_FAMILY)
+  void aStepsIndexKeepsItsColumn(Engine engine) throws SQLException {
+    Path rules =
+        Project.write(
+            "rules.json",
+            """
+            {"tables": {"customers": {"transformer": [
+              {"name": "dx_substr", "parameter": {"columnIndex": 2, "paras": [0, 3]}}]}}}
+            """);
+    try (Shop shop = new Shop(engine, 20)) {
+      Database user = shop.source.newUser();
+      shop.source.execute("grant select (id, phone, status) on customers to " + user.grantee());
+      try (Connection masked = user.masked(rules);
+          Connection open = shop.source.masked(rules)) {
+        assertThat(Rows.of(masked, "select phone, status from customers where id = 1"))
+            .containsExactly("138|active");
+        shop.source.execute("alter table customers add code int first");
+        assertThatThrownBy(() -> Rows.of(open, "select phone from customers"))
+            .hasMessageContaining("its columns have moved");
+      }
+    }
+  }
+
   @Test
   void aRedefinedViewIsSeenWithinFiveSeconds() throws SQLException, InterruptedException {
     try (Shop shop = new Shop(Engine.POSTGRES, 100)) {

@@ -159,6 +159,7 @@ class RefusalTest {
               + Database.PASSWORD
               + "', 'CUSTOMERS')",
           "create synonym other_name for customers",
+          "create materialized view frozen as select phone from customers",
           "create sequence counter");
       shop.assertRefused(
           "script",
@@ -166,6 +167,7 @@ class RefusalTest {
           "call csvwrite('stolen.csv', 'select phone from customers')",
           "select * from csvread('stolen.csv')",
           "select * from linked",
+          "select * from frozen",
           "select env('HOME')",
           "select * from old table (delete from customers)",
           "select next value for counter",

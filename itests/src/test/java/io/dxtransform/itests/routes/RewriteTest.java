@@ -115,6 +115,8 @@ class RewriteTest {
           "select j.* from (customers c join orders o using (id)) j",
           "set standard_conforming_strings = off ;; select 'it\\'s', phone from customers -- '",
           "select 1; select phone from customers");
+      shop.both("alter table customers add doc json default '{\"a\":  1}'");
+      shop.assertSame("select c.*, doc ->> 'a', count(*) from customers c, orders group by c.id");
     }
   }
 
@@ -188,6 +190,15 @@ class RewriteTest {
       assertThat(Shop.plan(masked, narrow).split("fetch: |sql: ")[1])
           .containsIgnoringCase("between 1 and 2")
           .doesNotContainIgnoringCase("score");
+      for (String join :
+          List.of(
+              "orders o join customers c on c.id = o.customer_id where o.id = 2",
+              "orders o left join customers c on o.customer_id = c.id where o.id = 2",
+              "orders o join customers c using (id) where o.id = 15",
+              "customers c, orders o, orders p where c.id = o.customer_id and o.id = p.id and p.id = 2")) {
+        assertThat(Rows.of(masked, "select upper(c.phone) from " + join))
+            .containsExactly("138****0015");
+      }
       assertThat(Rows.of(masked, "select count(*), max(phone), min(id) from customers"))
           .containsExactly("4400|138****4999|1");
       assertThatThrownBy(() -> Rows.of(masked, "select upper(phone) from customers"))
