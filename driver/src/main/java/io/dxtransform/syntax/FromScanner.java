@@ -50,10 +50,11 @@ final class FromScanner {
       if (at >= to) {
         throw Outline.unclassified(tokens.get(at - 1));
       }
-      FromItem item = new FromItem(block);
+      at = item(new FromItem(block), at, to);
+      FromItem item = block.items.get(block.items.size() - 1);
       item.preserved = preserved;
       item.group = group;
-      at = conditions(item, item(item, at, to), to);
+      at = conditions(item, at, to);
       int join = at < to ? keywords.join(at) : -1;
       if (join < 0 && (at >= to || !tokens.get(at).is(","))) {
         return at;
@@ -136,8 +137,14 @@ final class FromScanner {
       throw Outline.unclassified(tokens.get(open + 1));
     }
     block.nestedJoins |= block.items.size() > before + 1;
-    int at = decorations(add(item), tokens.after(open), to);
+    int at = decorations(item, tokens.after(open), to);
     block.hiddenNames |= item.alias != null;
+    if (block.items.size() == before + 1 && at == tokens.after(open)) {
+      // A table may stand alone in parentheses, but the subquery that takes its place may not.
+      block.items.get(before).span = new Span(open, at);
+    } else {
+      add(item);
+    }
     return at;
   }
 

@@ -136,6 +136,7 @@ class RewriteTest {
           "select score, count(phone) from customers group by score with rollup",
           "with customers as (select * from customers where id < 12) select * from customers",
           "select id, phone from customers order by id limit 5, 9",
+          "select c.phone from ((customers c)) join orders using (id)",
           "set sql_mode = 'ANSI_QUOTES' ;; select upper(\"phone\") p from \"customers\"");
       String plainBackslash =
           "set sql_mode = 'NO_BACKSLASH_ESCAPES' ;; select '\\', upper(phone) from customers -- '";

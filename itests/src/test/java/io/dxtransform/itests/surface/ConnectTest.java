@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.dxtransform.DxTransformDataSource;
 import io.dxtransform.itests.fixture.ChildJvm;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
@@ -23,6 +22,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import javax.sql.DataSource;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -143,17 +143,25 @@ class ConnectTest {
   }
 
   @Test
-  void theDataSourceMasks() throws SQLException {
-    DxTransformDataSource source = new DxTransformDataSource();
-    source.setUrl(OURS + db.bareUrl());
-    source.setConfig(RULES.toString());
+  void theDataSourceMasks() throws SQLException, ReflectiveOperationException {
+    // As a container makes it: the jar is on the class path only when the tests run.
+    DataSource source =
+        (DataSource)
+            Class.forName("io.dxtransform.DxTransformDataSource").getConstructor().newInstance();
+    set(source, "Url", OURS + db.bareUrl());
+    set(source, "Config", RULES.toString());
     assertMasks(source.getConnection(db.user(), Database.PASSWORD));
-    source.setUser(db.user());
-    source.setPassword(Database.PASSWORD);
+    set(source, "User", db.user());
+    set(source, "Password", Database.PASSWORD);
     source.setLoginTimeout(120);
     assertMasks(source.getConnection());
-    source.setUrl(db.url());
+    set(source, "Url", db.url());
     assertThatThrownBy(source::getConnection).hasMessageContaining(OURS);
+  }
+
+  private static void set(DataSource bean, String property, String value)
+      throws ReflectiveOperationException {
+    bean.getClass().getMethod("set" + property, String.class).invoke(bean, value);
   }
 
   @Test
