@@ -109,6 +109,14 @@ final class ResolvedRules implements Rules {
   }
 
   @Override
+  public Chain rebind(Chain earlier, Table table, Map<TableRule, Table> matched)
+      throws SQLException {
+    Chain later = bind(table, matched);
+    ChainBuilder.requireSameColumns(earlier, later);
+    return later;
+  }
+
+  @Override
   public Ledger openLedger(@Nullable Path dirtyLog) throws SQLException {
     Set<Definition> steps = new LinkedHashSet<>();
     for (Entry entry : entries) {

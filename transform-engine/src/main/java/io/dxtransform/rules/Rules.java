@@ -22,6 +22,14 @@ public interface Rules {
    */
   Chain bind(Table table, Map<TableRule, Table> entries) throws SQLException;
 
+  /**
+   * Binds a table again after it has changed. It is refused if an index now finds another column,
+   * since the one that the index used to mask would show in clear.
+   *
+   * @param earlier the last chain that was bound to this table
+   */
+  Chain rebind(Chain earlier, Table table, Map<TableRule, Table> entries) throws SQLException;
+
   /** Opens a connection's account. A given path overrides that of {@code dirtyLog}. */
   Ledger openLedger(@Nullable Path dirtyLog) throws SQLException;
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A table's links, and the choice of those that a statement needs. */
@@ -23,6 +24,9 @@ final class BoundChain implements Chain {
 
   /** The primary key's fields, or none if a step changes any of them. */
   final List<Integer> loggedKey;
+
+  /** Each use of an index, with the name of the column that it found. */
+  final Map<String, String> indexed;
 
   private final String rules;
   private final List<Field> fields;
@@ -37,6 +41,7 @@ final class BoundChain implements Chain {
     table = layout.table();
     formats = layout.formats();
     fields = layout.fields();
+    indexed = layout.indexed();
     for (Link link : links) {
       changed.or(link.effects.writes());
     }

@@ -2,6 +2,7 @@ package io.dxtransform.runtime;
 
 import io.dxtransform.chain.Chain;
 import io.dxtransform.config.Node;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Effects;
 import io.dxtransform.step.Effects.Trait;
@@ -9,9 +10,11 @@ import io.dxtransform.step.Layout;
 import io.dxtransform.step.Step;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.Kind;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 
 /** Binds steps to a table, one after another. */
 public final class ChainBuilder {
@@ -50,6 +53,27 @@ public final class ChainBuilder {
     if (!effects.has(Trait.SKIPS_WRITES)) {
       odd.andNot(effects.writes());
     }
+  }
+
+  /** Fails if an index now finds another column than it did. One that was renamed is the same. */
+  public static void requireSameColumns(Chain earlier, Chain later) throws SQLException {
+    BoundChain after = (BoundChain) later;
+    for (Map.Entry<String, String> use : ((BoundChain) earlier).indexed.entrySet()) {
+      String was = use.getValue();
+      String is = after.indexed.get(use.getKey());
+      if (is != null && !is.equals(was) && (has(later, was) || has(earlier, is))) {
+        throw SqlState.refusal(
+            "to read " + after.table,
+            String.format(
+                "its columns have moved since this connection opened, so %s means \"%s\" and no longer \"%s\"",
+                use.getKey(), is, was),
+            "Correct the index or name the column, and connect again");
+      }
+    }
+  }
+
+  private static boolean has(Chain chain, String name) {
+    return chain.fields().stream().anyMatch(field -> field.name().equals(name));
   }
 
   public Chain build() {

@@ -9,7 +9,9 @@ import io.dxtransform.table.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A table's fields while its steps are bound one after another. */
@@ -22,6 +24,7 @@ public final class Layout {
   private final List<Field> fields;
   private final BitSet hidden = new BitSet();
   private final List<Integer> order = new ArrayList<>();
+  private final Map<String, String> indexed = new LinkedHashMap<>();
 
   public Layout(Table table, Formats formats) {
     this.table = table;
@@ -102,7 +105,13 @@ public final class Layout {
                   + " {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}",
               index, table));
     }
+    indexed.put("index " + index + " at " + place.path(), field(order.get(index)).name());
     return order.get(index);
+  }
+
+  /** Each use of an index so far, with the name of the column that it found. */
+  public Map<String, String> indexed() {
+    return new LinkedHashMap<>(indexed);
   }
 
   public void retype(int field, FieldType type, boolean nullable) {

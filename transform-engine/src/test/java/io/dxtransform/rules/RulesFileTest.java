@@ -239,6 +239,33 @@ class RulesFileTest {
     assertThat(List.of(chain.hides(0), chain.hides(1))).containsExactly(true, false);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          `columnIndex`: 1 | extra date, id bigint, phone varchar, note varchar | true
+          `columnIndex`: 1 | phone varchar, note varchar | true
+          `columnIndex`: 1 | id bigint, note varchar | true
+          `columnIndex`: 1 | id bigint, mobile varchar, note varchar, extra date | false
+          `column`: `phone` | extra date, id bigint, phone varchar | false
+          """)
+  void aChangedTableIsRefusedWhenAnIndexFindsAnotherColumn(
+      String column, String columns, boolean refused) throws Exception {
+    String json = steps(step("dx_mask", column));
+    try (Bench bench = new Bench(folder, "id bigint, phone varchar, note varchar", json)) {
+      Table changed = Bench.table("customers", columns);
+      Map<TableRule, Table> entries = Map.of(bench.rules.tables().get(0), changed);
+      if (refused) {
+        assertThatThrownBy(() -> bench.rules.rebind(bench.chain, changed, entries))
+            .hasMessageContaining("columns have moved");
+      } else {
+        assertThat(bench.rules.rebind(bench.chain, changed, entries).steps())
+            .containsAnyOf("dx_mask(mobile)", "dx_mask(phone)");
+      }
+    }
+  }
+
   @Test
   void indexesCountInTheEntrysColumns() throws Exception {
     String json =
