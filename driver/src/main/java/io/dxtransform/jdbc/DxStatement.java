@@ -71,6 +71,10 @@ class DxStatement extends StatementSettings {
       outcome = session.execute(text, request);
     } catch (SQLException e) {
       endExecution();
+      if (e.getSQLState() == null) {
+        // Connector/J gives a cancel no SQLState.
+        request.requireRunning();
+      }
       throw watching == null ? e : watching.explain(e);
     } finally {
       toggle();

@@ -15,14 +15,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Value {
   public static final Value NULL = new Value(null, null);
+
+  private static final Pattern ZONED = Pattern.compile(".*:.*[+-]\\d\\d(:\\d\\d)*");
 
   private final @Nullable Object object;
   private final @Nullable String text;
@@ -53,6 +58,10 @@ public final class Value {
       return new Value(object, ((BigDecimal) object).toPlainString());
     } else if (object instanceof Timestamp) {
       return new Value(object, Times.STAMP.format(((Timestamp) object).toLocalDateTime()));
+    } else if (object instanceof Instant) {
+      ZonedDateTime time = ((Instant) object).atZone(ZoneId.systemDefault());
+      String offset = time.getOffset().getId().replace("Z", "+00").replaceFirst(":00$", "");
+      return new Value(Timestamp.from((Instant) object), Times.STAMP.format(time) + offset);
     } else if (object instanceof byte[]) {
       return new Value(object, Hex.encodeHexString((byte[]) object));
     }
@@ -231,10 +240,20 @@ public final class Value {
     if (object == null) {
       return null;
     }
-    boolean zoned =
-        object instanceof OffsetDateTime
-            || String.valueOf(text).matches(".*:.*[+-]\\d\\d(:\\d\\d)*");
-    return zoned ? instant() : in(calendar, dated());
+    return isZoned() ? instant() : in(calendar, dated());
+  }
+
+  private boolean isZoned() {
+    return object instanceof OffsetDateTime || ZONED.matcher(String.valueOf(text)).matches();
+  }
+
+  private OffsetDateTime offsetDateTime() throws SQLException {
+    if (habit != Habit.USUAL) {
+      return instant().toInstant().atZone(ZoneId.systemDefault()).toOffsetDateTime();
+    }
+    return isZoned()
+        ? instant().toInstant().atOffset(ZoneOffset.UTC)
+        : dated().atOffset(ZoneOffset.UTC);
   }
 
   private static Timestamp in(@Nullable Calendar calendar, LocalDateTime time) {
@@ -334,7 +353,7 @@ public final class Value {
       case "Instant":
         return instant().toInstant();
       case "OffsetDateTime":
-        return instant().toInstant().atOffset(ZoneOffset.UTC);
+        return offsetDateTime();
       case "ZonedDateTime":
         return instant().toInstant().atZone(ZoneId.systemDefault());
       case "UUID":

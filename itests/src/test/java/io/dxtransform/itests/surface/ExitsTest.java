@@ -107,7 +107,7 @@ class ExitsTest {
       Walk walk = walk(db, sql);
       walk.start("connect", connection);
       assertClean(walk);
-      assertThat(walk.texts).contains("Ann", "Di", "****-55", "987654000");
+      assertThat(List.of("Ann", "Di", "****-55", "987654000")).allMatch(walk.texts::contains);
       for (Class<?> api : Walk.INTERFACES.subList(0, 8)) {
         assertThat(walk.called).containsAll(Calls.methodsOf(api));
       }

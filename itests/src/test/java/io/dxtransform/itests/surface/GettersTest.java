@@ -26,14 +26,17 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each getter gives what the bare driver gives on the transformed copy. */
@@ -117,6 +120,30 @@ class GettersTest {
       }
     }
     assertThat(differences.stream().distinct().collect(Collectors.joining("\n"))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Route.class)
+  void aCalendarDoesNotMoveAnInstant(Route route) throws Exception {
+    String rules =
+        """
+        "tables": {"t": {"transformer": [{"name": "dx_groovy", "parameter": {"code":
+          "record.setColumn('b', record.getColumn('a')); return record"}}]}}
+        """;
+    Instant instant = Instant.parse("2020-02-29T13:14:15.123456Z");
+    try (Database db = Engine.POSTGRES.create()) {
+      db.execute("create table t as select 1 id, timestamptz '%s' a, now() b".formatted(instant));
+      try (Connection masked = route.open(db, rules);
+          ResultSet result =
+              masked.createStatement().executeQuery(route.sql("select a, b from {t}"))) {
+        assertThat(result.next()).isTrue();
+        Calendar elsewhere = Calendar.getInstance(TimeZone.getTimeZone("Asia/Kathmandu"));
+        for (int column = 1; column <= 2; column++) {
+          assertThat(result.getTimestamp(column, elsewhere).toInstant()).isEqualTo(instant);
+          assertThat(result.getObject(column, OffsetDateTime.class).toInstant()).isEqualTo(instant);
+        }
+      }
+    }
   }
 
   /** An unusual conversion may be refused, but not differ. Calcite has one way for all sources. */
