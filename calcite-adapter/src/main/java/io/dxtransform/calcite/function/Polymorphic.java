@@ -95,7 +95,7 @@ final class Polymorphic {
   }
 
   private static boolean same(@Nullable Object left, @Nullable Object right) {
-    return left == null || right == null
+    return (left == null || right == null)
         ? (left == null && right == null)
         : Values.compare(left, right) == 0;
   }

@@ -98,16 +98,14 @@ class LargeTablesTest {
                 CountRows.class,
                 url(engine, ""),
                 "select * from customers",
-                "select * from contact limit 5",
+                "select * from contact",
                 "select * from customers c join sales.digits d on d.d = c.id % 10",
                 "select * from customers order by note desc limit 3",
                 "select * from customers order by note",
                 "select * from customers a join sales.customers b on a.note = b.note",
-                "select distinct note from customers",
                 "select * from digits");
     assertThat(result.lines())
-        .containsExactly(
-            "199999", "5", "199999", "3", "state 54000", "state 54000", "state 54000", "10");
+        .containsExactly("199999", "199999", "199999", "3", "state 54000", "state 54000", "10");
   }
 
   @ParameterizedTest

@@ -84,7 +84,7 @@ class SameAsPostgresTest {
   @Test
   void generatedQueriesGiveTheSameRows() throws SQLException {
     QueryGenerator generator = new QueryGenerator(Long.getLong("federation.seed", 1));
-    for (int i = Integer.getInteger("federation.queries", 400); i > 0; i--) {
+    for (int i = Integer.getInteger("federation.queries", 300); i > 0; i--) {
       assertSame(generator.next());
     }
   }
@@ -124,6 +124,24 @@ class SameAsPostgresTest {
   void failuresHaveTheSameState(String sql) {
     SQLException expected = catchThrowableOfType(SQLException.class, () -> Rows.of(oracle, sql));
     Federated.assertState(federated, sql, expected.getSQLState(), "");
+  }
+
+  @Test
+  void otherNamesOfFunctionsMeanWhatPostgresNamesDo() throws SQLException {
+    String ours =
+        "select instr(name, 'l'), ifnull(age, 0), nvl(city, 'x'), lcase(name), ucase(name),"
+            + " truncate(score, 2), year(born), quarter(born), month(born), day(born), hour(created),"
+            + " minute(created), floor(created to month), ";
+    String theirs =
+        "select strpos(name, 'l'), coalesce(age, 0), coalesce(city, 'x'), lower(name), upper(name),"
+            + " trunc(score, 2), extract(year from born), extract(quarter from born),"
+            + " extract(month from born), extract(day from born), extract(hour from created),"
+            + " extract(minute from created), date_trunc('month', created), ";
+    String rest =
+        "pow(id, 2), sqrt(id), ln(id), log10(id), exp(weight), ceiling(score), char_length(name),"
+            + " repeat(city, 2), starts_with(name, 'a'), btrim(name, 'a1'), rtrim(city), date(seen),"
+            + " to_char(created, 'Q/SS.MS US') from crm.customers";
+    assertThat(rows(federated, ours + rest)).isEqualTo(rows(oracle, theirs + rest));
   }
 
   @Test

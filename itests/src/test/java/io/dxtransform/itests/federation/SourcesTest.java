@@ -145,6 +145,23 @@ class SourcesTest {
 
   @ParameterizedTest
   @MethodSource(Engine.WITH_DIALECT)
+  void theClientsLoginServesASourceThatGivesNone(Engine engine) throws SQLException {
+    try (Database db = customers(engine)) {
+      String user = db.newUser("customers").user();
+      String source = "{\"url\": \"%s\"}".formatted(db.bareUrl());
+      String url = Federated.url(source, source, MASKING);
+      try (Connection connection = DriverManager.getConnection(url, user, Database.PASSWORD)) {
+        assertThat(
+                Rows.of(
+                    connection,
+                    "select a.phone from customers a join sales.customers using (id) where id = 1"))
+            .containsExactly("138****0001");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Engine.WITH_DIALECT)
   void aViewShowsTransformedRows(Engine engine) throws SQLException {
     try (Database crm = customers(engine);
         Database sales = orders();
