@@ -76,7 +76,10 @@ public abstract class StandardWords implements SqlWords {
     // The JVM compares instants, which order as the clock does except where the clock jumps.
     ZoneRules zone = ZoneId.systemDefault().getRules();
     boolean steady = zone.getOffset(time.minusDays(1)).equals(zone.getOffset(time.plusDays(1)));
-    if (!steady || time.getYear() < 1900 || time.getYear() > 9999 || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
+    if (!steady
+        || time.getYear() < 1900
+        || time.getYear() > 9999
+        || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
       throw new NoSqlForm("the JVM's clock and SQL's disagree around its time");
     }
     return "(" + value + " " + operator + " TIMESTAMP '" + Times.STAMP.format(time) + "')";
@@ -84,7 +87,8 @@ public abstract class StandardWords implements SqlWords {
 
   @Override
   public String floorTo(String value, FieldType type, BigDecimal width) throws NoSqlForm {
-    String step = exact(width, type);
+    // H2 gives a remainder the type of the divisor.
+    String step = widened(exact(width, type), type);
     String wide = widened(value, type);
     return "(" + wide + " - MOD(MOD(" + wide + ", " + step + ") + " + step + ", " + step + "))";
   }

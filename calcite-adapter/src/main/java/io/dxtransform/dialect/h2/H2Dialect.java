@@ -1,6 +1,7 @@
 package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DoubleColumn;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
@@ -9,6 +10,7 @@ import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -25,6 +27,9 @@ public final class H2Dialect extends Dialect implements Settings {
       Pattern.compile(
           "@.*|schema|schema_search_path|search_path|catalog|time|autocommit|session|transaction"
               + "|query_timeout|lock_timeout|lazy_query_execution|statement_timeout");
+
+  /** A JSON string, or space between tokens, which H2 does not store. */
+  private static final Pattern JSON_SPACE = Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\")|\\s+");
 
   private final Catalog catalog = new H2Catalog(this);
   private final Rewriting rewriting = new H2Rewriting(this);
@@ -111,7 +116,12 @@ public final class H2Dialect extends Dialect implements Settings {
           ? Float.valueOf(text).toString()
           : Double.valueOf(text).toString();
     }
-    if (type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE) {
+    String spelling = String.valueOf(type.sourceName());
+    if (spelling.startsWith("DECFLOAT") && ((DoubleColumn) value).isFinite()) {
+      return new BigDecimal(text).stripTrailingZeros().toString();
+    } else if (spelling.equals("JSON")) {
+      return JSON_SPACE.matcher(text).replaceAll("$1");
+    } else if (type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE) {
       return text + Times.offset(Times.stamp(value));
     }
     return type.kind() == Kind.BOOL ? text.toUpperCase(Locale.ROOT) : text;

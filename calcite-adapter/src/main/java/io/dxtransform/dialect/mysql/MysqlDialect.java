@@ -12,6 +12,7 @@ import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -151,6 +152,12 @@ public final class MysqlDialect extends Dialect {
     if (type.kind() == Kind.BOOL) {
       boolean truth = Boolean.TRUE.equals(value.asBoolean());
       return MysqlTypes.is(type, "bit") && !connectorJ ? String.valueOf(truth) : truth ? "1" : "0";
+    }
+    if (MysqlTypes.is(type, "bit")) {
+      BigInteger bits = new BigInteger(1, value.asBytes());
+      return connectorJ
+          ? bits.toString()
+          : "b'" + StringUtils.stripStart(bits.toString(2), "0") + "'";
     }
     String text = super.print(value, type);
     if (type.isFloating()) {
