@@ -104,6 +104,7 @@ class ExitsTest {
         Connection connection = route.open(db, RULES)) {
       String sql = route.sql("select * from {people} order by id");
       assertThat(Rows.of(connection, "explain " + sql)).first().isEqualTo(route.planned());
+      assertThat(Rows.of(connection, sql)).hasSize(2);
       Walk walk = walk(db, sql);
       walk.start("connect", connection);
       assertClean(walk);

@@ -59,7 +59,7 @@ final class Walk {
           Struct.class);
 
   private static final Pattern FOREIGN = Pattern.compile("(org|com)\\.(?!sun)");
-  private static final Pattern ENDS = Pattern.compile("close|closeOnCompletion|abort|free");
+  private static final Pattern ENDS = Pattern.compile("close.*|abort|free|setNetworkTimeout");
   private static final Pattern MOVES =
       Pattern.compile("next|previous|first|last|absolute|relative|beforeFirst|afterLast");
   private static final Pattern TAKES_SQL =
