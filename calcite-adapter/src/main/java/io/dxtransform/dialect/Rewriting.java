@@ -18,6 +18,11 @@ public interface Rewriting {
   /** Whether CASE WHEN hands on a column of this type unchanged. */
   boolean survivesCase(FieldType type);
 
+  /** The value where a condition holds, and NULL elsewhere. */
+  default String when(String condition, String value, Stage.Slot slot) {
+    return "CASE WHEN " + condition + " THEN " + value + " END";
+  }
+
   /** Whether values of this type can be grouped. */
   default boolean groups(FieldType type) {
     return true;

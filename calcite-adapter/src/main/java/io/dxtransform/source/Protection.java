@@ -4,7 +4,6 @@ import io.dxtransform.chain.Chain;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Relation;
-import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.TableRule;
 import io.dxtransform.table.Table;
@@ -15,9 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which entries of the rules apply to a source's relations, and binds them. */
@@ -81,35 +77,13 @@ final class Protection {
   private Chain bind(Relation relation, Map<TableRule, Table> entries) throws SQLException {
     Bound known = bound.get(relation.name());
     if (known == null || !known.table.equals(relation.table()) || !known.entries.equals(entries)) {
-      Chain chain = rules.bind(relation.table(), entries);
-      if (known != null && slipped(known.chain, chain)) {
-        throw SqlState.refusal(
-            "to read " + relation.name(),
-            "its columns have moved, so that its steps would fall on other ones",
-            "Check the rules against the table, and connect again");
-      }
+      Table table = relation.table();
+      Chain chain =
+          known == null ? rules.bind(table, entries) : rules.rebind(known.chain, table, entries);
       known = new Bound(relation.table(), entries, chain);
       bound.put(relation.name(), known);
     }
     return known.chain;
-  }
-
-  /** Whether columns have moved, and the steps may have stayed behind at their old positions. */
-  private static boolean slipped(Chain before, Chain after) {
-    List<String> was = names(before, field -> true);
-    List<String> now = names(after, field -> true);
-    boolean moved =
-        was.stream().anyMatch(name -> now.contains(name) && now.indexOf(name) != was.indexOf(name));
-    return moved
-        && !(before.steps().equals(after.steps())
-            && names(before, before::changes).equals(names(after, after::changes)));
-  }
-
-  private static List<String> names(Chain chain, IntPredicate which) {
-    return IntStream.range(0, chain.fields().size())
-        .filter(which)
-        .mapToObj(field -> chain.fields().get(field).name())
-        .collect(Collectors.toList());
   }
 
   private static final class Bound {

@@ -138,7 +138,7 @@ final class TransformedColumns {
       if (row == null) {
         continue;
       }
-      Header header = new Header(field, source.dialect().typeName(field.type()));
+      Header header = new Header(field, source.dialect());
       if (table.retypes(position)) {
         retype(
             row,

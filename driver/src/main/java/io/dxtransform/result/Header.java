@@ -1,5 +1,6 @@
 package io.dxtransform.result;
 
+import io.dxtransform.dialect.Dialect;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -14,17 +15,24 @@ import java.sql.Types;
 public final class Header {
   private final Field field;
   private final FieldType type;
+  private final int jdbcType;
   private final String typeName;
 
-  public Header(Field field, String typeName) {
+  private Header(Field field, int jdbcType, String typeName) {
     this.field = field;
     this.type = field.type();
+    this.jdbcType = jdbcType;
     this.typeName = typeName;
+  }
+
+  /** Names the type as a source would for a column of its own. */
+  public Header(Field field, Dialect dialect) {
+    this(field, dialect.jdbcType(field.type()), dialect.typeName(field.type()));
   }
 
   /** Names the type as standard SQL does. */
   public Header(Field field) {
-    this(field, JDBCType.valueOf(field.type().jdbcType()).getName());
+    this(field, field.type().jdbcType(), JDBCType.valueOf(field.type().jdbcType()).getName());
   }
 
   String name() {
@@ -59,7 +67,7 @@ public final class Header {
   }
 
   public int getColumnType() {
-    return type.jdbcType();
+    return jdbcType;
   }
 
   public String getColumnTypeName() {

@@ -23,7 +23,9 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.Calendar;
+import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Hex;
@@ -36,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class Value {
   public static final Value NULL = new Value(null, null);
 
+  private static final List<String> NOT_FINITE = Arrays.asList("NaN", "Infinity", "-Infinity");
+  private static final Pattern CLOCK = Pattern.compile("\\s*\\d+:.*");
   private static final Pattern ZONED = Pattern.compile(".*:.*[+-]\\d\\d(:\\d\\d)*");
 
   private final @Nullable Object object;
@@ -152,7 +156,7 @@ public final class Value {
   }
 
   double getDouble() throws SQLException {
-    if (object instanceof Double || (text != null && text.matches("NaN|-?Infinity"))) {
+    if (object instanceof Double || NOT_FINITE.contains(text)) {
       return Double.parseDouble(String.valueOf(text));
     }
     return object == null ? 0 : number().doubleValue();
@@ -272,7 +276,7 @@ public final class Value {
   }
 
   private boolean isClock() {
-    return String.valueOf(text).matches("\\s*\\d+:.*");
+    return CLOCK.matcher(String.valueOf(text)).matches();
   }
 
   private LocalDateTime dated() throws SQLException {
@@ -315,7 +319,9 @@ public final class Value {
 
   private @Nullable Object convert(Class<?> type, String string)
       throws SQLException, java.net.MalformedURLException {
-    switch (type.getName().replaceFirst("java\\.\\w+\\.", "")) {
+    switch (type.getName().startsWith("java.") || type == byte[].class
+        ? type.getSimpleName()
+        : "") {
       case "String":
         return string;
       case "Boolean":
@@ -336,7 +342,7 @@ public final class Value {
         return number();
       case "BigInteger":
         return number().toBigInteger();
-      case "[B":
+      case "byte[]":
         return getBytes();
       case "Date":
         return type == java.sql.Date.class ? getDate() : new java.util.Date(instant().getTime());

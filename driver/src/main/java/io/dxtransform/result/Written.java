@@ -5,47 +5,86 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what a step wrote into the cell that the real driver would give for it. */
+/** Turns what steps write to one column into the cells that the real driver would give for it. */
 public final class Written {
-  private Written() {}
+  private static final Map<String, Class<?>> PLAIN_CLASSES =
+      Stream.of(
+              String.class,
+              Boolean.class,
+              Byte.class,
+              Short.class,
+              Integer.class,
+              Long.class,
+              Float.class,
+              Double.class,
+              BigDecimal.class,
+              BigInteger.class,
+              byte[].class,
+              UUID.class,
+              java.sql.Date.class,
+              Time.class,
+              Timestamp.class,
+              LocalDate.class,
+              LocalTime.class,
+              LocalDateTime.class,
+              OffsetDateTime.class)
+          .collect(Collectors.toMap(Class::getName, type -> type));
 
-  /** The value for a column of the described result. */
-  public static Value value(
-      Column column, FieldType type, Dialect dialect, Description description, int position)
+  private final FieldType type;
+  private final Dialect dialect;
+  private final Habit habit;
+
+  /** What getObject gives; null for a class of the real driver's own, which we give as text. */
+  private final @Nullable Class<?> javaClass;
+
+  /** For the column at a position of the described result. */
+  public Written(FieldType type, Dialect dialect, Description description, int position)
       throws SQLException {
+    this.type = type;
+    this.dialect = dialect;
+    this.habit = Habit.of(description.real());
+    this.javaClass = PLAIN_CLASSES.get(description.getColumnClassName(position));
+  }
+
+  public Value value(Column column) throws SQLException {
     if (column.getRawData() == null) {
       return Value.NULL;
     }
     String text = dialect.print(column, type);
-    Object object = object(column, type, text, description.getColumnClassName(position));
-    return new Value(object, text, Habit.of(description.real()));
+    Object object = object(column, text);
+    boolean yearAsDate =
+        habit == Habit.CONNECTOR_J && type.kind() == Kind.LONG && object instanceof java.sql.Date;
+    return new Value(object, yearAsDate ? String.valueOf(object) : text, habit);
   }
 
-  private static @Nullable Object object(
-      Column column, FieldType type, String text, String javaClass) throws SQLException {
-    Object plain =
-        type.kind().isTemporal()
-            ? Times.stamp(column)
-            : type.kind() == Kind.BOOL ? column.asBoolean() : text;
-    if (type.kind() == Kind.BYTES || javaClass.equals("[B")) {
+  private @Nullable Object object(Column column, String text) throws SQLException {
+    Kind kind = type.kind();
+    if (kind == Kind.BYTES || javaClass == byte[].class) {
       return column.asBytes();
-    } else if (type.kind() == Kind.LONG && javaClass.equals("java.sql.Date")) {
+    } else if (kind == Kind.LONG && javaClass == java.sql.Date.class) {
       // MySQL's YEAR.
       return java.sql.Date.valueOf(StringUtils.leftPad(text, 4, '0') + "-01-01");
-    } else if (type.kind() == Kind.DOUBLE && !text.matches(".*\\d")) {
+    } else if (kind == Kind.DOUBLE && !Character.isDigit(text.charAt(text.length() - 1))) {
       return Double.valueOf(text);
-    } else if (!javaClass.matches(
-        "java\\.(lang|math|time)\\.\\w+|java\\.sql\\.(Date|Time|Timestamp)|java\\.util\\.UUID")) {
-      return plain;
     }
-    try {
-      return new Value(plain, text).as(Class.forName(javaClass));
-    } catch (ClassNotFoundException e) {
-      throw new IllegalStateException(e);
-    }
+    Object plain =
+        kind.isTemporal() ? Times.stamp(column) : kind == Kind.BOOL ? column.asBoolean() : text;
+    return javaClass == null ? plain : new Value(plain, text).as(javaClass);
   }
 }

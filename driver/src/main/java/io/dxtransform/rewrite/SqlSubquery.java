@@ -61,7 +61,7 @@ final class SqlSubquery implements Subquery {
       String name = dialect.quote(table.fields().get(field).name());
       String value = table.changes(field) ? form.value(field) : ROW + "." + name;
       if (risky.get(field) && !lateral && !fenced) {
-        value = "CASE WHEN " + kept + " THEN " + value + " END";
+        value = rewriting.when(Objects.requireNonNull(kept), value, table.slot(field));
       }
       value = table.changes(field) ? rewriting.typed(value, table.slot(field)) : value;
       if (risky.get(field) && lateral) {

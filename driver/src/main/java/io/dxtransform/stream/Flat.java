@@ -71,6 +71,6 @@ final class Flat {
   /** A header for a field whose type a step gave, or null. */
   @Nullable Header header(int field, Dialect dialect) {
     Field copy = table.fields().get(field);
-    return table.retypes(field) ? new Header(copy, dialect.typeName(copy.type())) : null;
+    return table.retypes(field) ? new Header(copy, dialect) : null;
   }
 }

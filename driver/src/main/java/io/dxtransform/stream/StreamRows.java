@@ -23,6 +23,7 @@ final class StreamRows implements Rows {
   private final Description description;
   private final int[] changed;
   private final Execution execution;
+  private @Nullable Written @Nullable [] cells;
   private long offset;
   private long left;
 
@@ -83,7 +84,15 @@ final class StreamRows implements Rows {
       String text = written.asString();
       return new Value(text, text);
     }
-    return Written.value(written, type, dialect, description, column);
+    if (cells == null) {
+      cells = new Written[changed.length];
+    }
+    Written cell = cells[column - 1];
+    if (cell == null) {
+      cell = new Written(type, dialect, description, column);
+      cells[column - 1] = cell;
+    }
+    return cell.value(written);
   }
 
   @Override

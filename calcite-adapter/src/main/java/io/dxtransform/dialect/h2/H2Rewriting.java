@@ -63,6 +63,12 @@ final class H2Rewriting implements Rewriting {
     return "CAST(" + expression + " AS " + spelling(slot.type()) + ")";
   }
 
+  /** Under a condition that is always false, a bare CASE would have no type. */
+  @Override
+  public String when(String condition, String value, Stage.Slot slot) {
+    return typed(Rewriting.super.when(condition, value, slot), slot);
+  }
+
   @Override
   public String fence() {
     return " OFFSET 0 ROWS";

@@ -24,10 +24,10 @@ public final class Client {
 
   private Client() {}
 
-  /** With a URL and a query as arguments, it reads one row and exits. */
+  /** With a URL and a query as arguments, it reads those rows and exits. */
   public static void main(String[] args) throws IOException, SQLException {
     if (args.length > 0) {
-      DriverManager.getConnection(args[0]).createStatement().executeQuery(args[1]).next();
+      new Client().answer(new String[] {args[0], "SCAN", args[1], "1", "false", "1"});
       Runtime.getRuntime().halt(0);
     }
     Client client = new Client();

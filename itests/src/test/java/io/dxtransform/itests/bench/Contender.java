@@ -105,11 +105,32 @@ final class Contender implements AutoCloseable {
     return new Reading(Long.parseLong(line.split(" ")[0]), Long.parseLong(line.split(" ")[1]));
   }
 
-  /** The nanoseconds from starting a JVM to its first row. */
+  /** The nanoseconds that a new JVM takes to read a query's rows. */
   long startUp(String sql) throws IOException {
+    return time(java(url, sql));
+  }
+
+  /** The nanoseconds that the command line takes to print them. */
+  long command(String sql, String format) throws IOException {
+    String java = java().command().get(0);
+    return time(
+        java()
+            .command(
+                java,
+                "-jar",
+                Project.jar().toString(),
+                "query",
+                "--url",
+                url,
+                "--format",
+                format,
+                sql));
+  }
+
+  private static long time(ProcessBuilder program) throws IOException {
     long start = System.nanoTime();
     assertThat(
-            java(url, sql)
+            program
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start()
                 .onExit()

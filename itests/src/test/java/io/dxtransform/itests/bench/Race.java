@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -24,15 +25,22 @@ final class Race {
     return Pattern.compile(System.getProperty("benchmark.only", "")).matcher(label).find();
   }
 
-  /** Checks that the second contender reads what the copy holds, and reports a row. */
-  static void report(String label, Contender.Work work, Contender copy, Contender... contenders)
+  /**
+   * Checks that the second contender reads what the copy holds, and reports the row if it is
+   * wanted.
+   */
+  static List<double[]> report(
+      String label, Contender.Work work, Contender copy, Contender... contenders)
       throws IOException {
-    if (wanted(label)) {
-      assertThat(contenders[1].run(work, true).sum())
-          .as("the values of %s", label)
-          .isEqualTo(copy.run(work, true).sum());
-      print(label, run(contender -> contender.run(work, false).nanos(), contenders));
+    if (!wanted(label)) {
+      return List.of();
     }
+    assertThat(contenders[1].run(work, true).sum())
+        .as("the values of %s", label)
+        .isEqualTo(copy.run(work, true).sum());
+    double[] result = run(contender -> contender.run(work, false).nanos(), contenders);
+    print(label, result);
+    return List.of(result);
   }
 
   /** The first contender's median in milliseconds, and then each other one's median ratio. */

@@ -208,7 +208,7 @@ class NamesTest {
             .containsExactly("138|active");
         shop.source.execute("alter table customers add code int first");
         assertThatThrownBy(() -> Rows.of(open, "select phone from customers"))
-            .hasMessageContaining("its columns have moved");
+            .hasFieldOrPropertyWithValue("SQLState", "42501");
       }
     }
   }
