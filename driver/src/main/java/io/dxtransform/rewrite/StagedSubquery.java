@@ -95,7 +95,7 @@ final class StagedSubquery implements Subquery {
             .collect(Collectors.joining(", "));
     String on =
         key.stream()
-            .map(field -> "dx_row." + column(field) + " = dx_key_" + field)
+            .map(field -> "dx_row." + column(field) + " = " + dialect.quote("dx_key_" + field))
             .collect(Collectors.joining(" AND "));
     sql.add("SELECT " + list + " FROM (").add(Token.stage(number));
     sql.add(
