@@ -9,9 +9,10 @@ import io.dxtransform.itests.fixture.Project;
 import io.dxtransform.itests.surface.Route;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,23 +27,16 @@ class SmallHeapTest {
   private static final String SCAN = "select phone, id, note from {events}";
   private static final String SCANNED = KEPT + " rows, 138\\*{4}5678";
   private static final String REFUSED = "54000 .*";
-
-  private static Database postgres;
-  private static Database mariaDb;
+  private static final Map<Engine, Database> FILLED = new EnumMap<>(Engine.class);
 
   private final List<String> arguments = new ArrayList<>();
   private final List<String> outcomes = new ArrayList<>();
 
-  @BeforeAll
-  static void fill() throws SQLException {
-    postgres = Events.fill(Engine.POSTGRES.create(), ROWS);
-    mariaDb = Events.fill(Engine.MARIADB.create(), ROWS);
-  }
-
   @AfterAll
   static void drop() throws SQLException {
-    postgres.close();
-    mariaDb.close();
+    for (Database db : FILLED.values()) {
+      db.close();
+    }
   }
 
   private void expect(Database db, Route route, String rules, String query, String outcome) {
@@ -68,13 +62,16 @@ class SmallHeapTest {
     }
   }
 
-  private static Database of(Engine engine) {
-    return engine == Engine.POSTGRES ? postgres : mariaDb;
+  private static Database of(Engine engine) throws SQLException {
+    if (!FILLED.containsKey(engine)) {
+      FILLED.put(engine, Events.fill(engine.create(), ROWS));
+    }
+    return FILLED.get(engine);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB"})
-  void scansAndTotalsRunInConstantMemory(Engine engine) {
+  void scansAndTotalsRunInConstantMemory(Engine engine) throws SQLException {
     Database db = of(engine);
     expect(db, Route.STREAM, BUILT_IN, SCAN, SCANNED);
     expect(db, Route.STREAM, SCRIPT, SCAN, SCANNED);
@@ -104,7 +101,7 @@ class SmallHeapTest {
 
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB"})
-  void whatDoesNotFitIsRefused(Engine engine) {
+  void whatDoesNotFitIsRefused(Engine engine) throws SQLException {
     Database db = of(engine);
     String join =
         "select count(a.note || b.note) from (select * from {events}) a join (select * from {events}) b on a.id = b.id";
@@ -162,7 +159,8 @@ class SmallHeapTest {
 
   @ParameterizedTest
   @EnumSource(names = {"STREAM", "CALCITE"})
-  void aStatementPastALimitIsRefused(Route route) {
+  void aStatementPastALimitIsRefused(Route route) throws SQLException {
+    Database postgres = of(Engine.POSTGRES);
     String select = route.sql("select id from {events} where id = 1");
     String deep = " and " + "(".repeat(501) + "id = 1" + ")".repeat(501);
     expect(postgres, route, BUILT_IN, file(select + " ".repeat(LIMIT)), "54000 .*16 MiB.*");
@@ -205,7 +203,8 @@ class SmallHeapTest {
   }
 
   @Test
-  void aRulesFilePastALimitIsRefused() {
+  void aRulesFilePastALimitIsRefused() throws SQLException {
+    Database postgres = of(Engine.POSTGRES);
     String select = "select id from {events} where id = 1";
     String allow = BUILT_IN + ", \"allow\": ";
     expect(postgres, Route.STREAM, BUILT_IN + " ".repeat(LIMIT), select, "54000 .*16 MiB.*");
