@@ -237,6 +237,7 @@ public final class Federation implements AutoCloseable {
     private final String sql;
     private final String current;
     private volatile Plan plan;
+    private volatile long generation = namespace.generation();
 
     Prepared(String sql, String current) throws SQLException {
       this.sql = sql;
@@ -262,8 +263,10 @@ public final class Federation implements AutoCloseable {
     @Override
     public Cursor open(List<@Nullable Object> parameters, Execution execution) throws SQLException {
       List<Field> told = plan.columns();
-      Plan fresh = plan(sql, current);
+      long now = namespace.generation();
+      Plan fresh = now == generation && !closed ? plan : plan(sql, current);
       plan = fresh;
+      generation = now;
       if (!fresh.columns().equals(told)) {
         throw SqlState.WRONG_STATE.error(
             "The query's columns have changed since it was prepared. Run it again.");

@@ -1,5 +1,6 @@
 package io.dxtransform.calcite.model;
 
+import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -116,7 +118,9 @@ final class HostTypes {
       case TIME:
         return (int) millis(((Time) value).toLocalTime().atDate(LocalDate.ofEpochDay(0)), type);
       case TIMESTAMP:
-        return millis(((Timestamp) value).toLocalDateTime(), type);
+        return millis(
+            value instanceof Instant ? Casts.local(value) : ((Timestamp) value).toLocalDateTime(),
+            type);
       default:
         throw new ClassCastException();
     }

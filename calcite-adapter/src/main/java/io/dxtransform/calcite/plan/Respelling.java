@@ -3,6 +3,7 @@ package io.dxtransform.calcite.plan;
 import io.dxtransform.calcite.function.Functions;
 import io.dxtransform.calcite.value.Domain;
 import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,6 +11,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Respells two forms for Calcite's parser. It cannot read {@code INTERVAL '3 days'}, which becomes
@@ -18,6 +20,10 @@ import org.apache.calcite.sql.SqlUtil;
  */
 final class Respelling {
   private static final int DEEPEST = 500;
+
+  /** Calcite's trees take some hundred bytes for each character. */
+  private static final long LONGEST = Runtime.getRuntime().maxMemory() / 600;
+
   private static final Pattern TOKEN =
       Pattern.compile(
           "\\be'(?:[^'\\\\]++|\\\\.)*+'|'[^']*+'|\"[^\"]*+\"|(?:--|//)[^\\r\\n]*+"
@@ -29,7 +35,7 @@ final class Respelling {
 
   private Respelling() {}
 
-  /** It also refuses deep nesting, on which the parser would take long. */
+  /** It also drops comments, and refuses what would take the parser too long or too much memory. */
   static String of(String sql) throws SQLException {
     StringBuilder changed = new StringBuilder();
     int copied = 0;
@@ -39,22 +45,45 @@ final class Respelling {
       depth += first == '(' ? 1 : first == ')' ? -1 : 0;
       if (depth > DEEPEST) {
         throw Planner.tooComplex();
-      } else if (first == '/' && token.group().matches("(?s)/\\*.*/\\*.+")) {
-        throw Failure.unsupported("a comment inside a comment");
       }
-      String span = token.group("span");
-      String type = token.group("type");
-      if (span != null || type != null) {
-        changed.append(sql, copied, token.start());
+      String replacement = replacement(sql, token);
+      if (replacement != null) {
+        requireRoom(changed.length() + token.start() - copied);
+        changed.append(sql, copied, token.start()).append(replacement);
         copied = token.end();
-        if (span != null) {
-          changed.append('"' + Functions.castTo(Domain.INTERVAL) + "\"(" + span + ")");
-        } else {
-          changed.append("[CAST(NULL AS " + type.replaceAll("(?i)^interval$", "\"$0\"") + ")]");
-        }
       }
     }
+    requireRoom(changed.length() + sql.length() - copied);
     return changed.append(sql, copied, sql.length()).toString();
+  }
+
+  private static @Nullable String replacement(String sql, Matcher token) throws SQLException {
+    String span = token.group("span");
+    String type = token.group("type");
+    if (span != null) {
+      return '"' + Functions.castTo(Domain.INTERVAL) + "\"(" + span + ")";
+    } else if (type != null) {
+      return "[CAST(NULL AS " + type.replaceAll("(?i)^interval$", "\"$0\"") + ")]";
+    } else if (!sql.startsWith("/*", token.start())) {
+      return sql.startsWith("--", token.start()) || sql.startsWith("//", token.start())
+          ? " "
+          : null;
+    }
+    int inner = sql.indexOf("/*", token.start() + 2);
+    if (sql.indexOf("*/", token.start() + 2) < 0 || (inner >= 0 && inner < token.end() - 1)) {
+      throw Failure.unsupported("a comment that holds another or does not end");
+    }
+    return " ";
+  }
+
+  private static void requireRoom(int length) throws SQLException {
+    if (length > LONGEST) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The statement is longer than the "
+              + LONGEST
+              + " characters that Calcite can plan in this heap."
+              + " Shorten it, or give the JVM more memory.");
+    }
   }
 
   /** The type in a subscript that stands for a cast. */

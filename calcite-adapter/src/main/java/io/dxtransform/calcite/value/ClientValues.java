@@ -78,7 +78,7 @@ public final class ClientValues {
     return new FieldType(JdbcCatalog.kindOf(jdbcType), jdbcType, null, precision, scale, false);
   }
 
-  /** What {@code getObject} returns. */
+  /** What {@code getObject} returns, but for an Instant, which a calendar must not move. */
   public static Object export(Object value, Domain domain) {
     switch (domain) {
       case INTEGER:
@@ -91,8 +91,7 @@ public final class ClientValues {
         return new ExactTime((LocalTime) value);
       case TIMESTAMP:
         return Timestamp.valueOf((LocalDateTime) value);
-      case TIMESTAMPTZ:
-        return Timestamp.from((Instant) value);
+
       case INTERVAL:
         return value.toString();
       default:
@@ -103,6 +102,10 @@ public final class ClientValues {
   /** A parameter in the domain that its place asks for. It is refused if it would change. */
   public static Object admit(Object given, Domain domain) throws SQLException {
     Object value = internal(given, domain == Domain.TIMESTAMPTZ);
+    if (value instanceof Boolean && domain.isNumber()) {
+      // MySQL's BOOLEAN is an integer.
+      value = Casts.cast(value, Domain.INTEGER);
+    }
     Object admitted = Casts.cast(value, domain);
     boolean changed =
         domain == Domain.DATE

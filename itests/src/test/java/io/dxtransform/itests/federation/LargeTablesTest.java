@@ -215,6 +215,23 @@ class LargeTablesTest {
     }
   }
 
+  /** Prints the outcome of lists that double in length, under a comment of ten million letters. */
+  static final class LongerLists {
+    public static void main(String[] arguments) throws SQLException {
+      for (int values = 25_000; values <= 400_000; values *= 2) {
+        String list = "1,".repeat(values) + "1) /*" + "x".repeat(10_000_000) + "*/";
+        CountRows.main(new String[] {arguments[0], "select d from digits where d in (" + list});
+      }
+    }
+  }
+
+  @Test
+  void aStatementTooLongForTheHeapIsRefused() throws SQLException {
+    ChildJvm jvm = ChildJvm.current().options("-Xmx256m");
+    assertThat(jvm.run(LongerLists.class, url(Engine.POSTGRES, "")).lines())
+        .containsExactly("1", "1", "1", "1", "state 54000");
+  }
+
   @Test
   void longListsAreAnsweredAndDeepNestingIsRefused() throws SQLException {
     try (Connection connection = DriverManager.getConnection(url(Engine.POSTGRES, ""))) {

@@ -11,6 +11,7 @@ import io.dxtransform.itests.fixture.Rows;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -202,6 +203,19 @@ class SourcesTest {
         Connection connection = Federated.connect(crm, crm, MASKING)) {
       Federated.assertState(connection, sql, "42501", "refused");
       assertThat(ids(connection, "true")).hasSize(5);
+    }
+  }
+
+  @Test
+  void aBooleanParameterMatchesMySqlsBoolean() throws SQLException {
+    try (Database db = customers(Engine.MARIADB)) {
+      db.script("create table t (id int, vip boolean); insert into t values (1, false), (2, true)");
+      try (Connection connection = Federated.connect(db, db, MASKING);
+          PreparedStatement statement =
+              connection.prepareStatement("select id /* ? */ from t where vip = ? -- ?")) {
+        statement.setBoolean(1, true);
+        assertThat(Rows.of(statement.executeQuery())).containsExactly("2");
+      }
     }
   }
 
