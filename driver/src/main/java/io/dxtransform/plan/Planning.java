@@ -3,6 +3,7 @@ package io.dxtransform.plan;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Sql;
+import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Source;
@@ -80,6 +81,11 @@ public final class Planning {
   /** A scan's query. It leaves to the source the filters that are exact there. */
   public Sql select(TableScan scan, FromItem item, Sql where) {
     Sql conditions = new Sql().add(where).and(pushdown ? scan.unfiltered() : null);
-    return new Sql().add("SELECT " + scan.selectList()).add(from(item, "")).add(conditions);
+    // With the user's alias, the source rejects one that it would have rejected.
+    Token alias = item.alias();
+    return new Sql()
+        .add("SELECT " + scan.selectList())
+        .add(from(item, alias == null ? "" : alias.text()))
+        .add(conditions);
   }
 }

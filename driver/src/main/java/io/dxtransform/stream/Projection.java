@@ -87,8 +87,9 @@ final class Projection {
       if (origin == null || origin.isChanged() || !DIRECTION.matcher(direction).matches()) {
         return false;
       }
+      Token alias = flat.base.alias();
       keys.add(
-          dialect.quote(flat.table.name().name())
+          (alias == null ? dialect.quote(flat.table.name().name()) : alias.text())
               + "."
               + dialect.quote(origin.fieldName())
               + direction);
