@@ -232,6 +232,9 @@ final class FederatedMetaData implements InvocationHandler {
   private static @Nullable Object[] column(
       String schema, SourceTable table, Field field, int position) {
     FieldType type = field.type();
+    boolean unbounded =
+        type.precision() == FieldType.UNLIMITED
+            && (type.kind() == Kind.STRING || type.kind() == Kind.BYTES);
     int nullable =
         field.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls;
     return new Object[] {
@@ -241,7 +244,7 @@ final class FederatedMetaData implements InvocationHandler {
       field.name(),
       type.jdbcType(),
       typeName(type),
-      type.precision(),
+      unbounded ? Integer.MAX_VALUE : type.precision(),
       null,
       type.scale(),
       10,
