@@ -36,12 +36,23 @@ public final class Description extends DescriptionSurface {
     return SqlState.BAD_ARGUMENT.error("There is no column " + column + " among " + width + ".");
   }
 
-  @Override
-  @Nullable Header own(int column) throws SQLException {
+  private @Nullable Header header(int column) throws SQLException {
     if (column < 1 || column > headers.length) {
       throw noSuchColumn(column, headers.length);
     }
     return headers[column - 1];
+  }
+
+  @Override
+  @Nullable Header own(int column) throws SQLException {
+    Header header = header(column);
+    return header != null && header.isTyped() ? header : null;
+  }
+
+  @Override
+  public int isNullable(int column) throws SQLException {
+    Header header = header(column);
+    return header == null ? real().isNullable(column) : header.isNullable();
   }
 
   @Override

@@ -17,6 +17,7 @@ public final class Header {
   private final FieldType type;
   private final int jdbcType;
   private final String typeName;
+  private boolean typed = true;
 
   private Header(Field field, int jdbcType, String typeName) {
     this.field = field;
@@ -33,6 +34,17 @@ public final class Header {
   /** Names the type as standard SQL does. */
   public Header(Field field) {
     this(field, field.type().jdbcType(), JDBCType.valueOf(field.type().jdbcType()).getName());
+  }
+
+  /** For a column that keeps the source's type. */
+  public static Header ofNullability(Field field) {
+    Header header = new Header(field, field.type().jdbcType(), "");
+    header.typed = false;
+    return header;
+  }
+
+  boolean isTyped() {
+    return typed;
   }
 
   String name() {

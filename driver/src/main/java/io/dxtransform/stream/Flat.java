@@ -68,9 +68,14 @@ final class Flat {
     return tokens.are(item.span().from(), "(", "SELECT") && !block.outputs().isEmpty();
   }
 
-  /** A header for a field whose type a step gave, or null. */
+  /** A header for a field whose type or nullability a step gave, or null. */
   @Nullable Header header(int field, Dialect dialect) {
     Field copy = table.fields().get(field);
-    return table.retypes(field) ? new Header(copy, dialect) : null;
+    if (table.retypes(field)) {
+      return new Header(copy, dialect);
+    }
+    return copy.nullable() == table.relation().table().fields().get(field).nullable()
+        ? null
+        : Header.ofNullability(copy);
   }
 }
