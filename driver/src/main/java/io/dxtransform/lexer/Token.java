@@ -46,10 +46,6 @@ public final class Token {
     return new Token(Type.STAGE, "", "", "", "", slot);
   }
 
-  static Token word(String lead, String keyword) {
-    return new Token(Type.WORD, lead, keyword, keyword, keyword, 0);
-  }
-
   public Type type() {
     return type;
   }

@@ -73,6 +73,9 @@ final class Constants {
       return parameters.apply(token.slot());
     } else if (token.is("NULL")) {
       return Operand.NOTHING;
+    } else if (token.is("{") && !next.is("FN")) {
+      at = tokens.after(at - 1);
+      return Operand.TIME;
     } else if (token.is("(")) {
       Operand value = read(at);
       return tokens.get(at++).is(")") ? value : null;

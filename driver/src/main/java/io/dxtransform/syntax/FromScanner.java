@@ -138,11 +138,13 @@ final class FromScanner {
     }
     block.nestedJoins |= block.items.size() > before + 1;
     int at = decorations(item, tokens.after(open), to);
-    block.hiddenNames |= item.alias != null;
-    if (block.items.size() == before + 1 && at == tokens.after(open)) {
+    FromItem first = block.items.get(before);
+    if (block.items.size() == before + 1 && item.extras.isEmpty() && item.aliasColumns.isEmpty()) {
       // A table may stand alone in parentheses, but the subquery that takes its place may not.
-      block.items.get(before).span = new Span(open, at);
+      first.span = new Span(open, at);
+      first.alias = item.alias == null ? first.alias : item.alias;
     } else {
+      block.hiddenNames |= item.alias != null;
       add(item);
     }
     return at;

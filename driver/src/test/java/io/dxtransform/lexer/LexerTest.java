@@ -45,7 +45,7 @@ class LexerTest {
   @Test
   void escapesBecomePlainSqlAndJoinNoWords() throws SQLException {
     assertThat(written(Lexer.read("a{oj b}c = {d'2024-01-01'} + x{fn now()}", POSTGRES, false)))
-        .isEqualTo("a b c = DATE '2024-01-01' + x {fn now()}");
+        .isEqualTo("a b c = {d '2024-01-01'} + x {fn now()}");
   }
 
   @ParameterizedTest

@@ -177,7 +177,9 @@ class RefusalTest {
           "execute immediate 'select phone from customers'",
           "with customers as (select 1) select * from customers");
       try (Connection masked = shop.source.masked(Shop.rules())) {
-        assertThat(Rows.of(masked, "select upper(phone) from other_name where id in (1, 10) // '"))
+        assertThat(
+                Rows.of(
+                    masked, "select upper(v.phone) from (other_name) v where id in (1, 10) // '"))
             .containsExactly("138****0001");
       }
     }

@@ -32,6 +32,7 @@ class RewriteTest {
           "select * from orders natural join customers",
           "select c.id, c.name, c.phone, count(*) from customers c join orders o on o.customer_id = c.id group by c.id",
           "select phone from customers union select name from customers",
+          "select {d '2024-01-01'}, phone from customers where {ts '2024-01-01 00:00:00'} is not null",
           "with t as (select * from customers) select phone from t where id < 20",
           "select id, rank() over (order by phone) r from customers",
           "select id from orders o where exists (select * from customers c where c.id = o.id)",
