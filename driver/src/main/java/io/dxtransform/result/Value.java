@@ -252,7 +252,9 @@ public final class Value {
   }
 
   private OffsetDateTime offsetDateTime() throws SQLException {
-    if (habit != Habit.USUAL) {
+    if (object instanceof String) {
+      throw mismatch("a time with an offset");
+    } else if (habit != Habit.USUAL) {
       return instant().toInstant().atZone(ZoneId.systemDefault()).toOffsetDateTime();
     }
     return isZoned()

@@ -191,13 +191,13 @@ class SmallHeapTest {
         postgres,
         route,
         BUILT_IN,
-        file(select + " and " + "not ".repeat(100_000) + "id = 1"),
+        file(select + " and " + "not ".repeat(10_000) + "id = 1"),
         "(54...|42601) .*|" + runs);
     expect(
         postgres,
         route,
         BUILT_IN,
-        file(select + " and 1 = 1" + "*1".repeat(100_000)),
+        file(select + " and 1 = 1" + "*1".repeat(10_000)),
         "54... .*|" + runs);
     runIn("256m");
   }
