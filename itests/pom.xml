@@ -13,6 +13,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <dxtransform.jar>${project.basedir}/../driver/target/dxtransform.jar</dxtransform.jar>
+    <left.out.tests>**/clients/SparkTest.java</left.out.tests>
   </properties>
 
   <dependencies>
@@ -83,10 +84,50 @@
       <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.sf.jasperreports</groupId>
+      <artifactId>jasperreports</artifactId>
+      <version>7.0.6</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Testcontainers brings a newer one. -->
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-annotations</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlline</groupId>
+      <artifactId>sqlline</artifactId>
+      <version>1.12.0</version>
+      <classifier>jar-with-dependencies</classifier>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <testExclude>${left.out.tests}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -240,6 +281,34 @@
           <groupId>org.apache.shardingsphere</groupId>
           <artifactId>shardingsphere-jdbc</artifactId>
           <version>5.5.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- Spark is a large download, so its test is built only on request. -->
+      <id>spark</id>
+      <properties>
+        <left.out.tests>none</left.out.tests>
+        <argLine>--add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
+      </properties>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <!-- Spark insists on its own version of Jackson, which JasperReports also brings. -->
+            <groupId>com.fasterxml.jackson</groupId>
+            <artifactId>jackson-bom</artifactId>
+            <version>2.18.2</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.0.2</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,0 +1,2 @@
+/** Other people's programs against the packaged jar: run where they can be had, else replayed. */
+package io.dxtransform.itests.clients;
