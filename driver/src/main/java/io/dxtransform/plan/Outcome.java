@@ -1,12 +1,14 @@
 package io.dxtransform.plan;
 
 import io.dxtransform.result.Exits;
+import io.dxtransform.result.Header;
 import io.dxtransform.result.RealRows;
 import io.dxtransform.result.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution, of which there may be several. */
@@ -34,6 +36,12 @@ public final class Outcome {
   private void take(Statement statement, boolean hasRows) throws SQLException {
     rows = hasRows ? new RealRows(statement.getResultSet()) : null;
     count = hasRows ? -1 : statement.getUpdateCount();
+  }
+
+  /** Gives the current real result headers for its first columns. */
+  public void describe(List<@Nullable Header> headers) {
+    ResultSet result = rows == null ? null : rows.real();
+    rows = result == null ? rows : new RealRows(result, headers);
   }
 
   public @Nullable Rows rows() {

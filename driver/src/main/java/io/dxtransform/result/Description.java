@@ -4,6 +4,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.table.Field;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,13 @@ public final class Description extends DescriptionSurface {
   }
 
   public static Description of(ResultSetMetaData real) throws SQLException {
-    return new Description(real, new Header[real.getColumnCount()]);
+    return of(real, Collections.emptyList());
+  }
+
+  /** Describes all of a real result, with headers or nulls for its first columns. */
+  public static Description of(ResultSetMetaData real, List<@Nullable Header> first)
+      throws SQLException {
+    return new Description(real, first.toArray(new Header[real.getColumnCount()]));
   }
 
   public static Description of(List<Field> fields) {

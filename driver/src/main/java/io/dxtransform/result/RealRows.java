@@ -2,14 +2,22 @@ package io.dxtransform.result;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A real result that holds no raw value of a protected table. */
 public final class RealRows implements Rows {
   private final ResultSet real;
+  private final List<@Nullable Header> headers;
 
   public RealRows(ResultSet real) {
+    this(real, Collections.emptyList());
+  }
+
+  public RealRows(ResultSet real, List<@Nullable Header> headers) {
     this.real = real;
+    this.headers = headers;
   }
 
   @Override
@@ -19,7 +27,7 @@ public final class RealRows implements Rows {
 
   @Override
   public Description description() throws SQLException {
-    return Description.of(real.getMetaData());
+    return Description.of(real.getMetaData(), headers);
   }
 
   @Override

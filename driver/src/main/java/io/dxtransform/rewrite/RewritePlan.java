@@ -9,6 +9,7 @@ import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.Description;
+import io.dxtransform.result.Header;
 import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.source.Source;
 import io.dxtransform.sql.NoSqlForm;
@@ -33,6 +34,7 @@ public final class RewritePlan implements Plan {
   private final List<StagedSubquery> staged = new ArrayList<>();
   private final List<Sweep> sweeps = new ArrayList<>();
   private final Sql sql;
+  private final List<@Nullable Header> headers;
   private final boolean quotesLiterals;
 
   public RewritePlan(Planning planning, Sweeper sweeper) throws SQLException {
@@ -54,6 +56,7 @@ public final class RewritePlan implements Plan {
       }
     }
     sql = new Sql().add(edits.apply());
+    headers = Headers.of(planning);
     quotesLiterals = edits.quotesLiterals();
   }
 
@@ -93,6 +96,7 @@ public final class RewritePlan implements Plan {
     }
     execution.finish();
     Outcome outcome = request.wire().deliver(sql, stages);
+    outcome.describe(headers);
     if (!awaited) {
       sweeps.forEach(sweeper::request);
     }
@@ -123,7 +127,7 @@ public final class RewritePlan implements Plan {
   @Override
   public @Nullable Description describe(Request request) throws SQLException {
     ResultSetMetaData real = request.wire().describe(sql, emptyStages());
-    return real == null ? null : Description.of(real);
+    return real == null ? null : Description.of(real, headers);
   }
 
   @Override
