@@ -169,6 +169,7 @@ class DBeaverReplayTest {
           "SHOW VARIABLES LIKE 'lower_case_table_names'",
           "show databases",
           "SHOW CREATE DATABASE {schema}",
+          "SELECT count(*) FROM information_schema.tables WHERE table_schema='{schema}'",
           "SHOW FULL TABLES FROM {schema} WHERE Table_type <> 'SEQUENCE'",
           "SHOW CREATE TABLE " + TABLE,
           "SELECT * FROM information_schema.COLUMNS WHERE TABLE_SCHEMA='{schema}' ORDER BY 3, 5",

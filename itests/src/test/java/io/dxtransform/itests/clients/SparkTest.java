@@ -129,5 +129,7 @@ class SparkTest {
           .isEqualTo(JdbcDialects.get("jdbc:" + database + ":"));
     }
     assertThat(JdbcDialects.get("jdbc:mysql-dxtransform:").quoteIdentifier("id")).isEqualTo("`id`");
+    assertThat(JdbcDialects.get("jdbc:mariadb-dxtransform:").quoteIdentifier("id"))
+        .isEqualTo("\"id\"");
   }
 }

@@ -37,6 +37,8 @@ class SqllineTest {
                     List.of(Project.locationOf(SqlLine.class), Project.jar())))
             .options("-Duser.home=" + Project.scratch())
             .command(
+                "-d",
+                "io.dxtransform.DxTransformDriver",
                 "-u",
                 crm.raw().maskedUrl(Masking.BUILT_IN.rules(crm.raw())),
                 "-n",
