@@ -43,8 +43,9 @@ final class H2Words extends StandardWords {
     return "REGEXP_REPLACE(" + text + ", " + first(start) + ", '', 'n')";
   }
 
+  /** No brace is written, as H2's driver would look for JDBC escapes and misread backticks. */
   private static String first(String count) {
-    return "'\\A.{0,' || (" + count + ") || '}'";
+    return "'\\A.' || CHAR(123) || '0,' || (" + count + ") || CHAR(125)";
   }
 
   @Override

@@ -1,0 +1,56 @@
+package io.dxtransform.itests.conformance;
+
+import io.dxtransform.itests.fixture.Engine;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+
+/**
+ * A column of a test's table.
+ *
+ * @param collation a COLLATE clause, or empty
+ * @param samples values as text, with bytes in hex
+ */
+record Column(String name, String type, Family family, String collation, List<String> samples) {
+  Column(String name, String type, Family family, String... samples) {
+    this(name, type, family, "", List.of(samples));
+  }
+
+  Column collated(String collation) {
+    return new Column(name, type, family, " collate " + collation, samples);
+  }
+
+  String definition() {
+    return name + " " + type + collation;
+  }
+
+  /** The cell in the form that {@link #samples} have. */
+  String read(ResultSet row, int position) throws SQLException {
+    if (family == Family.BYTES) {
+      byte[] bytes = row.getBytes(position);
+      return bytes == null ? null : HexFormat.of().formatHex(bytes);
+    } else if (family == Family.BOOLEAN) {
+      boolean truth = row.getBoolean(position);
+      return row.wasNull() ? null : String.valueOf(truth);
+    }
+    String text = row.getString(position);
+    // Connector/J makes a date of a year.
+    return text != null && type.equals("year") ? text.substring(0, 4) : text;
+  }
+
+  String literal(Engine engine, String value) {
+    if (value == null) {
+      return "null";
+    } else if (family == Family.BYTES) {
+      return (engine == Engine.POSTGRES ? "'\\x" : "X'") + value + "'";
+    } else if (family == Family.BOOLEAN || (family.isExactNumber() && value.matches("[-.\\d]+"))) {
+      return value;
+    } else if (type.endsWith(" array")) {
+      return "array" + value;
+    }
+    String text = engine.isMySqlFamily() ? value.replace("\\", "\\\\") : value;
+    String prefix = engine == Engine.H2 && family == Family.JSON ? "json '" : "'";
+    return prefix + text.replace("'", "''") + "'";
+  }
+}
