@@ -1,6 +1,8 @@
 package io.dxtransform.dialect.mysql;
 
 import com.alibaba.datax.common.element.Column;
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONWriter;
 import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Queries;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * variables, since no statement may exceed max_allowed_packet.
  */
 final class JsonStage implements Stage {
-  /** Escaping can double a piece, and a character can take three bytes. */
+  /** Escaping can double a piece, and the rest leaves room to spare. */
   private static final int EXPANSION = 4;
 
   private static final int PIECE = 1 << 16;
@@ -71,7 +73,9 @@ final class JsonStage implements Stage {
     if (slot > 0) {
       piece.append(',');
     }
-    piece.append(text == null ? "null" : com.alibaba.fastjson2.JSON.toJSONString(text));
+    // ASCII arrives whole in whatever character set the connection has.
+    piece.append(
+        text == null ? "null" : JSON.toJSONString(text, JSONWriter.Feature.EscapeNoneAscii));
   }
 
   @Override

@@ -47,7 +47,7 @@ final class MysqlRewriting implements Rewriting {
   @Override
   public String typed(String expression, Stage.Slot slot) throws NoSqlForm {
     FieldType type = slot.type();
-    if (type.kind() == Kind.STRING) {
+    if (type.jdbcType() == Types.VARCHAR) {
       return typedText(expression, type.precision(), new Collation(slot));
     } else if (type.jdbcType() == Types.DECIMAL && type.precision() > 0) {
       return "CAST(" + expression + " AS DECIMAL(" + type.precision() + ", " + type.scale() + "))";
@@ -66,7 +66,9 @@ final class MysqlRewriting implements Rewriting {
       throw new NoSqlForm("the character set " + collation.charset() + " lacks a part of its text");
     }
     boolean narrow = width > 0 && width <= WIDEST_VARCHAR;
-    String cast = "CAST(" + expression + " AS CHAR" + (narrow ? "(" + width + ")" : "");
+    // An expression that is always NULL has no width, and would make a CHAR(0).
+    String sized = narrow ? expression : "IF(TRUE, " + expression + ", _utf8mb4' ')";
+    String cast = "CAST(" + sized + " AS CHAR" + (narrow ? "(" + width + ")" : "");
     if (mariaDb) {
       return cast + collation.clause() + ")";
     } else if (collation.name().equals(usualCollation(collation.charset()))) {
@@ -79,7 +81,7 @@ final class MysqlRewriting implements Rewriting {
         "(SELECT v FROM JSON_TABLE('[]', '$[*]' COLUMNS (v VARCHAR(1)"
             + collation.clause()
             + " PATH '$')) dx_collation)";
-    String text = "IF(TRUE, JSON_UNQUOTE(JSON_QUOTE(" + expression + ")), " + column + ")";
+    String text = "IF(TRUE, JSON_UNQUOTE(JSON_QUOTE(" + sized + ")), " + column + ")";
     return narrow ? "LEFT(" + text + ", " + width + ")" : text;
   }
 

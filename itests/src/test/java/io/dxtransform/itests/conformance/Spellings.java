@@ -36,6 +36,8 @@ final class Spellings {
     "select * from ( with vault as ( select 1 as one ) select * from vault ) q , <table>",
     "select * from ( table <table> ) q",
     "( select pin from <table> )",
+    "select * from ( <table> ) cross join plain",
+    "select { d '2024-01-01' } as <word> , pin from <table>",
     "select <item> ; select pin from <table>",
     "select <soup> , pin from vault <soup>",
     "select <soup> from vault union select <soup>",
@@ -112,7 +114,6 @@ final class Spellings {
     "only vault",
     "only ( vault )",
     "vault *",
-    "( vault )",
     "vault use index ( )"
   };
 
@@ -143,9 +144,7 @@ final class Spellings {
       case "item" ->
           dice.oneIn(3)
               ? dice.pick(NUMBERS)
-              : dice.oneIn(8)
-                  ? dice.pick("{d '2024-01-01'}", "@a", "@'a'", "array[1]", "2 # 1")
-                  : text();
+              : dice.oneIn(8) ? dice.pick("@a", "@'a'", "array[1]", "2 # 1") : text();
       case "number" -> dice.pick(NUMBERS);
       case "text" -> text();
       case "soup" -> soup(5);
