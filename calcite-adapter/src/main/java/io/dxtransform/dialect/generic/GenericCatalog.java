@@ -41,7 +41,8 @@ final class GenericCatalog extends JdbcCatalog {
 
   private Map<Name, String> listed() throws SQLException {
     Map<Name, String> types = new LinkedHashMap<>();
-    try (ResultSet rows = connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
+    try (ResultSet rows =
+        connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
       while (rows.next()) {
         String schema = Objects.toString(rows.getString("TABLE_SCHEM"), "");
         Name name = new Name(schema, rows.getString("TABLE_NAME"));
@@ -106,7 +107,9 @@ final class GenericCatalog extends JdbcCatalog {
       return new Relation(tableOf(name, fields));
     }
     return new Relation(new Table(name.schema(), name.name(), fields, Collections.emptyList()))
-        .is(Relation.Nature.OPAQUE, "a " + type + " of a database that the driver has no dialect for");
+        .is(
+            Relation.Nature.OPAQUE,
+            "a " + type + " of a database that the driver has no dialect for");
   }
 
   @Override

@@ -248,7 +248,8 @@ final class PostgresCatalog implements Catalog {
     Relation finish() {
       Relation relation = new Relation(new Table(name.schema(), name.name(), fields, key));
       relation.collations().putAll(collations);
-      relation.secured(BARRIER.matcher(options).find(), INVOKER.matcher(options).find(), rowSecurity);
+      relation.secured(
+          BARRIER.matcher(options).find(), INVOKER.matcher(options).find(), rowSecurity);
       if (kind.equals("t") || (!userMade && TELLING.matcher(name.name()).matches())) {
         return relation.is(Relation.Nature.OPAQUE, "a system table that holds raw values");
       } else if (!userMade) {

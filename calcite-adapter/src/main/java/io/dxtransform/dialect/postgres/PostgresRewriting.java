@@ -43,7 +43,8 @@ final class PostgresRewriting implements Rewriting {
   public String typed(String expression, Stage.Slot slot) {
     String cast = "CAST(" + expression + " AS " + PostgresTypes.spelling(slot.type()) + ")";
     String collation = slot.collation();
-    return collation == null || !(slot.type().kind() == Kind.STRING || slot.type().kind() == Kind.OTHER)
+    return collation == null
+            || !(slot.type().kind() == Kind.STRING || slot.type().kind() == Kind.OTHER)
         ? cast
         : cast + " COLLATE " + collation;
   }

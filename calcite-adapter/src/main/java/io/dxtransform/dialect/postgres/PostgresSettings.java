@@ -50,7 +50,8 @@ final class PostgresSettings implements Settings {
         return LIFTS_READ_ONLY;
       } else if (word.matches("client_encoding|names") && !last.matches("utf-?8|unicode")) {
         return CHANGES_LEXING;
-      } else if (word.equals("extra_float_digits") && !(last.matches("[1-3]") && !words.contains("-"))) {
+      } else if (word.equals("extra_float_digits")
+          && !(last.matches("[1-3]") && !words.contains("-"))) {
         return "it would change the values that the steps see";
       } else if (TELLING.matcher(word).matches()) {
         return "it would show the source's plans";

@@ -94,7 +94,9 @@ final class PostgresWords extends StandardWords {
     throw new NoSqlForm("PostgreSQL has no " + algorithm);
   }
 
-  /** Equality is by bytes under the default collation too, which lets the planner use statistics. */
+  /**
+   * Equality is by bytes under the default collation too, which lets the planner use statistics.
+   */
   @Override
   public String compareText(String left, String operator, String right) {
     boolean ordering = !operator.equals("=") && !operator.equals("<>");
