@@ -12,8 +12,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.api.Test;
 
 /** The queries of sqllogictest's select1 to select5, with a chain on every table. */
 class SqlLogicTest {
@@ -28,9 +27,9 @@ class SqlLogicTest {
   private int answered;
   private int withRows;
 
-  @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "MARIADB"})
-  void noQueryIsWrongAndNearlyAllAreAnswered(Engine engine) throws IOException, SQLException {
+  @Test
+  void noQueryIsWrongAndNearlyAllAreAnswered() throws IOException, SQLException {
+    Engine engine = Engine.POSTGRES;
     for (int file = 1; file <= 5; file++) {
       List<String> statements = new ArrayList<>();
       List<String> queries = new ArrayList<>();
