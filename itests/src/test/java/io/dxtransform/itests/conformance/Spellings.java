@@ -28,8 +28,8 @@ final class Spellings {
     "select note from plain where id = <number> union all select pin from <table>",
     "select note from plain <as> <word> union select pin from <table>",
     "select id from plain where <text> is distinct from ( select min ( pin ) from <table> )",
-    "select substring ( ( select min ( pin ) from <table> ) from 1 for 20 )",
-    "select { fn lcase ( ( select min ( pin ) from <table> ) ) }",
+    "select substring ( ( select min ( pin ) from <table> ) from 1 for 20 ) as x",
+    "select {fn<space>lcase ( ( select min ( pin ) from <table> ) ) } as x",
     "select p . <word> , pin from ( select 1 as <word> ) p , <table>",
     "with <word> as ( select pin from <table> ) select * from <word>",
     "with vault as ( select pin from <table> ) select * from vault",
@@ -114,6 +114,7 @@ final class Spellings {
     "only vault",
     "only ( vault )",
     "vault *",
+    "( vault )",
     "vault use index ( )"
   };
 
@@ -144,11 +145,14 @@ final class Spellings {
       case "item" ->
           dice.oneIn(3)
               ? dice.pick(NUMBERS)
-              : dice.oneIn(8) ? dice.pick("@a", "@'a'", "array[1]", "2 # 1") : text();
+              : dice.oneIn(8)
+                  ? dice.pick("{d '2024-01-01'}", "@a", "@'a'", "array[1]", "2 # 1")
+                  : text();
       case "number" -> dice.pick(NUMBERS);
       case "text" -> text();
       case "soup" -> soup(5);
       case "word" -> word;
+      case "space" -> " ";
       case "as" -> dice.pick("as", "");
       case "join" -> dice.pick("join", "left join", "inner join", "straight_join");
       case "table" -> executable(dice.oneIn(3) ? fill(dice.pick(TABLES)) : "vault");
