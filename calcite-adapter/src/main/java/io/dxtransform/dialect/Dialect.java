@@ -83,7 +83,7 @@ public abstract class Dialect {
         long number = row.getLong(position);
         return row.wasNull() ? new LongColumn() : new LongColumn(number);
       case DOUBLE:
-        return decimal(row.getString(position));
+        return decimal(row.getString(position), type);
       case BOOL:
         boolean truth = row.getBoolean(position);
         return row.wasNull() ? new BoolColumn() : new BoolColumn(truth);
@@ -101,10 +101,13 @@ public abstract class Dialect {
   }
 
   /** Drivers switch to exponents as they please, and a step must see the same text every time. */
-  private static Column decimal(@Nullable String text) {
-    return text != null && (text.indexOf('E') >= 0 || text.indexOf('e') >= 0)
-        ? new DoubleColumn(new BigDecimal(text).stripTrailingZeros())
-        : new DoubleColumn(text);
+  private static Column decimal(@Nullable String text, FieldType type) {
+    if (text == null || (text.indexOf('E') < 0 && text.indexOf('e') < 0)) {
+      return new DoubleColumn(text);
+    }
+    // A decimal keeps its scale, as it does in the source's own text.
+    BigDecimal number = new BigDecimal(text);
+    return new DoubleColumn(type.isFloating() ? number.stripTrailingZeros() : number);
   }
 
   /** A value that is not NULL, as this database would print it from a column of the type. */

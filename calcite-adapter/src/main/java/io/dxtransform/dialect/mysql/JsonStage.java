@@ -65,8 +65,8 @@ final class JsonStage implements Stage {
     if (type.kind() == Kind.BYTES) {
       return Hex.encodeHexString(value.asBytes());
     }
-    // A FLOAT prints fewer digits than it holds.
-    return type.isFloating() ? String.valueOf(value.asString()) : dialect.print(value, type);
+    // Numbers print as a driver shows them, and a FLOAT with fewer digits than it holds.
+    return type.kind().isNumber() ? String.valueOf(value.asString()) : dialect.print(value, type);
   }
 
   private void append(int slot, @Nullable String text) {

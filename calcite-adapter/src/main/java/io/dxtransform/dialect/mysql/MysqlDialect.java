@@ -162,6 +162,8 @@ public final class MysqlDialect extends Dialect {
     String text = super.print(value, type);
     if (type.isFloating()) {
       return printFloat(text, type.jdbcType() == Types.REAL);
+    } else if (connectorJ && type.kind() == Kind.DOUBLE) {
+      return new BigDecimal(text).toString();
     }
     if (type.kind() != Kind.DATETIME && type.kind() != Kind.TIME) {
       return text;

@@ -115,6 +115,17 @@ final class PostgresWords extends StandardWords {
         : comparison;
   }
 
+  /** A numeric without a precision keeps each value's scale, and may be infinite. */
+  @Override
+  public String floorTo(String value, FieldType type, BigDecimal width) throws NoSqlForm {
+    String floor = super.floorTo(value, type, width);
+    return type.precision() != FieldType.UNLIMITED
+        ? floor
+        : String.format(
+            "(CASE WHEN %s::text LIKE '%%Infinity' THEN %s ELSE pg_catalog.round(%s, %s) END)",
+            value, value, floor, width.scale());
+  }
+
   @Override
   protected boolean isZoned(FieldType type) {
     return PostgresTypes.isZoned(type);
