@@ -3,7 +3,6 @@ package io.dxtransform.calcite.model;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Query;
 import io.dxtransform.calcite.plan.Unchecked;
-import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.value.Failure;
 import java.sql.SQLException;
 import java.util.HashSet;

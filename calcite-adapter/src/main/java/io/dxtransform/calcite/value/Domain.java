@@ -1,6 +1,5 @@
 package io.dxtransform.calcite.value;
 
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a value. No domain has a precision or scale, so none can cut a value short. */
