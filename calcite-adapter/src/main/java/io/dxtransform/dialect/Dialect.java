@@ -7,6 +7,8 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.format.ClockStamp;
+import io.dxtransform.step.Limits;
 import io.dxtransform.table.FieldType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +16,8 @@ import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -88,16 +92,30 @@ public abstract class Dialect {
         boolean truth = row.getBoolean(position);
         return row.wasNull() ? new BoolColumn() : new BoolColumn(truth);
       case DATE:
-        return new DateColumn(row.getDate(position));
+        LocalDate day = has(Trait.JAVA_TIME) ? row.getObject(position, LocalDate.class) : null;
+        return day != null && isCommon(day)
+            ? DateColumn.ofClock(day.atStartOfDay(), DateColumn.DateType.DATE)
+            : new DateColumn(row.getDate(position));
       case TIME:
         return new DateColumn(row.getTime(position));
       case DATETIME:
-        return new DateColumn(row.getTimestamp(position));
+        LocalDateTime clock =
+            has(Trait.JAVA_TIME) && !Limits.isZoned(type)
+                ? row.getObject(position, LocalDateTime.class)
+                : null;
+        return new DateColumn(
+            clock != null && isCommon(clock.toLocalDate())
+                ? ClockStamp.of(clock)
+                : row.getTimestamp(position));
       case BYTES:
         return new BytesColumn(row.getBytes(position));
       default:
         return new StringColumn(row.getString(position));
     }
+  }
+
+  private static boolean isCommon(LocalDate day) {
+    return day.getYear() >= 1 && day.getYear() <= 9999;
   }
 
   /** Drivers switch to exponents as they please, and a step must see the same text every time. */

@@ -3,6 +3,7 @@ package io.dxtransform.dialect;
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
 import java.sql.Timestamp;
+import java.text.ParsePosition;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -37,6 +38,23 @@ public final class Times {
     int seconds = TimeZone.getDefault().getOffset(stamp.getTime()) / 1000;
     String offset = seconds == 0 ? "+00" : ZoneOffset.ofTotalSeconds(seconds).getId();
     return seconds % 3600 == 0 ? offset.substring(0, 3) : offset;
+  }
+
+  /** The time of a date or timestamp, or that of its text if JDBC has moved it from there. */
+  public static LocalDateTime shown(java.util.Date value, String text) {
+    boolean day = !(value instanceof Timestamp);
+    LocalDateTime moved =
+        day
+            ? ((java.sql.Date) value).toLocalDate().atStartOfDay()
+            : ((Timestamp) value).toLocalDateTime();
+    ParsePosition end = new ParsePosition(0);
+    String whole = day ? text + " 00:00:00" : text;
+    Object parsed = STAMP.toFormat(LocalDateTime::from).parseObject(whole, end);
+    boolean same =
+        parsed != null
+            && end.getIndex() == whole.length()
+            && Timestamp.valueOf((LocalDateTime) parsed).getTime() == value.getTime();
+    return same ? (LocalDateTime) parsed : moved;
   }
 
   /** What the clock shows at that instant in the JVM's zone, in which drivers read dates. */

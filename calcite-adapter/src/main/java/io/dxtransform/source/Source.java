@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +68,10 @@ public final class Source {
       names.forEach(name -> all.add(name.toString()));
       source.protectedAmong(names, matched);
     }
+    Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    matched.forEach(rule -> keys.add(rule.key()));
     for (TableRule rule : rules.tables()) {
-      if (!rule.optional() && !matched.contains(rule)) {
+      if (!matched.contains(rule) && !rule.mayBeAbsent(keys)) {
         throw rule.matchesNone(all);
       }
     }

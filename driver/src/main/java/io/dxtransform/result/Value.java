@@ -244,7 +244,9 @@ public final class Value {
     if (object == null) {
       return null;
     }
-    return isZoned() ? instant() : in(calendar, dated());
+    return (calendar == null && object instanceof Timestamp) || isZoned()
+        ? instant()
+        : in(calendar, dated());
   }
 
   private boolean isZoned() {
@@ -289,10 +291,10 @@ public final class Value {
   }
 
   private LocalDateTime local() throws SQLException {
-    if (object instanceof Timestamp || object instanceof OffsetDateTime) {
+    if (object instanceof OffsetDateTime) {
       return instant().toLocalDateTime();
-    } else if (object instanceof java.sql.Date) {
-      return ((java.sql.Date) object).toLocalDate().atStartOfDay();
+    } else if (object instanceof Timestamp || object instanceof java.sql.Date) {
+      return Times.shown((java.util.Date) object, String.valueOf(text));
     }
     String written = String.valueOf(text).trim().replace(' ', 'T');
     try {

@@ -15,11 +15,15 @@ import io.dxtransform.step.Target;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.TimeZone;
 
 /** {@code dx_date_trunc}: cuts a date or timestamp to the start of a unit. */
@@ -35,6 +39,11 @@ final class DateTrunc implements Definition {
   };
 
   private static final String[] UNITS = {"year", "month", "day", "hour", "minute"};
+
+  /** Between these, a Timestamp tells its own era and is not one of PostgreSQL's infinities. */
+  private static final long YEAR_2 = Instant.parse("0002-01-01T00:00:00Z").toEpochMilli();
+
+  private static final long YEAR_10000 = Instant.parse("+10000-01-02T00:00:00Z").toEpochMilli();
 
   private final Target target;
   private final Node place;
@@ -58,12 +67,18 @@ final class DateTrunc implements Definition {
     boolean zoned = Limits.isZoned(type);
     Formats formats = layout.formats();
     int firstCleared = Arrays.asList(UNITS).indexOf(unit);
+    ChronoUnit step = ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S");
     return new StatelessStep(Effects.rewriting(field, false)) {
       @Override
       public boolean apply(Row row) {
         DateColumn value = (DateColumn) row.get(field);
         Long millis = value.asLong();
-        if (millis != null) {
+        if (millis == null) {
+          return true;
+        } else if (!zoned && millis >= YEAR_2 && millis < YEAR_10000) {
+          LocalDateTime clock = Objects.requireNonNull(value.asTimestamp()).toLocalDateTime();
+          row.set(field, DateColumn.ofClock(cut(clock, step), value.getSubType()));
+        } else {
           TimeZone zone = zoned ? formats.zone() : TimeZone.getDefault();
           DateColumn result = new DateColumn(cut(millis, zone, firstCleared));
           result.setSubType(value.getSubType());
@@ -77,13 +92,18 @@ final class DateTrunc implements Definition {
         if (zoned) {
           throw new NoSqlForm("the source would cut in its own time zone");
         }
-        if (type.kind() == Kind.DATETIME) {
-          SqlRow.requireSteadyClock();
-        }
-        ChronoUnit step = ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S");
         row.set(field, row.words().truncate(row.read(field), type, step), type);
       }
     };
+  }
+
+  private static LocalDateTime cut(LocalDateTime clock, ChronoUnit unit) {
+    if (unit == ChronoUnit.YEARS || unit == ChronoUnit.MONTHS) {
+      LocalDate day = clock.toLocalDate();
+      return (unit == ChronoUnit.YEARS ? day.withDayOfYear(1) : day.withDayOfMonth(1))
+          .atStartOfDay();
+    }
+    return clock.truncatedTo(unit);
   }
 
   /** JDBC's dates follow this calendar, which is Julian before 1582, and not java.time's. */

@@ -2,7 +2,10 @@ package io.dxtransform.format;
 
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.sql.Timestamp;
 import java.text.ParsePosition;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
@@ -75,6 +78,15 @@ public final class Formats {
 
   public String formatDatetime(long millis) {
     return datetime.in(zone()).format(millis);
+  }
+
+  /** A time that the JVM's clock skips stays as it is, unless it is to move to another zone. */
+  public String formatSkipped(LocalDateTime clock) {
+    return zone().hasSameRules(TimeZone.getDefault())
+        ? datetime
+            .in(TimeZone.getTimeZone("UTC"))
+            .format(clock.toInstant(ZoneOffset.UTC).toEpochMilli())
+        : formatDatetime(Timestamp.valueOf(clock).getTime());
   }
 
   /** A day is no instant: JDBC gives its midnight in the JVM's zone, and no zone may move it. */

@@ -11,7 +11,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A key of {@code tables} with its steps, or a table of a job's reader with the job's. */
@@ -19,7 +21,7 @@ final class Entry implements TableRule {
   private final String key;
   private final NamePattern pattern;
   private final Node place;
-  private final boolean optional;
+  private final Predicate<Set<String>> mayBeAbsent;
   private final Function<Layout, @Nullable List<Integer>> columns;
   private final List<StepRule> steps;
 
@@ -27,12 +29,12 @@ final class Entry implements TableRule {
   Entry(
       String key,
       Node place,
-      boolean optional,
+      Predicate<Set<String>> mayBeAbsent,
       Function<Layout, @Nullable List<Integer>> columns,
       List<StepRule> steps) {
     this.key = key;
     this.place = place;
-    this.optional = optional;
+    this.mayBeAbsent = mayBeAbsent;
     this.columns = columns;
     this.steps = steps;
     pattern = new NamePattern(key);
@@ -42,10 +44,11 @@ final class Entry implements TableRule {
     entry.only("transformer", "columns", "optional");
     List<Node> listed = entry.items("columns");
     listed.forEach(Node::text);
+    boolean optional = entry.flag("optional", false);
     return new Entry(
         entry.expandedKey(),
         entry,
-        entry.flag("optional", false),
+        matched -> optional,
         layout -> entry.has("columns") ? positions(listed, layout) : null,
         StepRule.listOf(entry.get("transformer").items(), surroundings));
   }
@@ -95,8 +98,8 @@ final class Entry implements TableRule {
   }
 
   @Override
-  public boolean optional() {
-    return optional;
+  public boolean mayBeAbsent(Set<String> matchedKeys) {
+    return mayBeAbsent.test(matchedKeys);
   }
 
   @Override

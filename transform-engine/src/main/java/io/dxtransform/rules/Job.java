@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -64,12 +66,24 @@ final class Job {
       content.only("reader", "writer", "transformer");
       Node reader = content.get("reader").get("parameter");
       List<Node> items = content.items("transformer");
-      Map<String, Node> tables = tables(reader, items);
+      Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      List<Set<String>> databases = new ArrayList<>();
+      for (Node connection : reader.items("connection")) {
+        Map<String, Node> own = tables(connection, items);
+        tables.putAll(own);
+        if (!own.isEmpty()) {
+          databases.add(own.keySet());
+        }
+      }
+      if (tables.isEmpty() && !items.isEmpty()) {
+        throw reader.error("the reader names no \"table\" under \"connection\" for the steps");
+      }
       List<StepRule> steps = StepRule.listOf(items, surroundings);
       // Without the list, indexes would count in the table and hit other columns.
       List<Node> columns = items.isEmpty() ? none() : reader.get("column").items();
-      // Shards lie in several databases, of which a connection sees one.
-      boolean optional = reader.items("connection").size() > 1;
+      // Shards lie in several databases. A connection sees one, and must find all of its tables.
+      Predicate<Set<String>> optional =
+          matched -> databases.stream().anyMatch(matched::containsAll);
       tables.forEach(
           (name, place) ->
               entries.add(new Entry(name, place, optional, at -> order(columns, at), steps)));
@@ -77,26 +91,21 @@ final class Job {
     return entries;
   }
 
-  private static Map<String, Node> tables(Node reader, List<Node> steps) {
+  private static Map<String, Node> tables(Node connection, List<Node> steps) {
     Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (Node connection : reader.items("connection")) {
-      Node query = connection.find("querySql");
-      if (query != null && !steps.isEmpty()) {
-        throw query.error(
-            "a step on the result of a querySql belongs to no table. Name the table and the"
-                + " column in a rules file: {\"tables\": {\"TABLE\": {\"transformer\":"
-                + " [{\"name\": \""
-                + steps.get(0).get("name").text()
-                + "\", \"parameter\": {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}");
-      }
-      for (Node table : connection.has("table") ? oneOrMany(connection.get("table")) : none()) {
-        for (String name : table.text().split(",", -1)) {
-          shards(name.trim(), table).forEach(shard -> tables.put(unquote(shard), table));
-        }
-      }
+    Node query = connection.find("querySql");
+    if (query != null && !steps.isEmpty()) {
+      throw query.error(
+          "a step on the result of a querySql belongs to no table. Name the table and the"
+              + " column in a rules file: {\"tables\": {\"TABLE\": {\"transformer\":"
+              + " [{\"name\": \""
+              + steps.get(0).get("name").text()
+              + "\", \"parameter\": {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}");
     }
-    if (tables.isEmpty() && !steps.isEmpty()) {
-      throw reader.error("the reader names no \"table\" under \"connection\" for the steps");
+    for (Node table : connection.has("table") ? oneOrMany(connection.get("table")) : none()) {
+      for (String name : table.text().split(",", -1)) {
+        shards(name.trim(), table).forEach(shard -> tables.put(unquote(shard), table));
+      }
     }
     return tables;
   }

@@ -2,6 +2,7 @@ package io.dxtransform.rules;
 
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Set;
 
 /** One entry of {@code tables}. */
 public interface TableRule {
@@ -15,7 +16,11 @@ public interface TableRule {
    */
   boolean matches(Collection<String> schemas, String table);
 
-  boolean optional();
+  /**
+   * Whether the connect may go on, given the keys that match a table and that this one matches
+   * none.
+   */
+  boolean mayBeAbsent(Set<String> matchedKeys);
 
   /** The connect error for a key that matches none of these {@code schema.table} names. */
   SQLException matchesNone(Collection<String> tables);

@@ -16,6 +16,7 @@ import org.codehaus.groovy.control.SourceUnit;
 import org.codehaus.groovy.control.customizers.ASTTransformationCustomizer;
 import org.codehaus.groovy.control.customizers.CompilationCustomizer;
 import org.codehaus.groovy.syntax.SyntaxException;
+import org.codehaus.groovy.transform.stc.StaticTypeCheckingSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One compilation of a Groovy script, in a loader of its own, and what it found out. */
@@ -78,6 +79,11 @@ final class GroovyCompiler {
       throw first == null
           ? code.error(1, String.valueOf(e.getMessage()))
           : code.error(first.getLine(), first.getOriginalMessage());
+    } finally {
+      if (compiler.plain) {
+        // The type checker keeps a megabyte for each loader that it has seen.
+        StaticTypeCheckingSupport.clearExtensionMethodCache(compiler.loader);
+      }
     }
   }
 

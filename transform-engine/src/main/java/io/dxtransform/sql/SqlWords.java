@@ -18,7 +18,7 @@ public interface SqlWords {
   /** A text literal. */
   String text(String value) throws NoSqlForm;
 
-  /** What {@code Column.asString} gives for a value of the type, under the default date formats. */
+  /** What {@code Column.asString} gives for a value of a type that is no date or time. */
   String asText(String value, FieldType type) throws NoSqlForm;
 
   String length(String text);

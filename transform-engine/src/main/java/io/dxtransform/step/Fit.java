@@ -182,16 +182,14 @@ public final class Fit {
     instant.setNanos(instant.getNanos() / unit * unit);
     LocalDateTime clock = instant.toLocalDateTime();
     if (type.kind() == Kind.TIME) {
-      DateColumn time = new DateColumn(Timestamp.valueOf(clock.with(LocalDate.ofEpochDay(0))));
-      time.setSubType(DateType.TIME);
-      return time;
+      return DateColumn.ofClock(clock.with(LocalDate.ofEpochDay(0)), DateType.TIME);
     }
     // A year before Christ reads as a positive one, and so does not survive the way back.
     if (clock.getYear() > 9999 || Timestamp.valueOf(clock).toInstant().isAfter(later(instant))) {
       throw new BadValue("its year is not from 1 to 9999");
     }
     return type.kind() == Kind.DATE
-        ? new DateColumn(java.sql.Date.valueOf(clock.toLocalDate()))
+        ? DateColumn.ofClock(clock.toLocalDate().atStartOfDay(), DateType.DATE)
         : new DateColumn(instant);
   }
 

@@ -16,6 +16,9 @@ public final class Limits {
   /** The least value of an integer type, or of a decimal one with a precision; else null. */
   public static @Nullable BigDecimal least(FieldType type) {
     BigDecimal greatest = greatest(type);
+    if (isYear(type)) {
+      return BigDecimal.valueOf(1901);
+    }
     if (type.unsigned()) {
       return BigDecimal.ZERO;
     }
@@ -26,6 +29,9 @@ public final class Limits {
   }
 
   public static @Nullable BigDecimal greatest(FieldType type) {
+    if (isYear(type)) {
+      return BigDecimal.valueOf(2155);
+    }
     int bits = bits(type);
     if (bits > 0) {
       BigInteger past = BigInteger.ONE.shiftLeft(type.unsigned() ? bits : bits - 1);
@@ -77,6 +83,11 @@ public final class Limits {
   static String sourceName(FieldType type) {
     String name = type.sourceName();
     return name == null ? "" : name.toLowerCase(Locale.ROOT);
+  }
+
+  /** MySQL's YEAR. */
+  private static boolean isYear(FieldType type) {
+    return type.kind() == Kind.LONG && sourceName(type).startsWith("year");
   }
 
   private static int bits(FieldType type) {

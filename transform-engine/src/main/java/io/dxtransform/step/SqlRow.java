@@ -7,12 +7,10 @@ import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TimeZone;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -79,29 +77,16 @@ public final class SqlRow {
     if (computed != null && kind == Kind.STRING) {
       return value;
     }
-    if (computed != null && kind != Kind.LONG && kind != Kind.DATE) {
+    if (kind.isTemporal()) {
+      throw new NoSqlForm("the source spells dates and times in its own way");
+    }
+    if (computed != null && kind != Kind.LONG) {
       throw new NoSqlForm("the source may spell a computed value in another way");
-    }
-    if (kind.isTemporal() && !formats.hasDefaultDatePatterns()) {
-      throw new NoSqlForm("the rules set their own date formats");
-    }
-    if (kind == Kind.DATETIME) {
-      requireSteadyClock();
-      if (!formats.zone().hasSameRules(TimeZone.getDefault())) {
-        throw new NoSqlForm("column.timeZone is not the JVM's zone");
-      }
     }
     if (kind == Kind.BYTES && !formats.encoding().equals(StandardCharsets.UTF_8)) {
       throw new NoSqlForm("column.encoding is not UTF-8");
     }
     return words.asText(value, type);
-  }
-
-  /** Declines where JDBC would move a wall-clock time that the JVM's zone skips. */
-  public static void requireSteadyClock() throws NoSqlForm {
-    if (!ZoneId.systemDefault().getRules().getTransitions().isEmpty()) {
-      throw new NoSqlForm("the JVM's time zone skips some wall-clock times");
-    }
   }
 
   public void set(int field, String value, FieldType type) throws NoSqlForm {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +66,19 @@ class JobTest {
       assertThat(bench.rules.tables().stream().map(TableRule::key))
           .containsExactly("customers", "public.customers", "t_08_x", "t_09_x", "t_10_x");
       assertThat(bench.row(customer())).containsEntry("name", "!Ann Lee");
+    }
+  }
+
+  @Test
+  void aDatabaseMustHoldAllTheTablesOfOneConnection() throws Exception {
+    String shards = "`table`: [`t_[0-1]`]}, {`jdbcUrl`: [`jdbc:h2:c`], `table`: [`customers`]";
+    try (Bench bench = new Bench(folder, CUSTOMERS, job("`*`", shards, CUT))) {
+      for (TableRule rule : bench.rules.tables()) {
+        assertThat(rule.mayBeAbsent(Set.of("customers"))).isTrue();
+        assertThat(rule.mayBeAbsent(Set.of("t_0", "t_1"))).isTrue();
+        assertThat(rule.mayBeAbsent(Set.of("t_0"))).isFalse();
+        assertThat(rule.mayBeAbsent(Set.of())).isFalse();
+      }
     }
   }
 

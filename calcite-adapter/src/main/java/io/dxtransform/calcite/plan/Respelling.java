@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class Respelling {
   private static final int DEEPEST = 500;
 
+  /** The parser's time grows with the square of the operators in one expression. */
+  private static final int MOST_OPERATORS = 10_000;
+
   /** Calcite's trees take some hundred bytes for each character. */
   private static final long LONGEST = Runtime.getRuntime().maxMemory() / 600;
 
   private static final Pattern TOKEN =
       Pattern.compile(
           "\\be'(?:[^'\\\\]++|\\\\.)*+'|'[^']*+'|\"[^\"]*+\"|(?:--|//)[^\\r\\n]*+"
-              + "|/\\*.*?(?:\\*/|\\z)|[()]"
+              + "|/\\*.*?(?:\\*/|\\z)|[(),]|(?<operator>[-+*/%|<>=]|\\b(?:not|and|or|is)\\b)"
               + "|\\binterval\\s*+(?<span>'[-+\\d\\s]++[a-z][^']*+')"
               + "|::\\s*+(?<type>\\w++(?:\\s++(?:precision|varying)\\b)?(?:\\s*+\\([\\d\\s,]*+\\))?"
               + "(?:\\s++with(?:out)?\\s++time\\s++zone)?)",
@@ -40,11 +43,21 @@ final class Respelling {
     StringBuilder changed = new StringBuilder();
     int copied = 0;
     int depth = 0;
+    int[] operators = new int[DEEPEST + 1];
     for (Matcher token = TOKEN.matcher(sql); token.find(); ) {
       char first = sql.charAt(token.start());
       depth += first == '(' ? 1 : first == ')' ? -1 : 0;
       if (depth > DEEPEST) {
         throw Planner.tooComplex();
+      } else if (depth >= 0 && (first == '(' || first == ',')) {
+        operators[depth] = 0;
+      } else if (depth >= 0
+          && token.start("operator") >= 0
+          && ++operators[depth] > MOST_OPERATORS) {
+        throw SqlState.LIMIT_EXCEEDED.error(
+            "An expression has more than "
+                + MOST_OPERATORS
+                + " operators. Use IN for a long list.");
       }
       String replacement = replacement(sql, token);
       if (replacement != null) {

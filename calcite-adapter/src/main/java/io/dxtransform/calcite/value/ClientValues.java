@@ -3,6 +3,7 @@ package io.dxtransform.calcite.value;
 import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.format.ClockStamp;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
@@ -79,18 +80,22 @@ public final class ClientValues {
   }
 
   /** What {@code getObject} returns, but for an Instant, which a calendar must not move. */
-  public static Object export(Object value, Domain domain) {
+  public static Object export(Object value, Domain domain) throws SQLException {
     switch (domain) {
       case INTEGER:
         return Math.toIntExact((Long) value);
       case CHAR:
         return ((Padded) value).shown();
       case DATE:
-        return Date.valueOf((LocalDate) value);
+        Date day = Date.valueOf((LocalDate) value);
+        if (!day.toLocalDate().equals(value)) {
+          throw Failure.unsupported("a date that java.sql.Date lacks, such as 10 October 1582");
+        }
+        return day;
       case TIME:
         return new ExactTime((LocalTime) value);
       case TIMESTAMP:
-        return Timestamp.valueOf((LocalDateTime) value);
+        return ClockStamp.of((LocalDateTime) value);
 
       case INTERVAL:
         return value.toString();

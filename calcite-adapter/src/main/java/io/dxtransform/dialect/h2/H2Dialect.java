@@ -50,6 +50,7 @@ public final class H2Dialect extends Dialect implements Settings {
             Trait.MINUS,
             Trait.UNSCOPED_CTES,
             Trait.PRINTED_LABELS,
+            Trait.JAVA_TIME,
             Trait.LIMIT));
     DatabaseMetaData meta = connection.getMetaData();
     upper = meta.storesUpperCaseIdentifiers();

@@ -59,6 +59,11 @@ final class MysqlCatalog extends JdbcCatalog {
   public @Nullable Relation find(List<String> parts) throws SQLException {
     String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : database();
     String table = parts.get(parts.size() - 1);
+    if (schema.equalsIgnoreCase("information_schema")) {
+      // MySQL takes these names in any case, but lists them in one.
+      schema = "information_schema";
+      table = table.toUpperCase(Locale.ROOT);
+    }
     List<String[]> found =
         queries.list(
             "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, COALESCE(ENGINE, '')"

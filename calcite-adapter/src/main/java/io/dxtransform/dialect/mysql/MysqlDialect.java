@@ -9,6 +9,7 @@ import io.dxtransform.dialect.Floats;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.format.ClockStamp;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
@@ -19,14 +20,18 @@ import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.Calendar;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TimeZone;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -125,14 +130,24 @@ public final class MysqlDialect extends Dialect {
     if (text == null) {
       return super.read(row, position, type);
     } else if (type.kind() == Kind.DATE) {
-      return new DateColumn(java.sql.Date.valueOf(LocalDate.parse(text)));
+      return DateColumn.ofClock(LocalDate.parse(text).atStartOfDay(), DateColumn.DateType.DATE);
     } else if (type.kind() == Kind.DATETIME) {
-      return new DateColumn(Timestamp.valueOf(LocalDateTime.parse(text.replace(' ', 'T'))));
+      LocalDateTime clock = LocalDateTime.parse(text.replace(' ', 'T'));
+      if (!connectorJ && followsGap(clock)) {
+        // MariaDB's driver moves a time that the JVM's clock skips, even in its text.
+        Calendar utc = Calendar.getInstance(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+        clock =
+            LocalDateTime.ofInstant(row.getTimestamp(position, utc).toInstant(), ZoneOffset.UTC);
+      }
+      return new DateColumn(ClockStamp.of(clock));
     }
-    DateColumn time =
-        new DateColumn(Timestamp.valueOf(LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0))));
-    time.setSubType(DateColumn.DateType.TIME);
-    return time;
+    return DateColumn.ofClock(
+        LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0)), DateColumn.DateType.TIME);
+  }
+
+  private static boolean followsGap(LocalDateTime clock) {
+    ZoneRules rules = ZoneId.systemDefault().getRules();
+    return !rules.getOffset(clock).equals(rules.getOffset(clock.minusDays(1)));
   }
 
   private static @Nullable String dateText(ResultSet row, int position) throws SQLException {

@@ -52,6 +52,7 @@ public final class PostgresDialect extends Dialect {
             Trait.LATERAL_GUARD,
             Trait.KEY_GROUPING,
             Trait.CURSORS,
+            Trait.JAVA_TIME,
             Trait.LIMIT));
   }
 

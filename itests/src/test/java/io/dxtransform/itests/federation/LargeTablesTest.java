@@ -243,6 +243,9 @@ class LargeTablesTest {
       assertThat(Rows.of(connection, "select d from digits where " + terms)).hasSize(2);
       Federated.assertState(
           connection, "select " + "(".repeat(501) + "1" + ")".repeat(501), "54000", "500");
+      Federated.assertState(connection, "select 1" + " * 1".repeat(100_000), "54000", "operators");
+      Federated.assertState(
+          connection, "select" + " not".repeat(100_000) + " true", "54000", "operators");
     }
   }
 }

@@ -49,6 +49,16 @@ public final class Churn {
     }
   }
 
+  private static String diagnose(String command) throws Exception {
+    return (String)
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                command,
+                new Object[] {null},
+                new String[] {String[].class.getName()});
+  }
+
   private static long[] held() throws Exception {
     // Files are counted first, since a collection closes those that were only forgotten.
     long files =
@@ -58,15 +68,11 @@ public final class Churn {
       System.gc();
       Thread.sleep(50);
     }
-    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-    String loaders =
-        (String)
-            ManagementFactory.getPlatformMBeanServer()
-                .invoke(
-                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                    "vmClassloaderStats",
-                    new Object[] {null},
-                    new String[] {String[].class.getName()});
+    // The histogram counts live objects, where the heap's use has other threads' newest garbage
+    // too.
+    String histogram = diagnose("gcClassHistogram").strip();
+    long heap = Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+    String loaders = diagnose("vmClassloaderStats");
     return new long[] {
       Thread.getAllStackTraces().size(),
       files,

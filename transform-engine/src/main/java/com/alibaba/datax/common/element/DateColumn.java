@@ -1,8 +1,11 @@
 package com.alibaba.datax.common.element;
 
+import io.dxtransform.format.ClockStamp;
 import io.dxtransform.format.Formats;
+import java.lang.reflect.Type;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDateTime;
 import java.util.Date;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,7 @@ public class DateColumn extends PartialColumn {
 
   private DateType subType = DateType.DATETIME;
   private int extraNanos;
+  private @Nullable LocalDateTime skipped;
 
   /** Which of the three formats turns the value into text. */
   public enum DateType {
@@ -33,6 +37,9 @@ public class DateColumn extends PartialColumn {
     if (date instanceof Timestamp) {
       extraNanos = ((Timestamp) date).getNanos() % NANOS_PER_MILLI;
     }
+    if (date instanceof ClockStamp) {
+      skipped = ((ClockStamp) date).toLocalDateTime();
+    }
   }
 
   public DateColumn(java.sql.@Nullable Date date) {
@@ -49,6 +56,13 @@ public class DateColumn extends PartialColumn {
     this((Date) timestamp);
   }
 
+  /** A date or time without a zone, which stays as it is even if the JVM's clock skips it. */
+  public static DateColumn ofClock(LocalDateTime clock, DateType subType) {
+    DateColumn column = new DateColumn(ClockStamp.of(clock));
+    column.subType = subType;
+    return column;
+  }
+
   public DateType getSubType() {
     return subType;
   }
@@ -62,6 +76,9 @@ public class DateColumn extends PartialColumn {
     Long millis = asLong();
     if (millis == null) {
       return null;
+    }
+    if (skipped != null) {
+      return ClockStamp.of(skipped);
     }
     Timestamp timestamp = new Timestamp(millis);
     timestamp.setNanos(timestamp.getNanos() + extraNanos);
@@ -91,7 +108,9 @@ public class DateColumn extends PartialColumn {
       case TIME:
         return Formats.inForce().formatTime(millis);
       default:
-        return Formats.inForce().formatDatetime(millis);
+        return skipped == null
+            ? Formats.inForce().formatDatetime(millis)
+            : Formats.inForce().formatSkipped(skipped);
     }
   }
 }
