@@ -132,10 +132,7 @@ final class Risks {
   }
 
   private void markSafe(Block block, Span span) {
-    planning
-        .conditions()
-        .safeParts(block, span)
-        .forEach(part -> safe.set(part.span().from(), part.span().to()));
+    planning.conditions().harmlessParts(block, span).forEach(part -> markOwn(block, part));
   }
 
   private boolean isTextThroughout(Block block, DottedName column) {
@@ -147,7 +144,7 @@ final class Risks {
             });
   }
 
-  /** Marks what a block computes from its finished rows. Its subqueries answer for themselves. */
+  /** Marks a block's own tokens. Its subqueries answer for themselves. */
   private void markOwn(Block block, Span span) {
     for (int at = span.from(); at < span.to(); at++) {
       if (outline.owner(at) == block) {
@@ -169,7 +166,11 @@ final class Risks {
 
   private void markOutput(Block block, SelectItem output) {
     Token alias = output.alias();
-    DottedName name = output.name();
+    // To whoever uses its alias, a call that cannot fail is as good as its column.
+    DottedName name =
+        output.name() == null && alias != null
+            ? planning.conditions().harmlessCall(block, output.expression())
+            : output.name();
     boolean top = block.role() == Block.Role.TOP;
     safe.set(output.expression().to(), output.span().to());
     // MySQL and H2 let a condition name a column of the same select list.

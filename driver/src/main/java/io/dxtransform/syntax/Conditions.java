@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Picks out the conditions that are safe to test on a row before it is known to be kept. */
@@ -47,7 +48,7 @@ public final class Conditions {
 
   /** The whole of a span as a safe condition, or null. */
   public @Nullable Condition whole(Block block, Span span) {
-    Reader reader = new Reader(block, new Condition(tokens, span));
+    Reader reader = new Reader(block, new Condition(tokens, span), false);
     return reader.disjunction(span.from()) == span.to() ? reader.condition : null;
   }
 
@@ -55,25 +56,59 @@ public final class Conditions {
   public List<Condition> safeParts(Block block, Span span) {
     List<Condition> safe = known.get(span);
     if (safe == null) {
-      safe = new ArrayList<>();
-      collect(block, span, safe);
+      safe =
+          parts(span).stream()
+              .map(part -> whole(block, part))
+              .filter(Objects::nonNull)
+              .collect(Collectors.toList());
       known.put(span, safe);
     }
     return safe;
   }
 
-  private void collect(Block block, Span span, List<Condition> safe) {
+  /**
+   * The parts of a clause that can fail on no row, but for their subqueries. They are the safe ones
+   * and, on PostgreSQL, some more that only the source can test.
+   */
+  public List<Span> harmlessParts(Block block, Span span) {
+    List<Span> parts = parts(span);
+    boolean where = span.equals(block.span(Block.Clause.WHERE));
+    parts.removeIf(
+        part ->
+            new Reader(block, new Condition(tokens, part), strict).disjunction(part.from())
+                    != part.to()
+                && !(strict && where && isSemiJoin(part)));
+    return parts;
+  }
+
+  /**
+   * It becomes a join, which sees only kept rows. Any other subquery may be run for a hidden one.
+   */
+  private boolean isSemiJoin(Span part) {
+    DottedName column = DottedName.column(tokens, part.from());
+    int at = column == null ? part.to() : column.span().to();
+    return at < part.to()
+        && tokens.are(at, "IN", "(", "SELECT")
+        && tokens.after(at + 1) == part.to();
+  }
+
+  /** The column of an expression that is one call which cannot fail, or null. */
+  public @Nullable DottedName harmlessCall(Block block, Span span) {
+    DottedName column = strict ? TotalCalls.columnAt(tokens, origins, block, span.from()) : null;
+    return column != null && tokens.after(span.from() + 1) == span.to() ? column : null;
+  }
+
+  private List<Span> parts(Span span) {
+    List<Span> parts = new ArrayList<>();
     for (Span part : conjuncts(span)) {
       boolean wrapped = tokens.get(part.from()).is("(") && tokens.after(part.from()) == part.to();
       if (wrapped && !tokens.get(part.from() + 1).keyword().matches("SELECT|WITH|VALUES|TABLE")) {
-        collect(block, new Span(part.from() + 1, part.to() - 1), safe);
+        parts.addAll(parts(new Span(part.from() + 1, part.to() - 1)));
       } else {
-        Condition condition = whole(block, part);
-        if (condition != null) {
-          safe.add(condition);
-        }
+        parts.add(part);
       }
     }
+    return parts;
   }
 
   /** END can be a column's name, so nothing between the first CASE and the last END is split. */
@@ -114,10 +149,12 @@ public final class Conditions {
 
     final Condition condition;
     private final Block block;
+    private final boolean takesCalls;
     private final List<@Nullable Kind> kinds = new ArrayList<>();
     private final Set<Operand> values = EnumSet.noneOf(Operand.class);
 
-    Reader(Block block, Condition condition) {
+    Reader(Block block, Condition condition, boolean takesCalls) {
+      this.takesCalls = takesCalls;
       this.block = block;
       this.condition = condition;
     }
@@ -198,6 +235,10 @@ public final class Conditions {
       if (value != null) {
         values.add(value);
         return constants.at;
+      }
+      if (takesCalls && TotalCalls.columnAt(tokens, origins, block, from) != null) {
+        kinds.add(null);
+        return tokens.after(from + 1);
       }
       int depth = 0;
       while (tokens.get(from + depth).is("(")) {

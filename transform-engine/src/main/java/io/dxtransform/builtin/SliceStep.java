@@ -47,7 +47,7 @@ abstract class SliceStep extends TextStep {
   @Override
   final String sql(SqlRow row, String text) throws NoSqlForm {
     if (mayThrow()) {
-      row.throwIf("(COALESCE(" + row.words().length(text) + ", " + start + ") < " + start + ")");
+      row.throwIf(row.words().isShorter(text, start));
     }
     return sliceSql(row.words(), text);
   }

@@ -23,6 +23,11 @@ public interface SqlWords {
 
   String length(String text);
 
+  /** Whether the text has fewer code points than the count, which is above 0. False for NULL. */
+  default String isShorter(String text, int count) {
+    return "(COALESCE(" + length(text) + ", " + count + ") < " + count + ")";
+  }
+
   /**
    * Up to {@code count} code points from {@code start}, which counts from 0. Neither is below 0.
    */

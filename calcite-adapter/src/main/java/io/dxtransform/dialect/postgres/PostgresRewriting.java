@@ -140,7 +140,9 @@ final class PostgresRewriting implements Rewriting {
         arrays[i] = new StringBuilder();
         bindings.add((statement, position) -> statement.setObject(position, array, Types.OTHER));
         String element =
-            slot.type().kind() == Kind.OTHER ? "text" : PostgresTypes.spelling(slot.type());
+            slot.type().kind() == Kind.OTHER || slot.type().kind() == Kind.STRING
+                ? "text"
+                : PostgresTypes.spelling(slot.type());
         unnests.add("pg_catalog.unnest(?::" + element + "[]) AS v" + i);
         values.add(typed("v" + i, slot) + " AS " + dialect.quote(slot.name()));
       }

@@ -9,10 +9,13 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.Types;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Steps in PostgreSQL's SQL. */
 final class PostgresWords extends StandardWords {
+  private static final int LONGEST_PATTERN = 100;
+
   private final Queries queries;
   private @Nullable Boolean utf8;
 
@@ -68,14 +71,28 @@ final class PostgresWords extends StandardWords {
     return "pg_catalog.length(" + text + ")";
   }
 
+  /** LIKE stops at the count, and the planner can tell from its statistics how often it holds. */
+  @Override
+  public String isShorter(String text, int count) {
+    return count > LONGEST_PATTERN
+        ? super.isShorter(text, count)
+        : "((" + text + " NOT LIKE '" + StringUtils.repeat('_', count) + "%') IS TRUE)";
+  }
+
+  /** Unlike substr, left and right read only the code points that they need. */
   @Override
   public String slice(String text, String start, String count) {
-    return "pg_catalog.substr(" + text + ", " + start + " + 1, " + count + ")";
+    return "pg_catalog.left(" + sliceFrom(text, start) + ", " + count + ")";
   }
 
   @Override
   public String sliceFrom(String text, String start) {
-    return "pg_catalog.substr(" + text + ", " + start + " + 1)";
+    if (start.equals("0")) {
+      return text;
+    }
+    return StringUtils.isNumeric(start)
+        ? "pg_catalog.right(" + text + ", -" + start + ")"
+        : "pg_catalog.substr(" + text + ", " + start + " + 1)";
   }
 
   @Override

@@ -178,6 +178,36 @@ class RewriteTest {
     }
   }
 
+  @Test
+  void postgresKeepsIndexesForSubqueriesAndCallsThatCannotFail() throws SQLException {
+    try (Shop shop = new Shop(Engine.POSTGRES, 5000);
+        Connection masked = shop.source.masked(Shop.rules());
+        Connection real = shop.source.connect()) {
+      shop.both("create index on customers (lower(name))", "analyze");
+      for (String sql :
+          List.of(
+              "select phone from customers where lower(name) = '1042'",
+              "select * from (select lower(name) as n from customers) t where n = '1042'",
+              "select phone from customers where id in (select customer_id from orders where orders.id < 3)")) {
+        assertThat(Shop.plan(real, Shop.plan(masked, sql).split("sql: ", 2)[1]))
+            .as(sql)
+            .doesNotContain("Seq Scan on customers");
+        shop.assertSame(sql);
+      }
+      String failing = "(select 1 / (amount - amount) from orders limit 1)";
+      shop.assertSame(
+          "select id from customers where lower(name)::int > 5990",
+          "select n from (select lower(name) as n from customers) t where n::int > 5990",
+          "select id from customers where substr(name, 1, score - 1) = '1042'",
+          "select id from customers where id in (select id from customers where name::int > 5990)");
+      for (String test : List.of("=", "not in")) {
+        String sql =
+            "select id from customers where name = 'HIDDEN 10' and score " + test + failing;
+        assertThat(Rows.of(masked, sql)).isEmpty();
+      }
+    }
+  }
+
   @ParameterizedTest
   @MethodSource(Engine.WITH_DIALECT)
   void stagingIsNarrowedAndBounded(Engine engine) throws SQLException {
