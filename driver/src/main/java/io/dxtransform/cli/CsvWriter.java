@@ -16,6 +16,7 @@ final class CsvWriter implements RowWriter {
 
   private final List<Heading> headings;
   private final Writer out;
+  private final StringBuilder line = new StringBuilder();
 
   CsvWriter(List<Heading> headings, Writer out) throws IOException {
     this.headings = headings;
@@ -27,19 +28,31 @@ final class CsvWriter implements RowWriter {
 
   @Override
   public void write(List<@Nullable String> row) throws IOException {
+    line.setLength(0);
     for (int i = 0; i < row.size(); i++) {
-      if (i > 0) {
-        out.write(',');
-      }
       String value = row.get(i);
       if (value != null) {
         // The type alone does not say it: SQLite keeps any text in a numeric column.
         boolean negative =
-            headings.get(i).content == Content.NUMBER && NEGATIVE.matcher(value).matches();
-        out.write(negative ? value : field(value));
+            headings.get(i).content == Content.NUMBER
+                && value.startsWith("-")
+                && NEGATIVE.matcher(value).matches();
+        line.append(negative || isPlain(value) ? value : field(value));
+      }
+      line.append(i + 1 < row.size() ? "," : "");
+    }
+    out.append(line.append('\n'));
+  }
+
+  /** Whether text surely needs nothing of {@link #field}. */
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c > '~' || c == ',' || c == '"' || c == ';') {
+        return false;
       }
     }
-    out.write('\n');
+    return !text.isEmpty() && Character.isLetterOrDigit(text.charAt(0));
   }
 
   @Override

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +22,8 @@ final class JsonLinesWriter implements RowWriter {
   private final List<Heading> headings;
   private final List<String> keys = new ArrayList<>();
   private final Writer out;
+  private final Matcher number = NUMBER.matcher("");
+  private final StringBuilder line = new StringBuilder();
 
   JsonLinesWriter(List<Heading> headings, Writer out) {
     this.headings = headings;
@@ -42,11 +44,13 @@ final class JsonLinesWriter implements RowWriter {
 
   @Override
   public void write(List<@Nullable String> row) throws IOException {
-    StringJoiner object = new StringJoiner(",", "{", "}\n");
+    line.setLength(0);
+    line.append('{');
     for (int i = 0; i < keys.size(); i++) {
-      object.add(keys.get(i) + json(row.get(i), headings.get(i).content));
+      line.append(i > 0 ? "," : "").append(keys.get(i));
+      line.append(json(row.get(i), headings.get(i).content));
     }
-    out.write(object.toString());
+    out.append(line.append("}\n"));
   }
 
   @Override
@@ -54,10 +58,10 @@ final class JsonLinesWriter implements RowWriter {
     out.flush();
   }
 
-  private static String json(@Nullable String value, Content content) {
+  private String json(@Nullable String value, Content content) {
     if (value == null) {
       return "null";
-    } else if (content == Content.NUMBER && NUMBER.matcher(value).matches()) {
+    } else if (content == Content.NUMBER && number.reset(value).matches()) {
       return value;
     } else if (content == Content.TRUTH && TRUE.matcher(value).matches()) {
       return "true";

@@ -40,7 +40,10 @@ final class DateTrunc implements Definition {
 
   private static final String[] UNITS = {"year", "month", "day", "hour", "minute"};
 
-  /** Between these, a Timestamp tells its own era and is not one of PostgreSQL's infinities. */
+  /** pgjdbc reads the infinities as the ends of the range of a long. */
+  private static final long INFINITE = Long.MAX_VALUE / 2;
+
+  /** Between these, a Timestamp's clock time is that of the common era. */
   private static final long YEAR_2 = Instant.parse("0002-01-01T00:00:00Z").toEpochMilli();
 
   private static final long YEAR_10000 = Instant.parse("+10000-01-02T00:00:00Z").toEpochMilli();
@@ -73,7 +76,7 @@ final class DateTrunc implements Definition {
       public boolean apply(Row row) {
         DateColumn value = (DateColumn) row.get(field);
         Long millis = value.asLong();
-        if (millis == null) {
+        if (millis == null || Math.abs(millis) > INFINITE) {
           return true;
         } else if (!zoned && millis >= YEAR_2 && millis < YEAR_10000) {
           LocalDateTime clock = Objects.requireNonNull(value.asTimestamp()).toLocalDateTime();

@@ -9,6 +9,8 @@ import java.sql.Types;
 
 /** Steps in H2's SQL. Its text functions count UTF-16 units, but its regexes count code points. */
 final class H2Words extends StandardWords {
+  private static final int SHORT_EXPRESSION = 120;
+
   @Override
   public String text(String value) throws NoSqlForm {
     return isPlain(value) ? quoted(value) : "UTF8TOSTRING(X'" + utf8Hex(value) + "')";
@@ -30,22 +32,53 @@ final class H2Words extends StandardWords {
 
   @Override
   public String length(String text) {
-    return "CHAR_LENGTH(REGEXP_REPLACE(" + text + ", '.', '.', 'n'))";
+    return unlessAscii(
+        text,
+        "CHAR_LENGTH(" + text + ")",
+        "CHAR_LENGTH(REGEXP_REPLACE(" + text + ", '.', '.', 'n'))");
+  }
+
+  /** A code point has at most two units. */
+  @Override
+  public String isShorter(String text, int count) {
+    return "(COALESCE(CHAR_LENGTH("
+        + text
+        + ") < "
+        + 2L * count
+        + ", FALSE) AND "
+        + super.isShorter(text, count)
+        + ")";
   }
 
   @Override
   public String slice(String text, String start, String count) {
-    return "REGEXP_SUBSTR(" + sliceFrom(text, start) + ", " + first(count) + ", 1, 1, 'n')";
+    String exact = "REGEXP_SUBSTR(" + skip(text, start) + ", " + first(count) + ", 1, 1, 'n')";
+    return unlessAscii(
+        text, "SUBSTRING(" + text + " FROM " + start + " + 1 FOR " + count + ")", exact);
   }
 
   @Override
   public String sliceFrom(String text, String start) {
+    return unlessAscii(text, "SUBSTRING(" + text + " FROM " + start + " + 1)", skip(text, start));
+  }
+
+  private static String skip(String text, String start) {
     return "REGEXP_REPLACE(" + text + ", " + first(start) + ", '', 'n')";
+  }
+
+  /** Regexes are slow. The test names the text again, so it pays only for a short expression. */
+  private static String unlessAscii(String text, String quick, String exact) {
+    return quick.length() > SHORT_EXPRESSION
+        ? exact
+        : String.format(
+            "CASE WHEN CHAR_LENGTH(%1$s) = OCTET_LENGTH(%1$s) THEN %2$s ELSE %3$s END",
+            text, quick, exact);
   }
 
   /** No brace is written, as H2's driver would look for JDBC escapes and misread backticks. */
   private static String first(String count) {
-    return "'\\A.' || CHAR(123) || '0,' || (" + count + ") || CHAR(125)";
+    // H2 computes what is constant even in a branch never taken, where a count may be below 0.
+    return "'\\A.' || CHAR(123) || '0,' || ABS(" + count + ") || CHAR(125)";
   }
 
   @Override

@@ -106,13 +106,13 @@ final class MysqlRewriting implements Rewriting {
 
   @Override
   public boolean survivesCase(FieldType type) {
-    return MysqlTypes.is(type, "varchar|int|bigint|decimal|date|datetime")
+    return MysqlTypes.isAny(type, "varchar", "int", "bigint", "decimal", "date", "datetime")
         && !String.valueOf(type.sourceName()).contains("zerofill");
   }
 
   @Override
   public boolean stages(FieldType type) {
-    if (MysqlTypes.is(type, "enum|set")) {
+    if (MysqlTypes.isAny(type, "enum", "set")) {
       // The catalog shows an emoji in a label as a question mark, and escapes others.
       return !mariaDb && StringUtils.containsNone(type.sourceName(), "?\\");
     }

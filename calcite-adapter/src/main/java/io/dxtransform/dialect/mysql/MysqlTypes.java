@@ -4,6 +4,7 @@ import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.Types;
+import java.util.Arrays;
 
 /** MySQL's types as DataX sees them, whatever the driver's options make of them. */
 final class MysqlTypes {
@@ -62,10 +63,16 @@ final class MysqlTypes {
     }
   }
 
-  /** Whether the source's name for a type matches a regular expression. */
-  static boolean is(FieldType type, String names) {
+  /** Whether the source's name for a type, without its size, is this one. */
+  static boolean is(FieldType type, String name) {
     String spelling = type.sourceName();
     return spelling != null
-        && spelling.substring(0, (spelling + " ").replace('(', ' ').indexOf(' ')).matches(names);
+        && spelling.startsWith(name)
+        && (spelling.length() == name.length()
+            || !Character.isLetter(spelling.charAt(name.length())));
+  }
+
+  static boolean isAny(FieldType type, String... names) {
+    return Arrays.stream(names).anyMatch(name -> is(type, name));
   }
 }

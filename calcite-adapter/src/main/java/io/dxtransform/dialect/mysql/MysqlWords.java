@@ -60,7 +60,7 @@ final class MysqlWords extends StandardWords {
             && !type.isFloating()
             && !MysqlTypes.is(type, "year")
             && !String.valueOf(type.sourceName()).contains("zerofill");
-    if (type.kind() == Kind.STRING || plainNumber || MysqlTypes.is(type, "enum|set")) {
+    if (type.kind() == Kind.STRING || plainNumber || MysqlTypes.isAny(type, "enum", "set")) {
       return unicode(value);
     }
     throw differs(type);

@@ -73,10 +73,13 @@ class BreadthBenchmark {
     try (Database db = engine.create()) {
       People.create(db, "people", ROWS, false);
       People.create(db, "people_few", 100, false);
+      if (engine == Engine.H2) {
+        // H2 would answer a repeated query from its last result.
+        db.execute("set optimize_reuse_results 0");
+      }
       // A client in another JVM reaches an H2 in this one's memory through its server.
       String url =
-          db.url().replace("jdbc:h2:", "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/")
-              + (engine == Engine.H2 ? ";QUERY_CACHE_SIZE=0" : "");
+          db.url().replace("jdbc:h2:", "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/");
       String ours = "jdbc:dxtransform:config=%s;" + url;
       try (Contender bare = Contender.of(url);
           Contender builtIn = Contender.of(ours.formatted(People.rules(People.BUILT_IN)));
