@@ -1,8 +1,8 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
-import io.dxtransform.plan.Daemons;
 import io.dxtransform.plan.Request;
+import io.dxtransform.scan.Daemons;
 import java.sql.SQLException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;

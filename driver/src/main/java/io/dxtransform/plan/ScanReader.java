@@ -3,6 +3,7 @@ package io.dxtransform.plan;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
@@ -33,8 +34,11 @@ public final class ScanReader {
         || connection.getHoldability() != ResultSet.CLOSE_CURSORS_AT_COMMIT) {
       return scan.open(request.wire().query(sql, 0, fetchSize, false), request.execution());
     }
-    ReadAhead cursor = new ReadAhead(source, request, sql, fetchSize);
+    ReadAhead cursor =
+        new ReadAhead(
+            source, prefix -> request.wire().run(new Sql().add(prefix).add(sql)), fetchSize);
     try {
+      request.working(cursor::interrupt);
       ResultSet first = Objects.requireNonNull(cursor.next());
       wasShort = cursor.isExhausted();
       return scan.open(first, cursor, request.execution());

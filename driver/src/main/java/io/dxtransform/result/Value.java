@@ -29,6 +29,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Hex;
+import org.apache.commons.lang3.BooleanUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +45,7 @@ public final class Value {
   private static final Pattern ZONED = Pattern.compile(".*:.*[+-]\\d\\d(:\\d\\d)*");
 
   private final @Nullable Object object;
-  private final @Nullable String text;
+  private @Nullable String text;
   private final Habit habit;
 
   public Value(@Nullable Object object, @Nullable String text) {
@@ -58,8 +60,9 @@ public final class Value {
 
   /** A plain Java value, with the text that databases usually give it. */
   public static Value of(@Nullable Object object) {
-    if (object instanceof BigDecimal) {
-      return new Value(object, ((BigDecimal) object).toPlainString());
+    if (object instanceof Number) {
+      // Its text is made if it is asked for.
+      return new Value(object, null);
     } else if (object instanceof Timestamp) {
       return new Value(object, Times.STAMP.format(((Timestamp) object).toLocalDateTime()));
     } else if (object instanceof Instant) {
@@ -91,7 +94,7 @@ public final class Value {
 
   /** About how much memory it takes. */
   public long bytes() {
-    return 56 + (text == null ? 0 : (object instanceof String ? 2L : 3L) * text.length());
+    return 56 + (object instanceof String ? 2L : 3L) * StringUtils.length(getString());
   }
 
   boolean isNull() {
@@ -103,6 +106,10 @@ public final class Value {
   }
 
   public @Nullable String getString() {
+    if (text == null && object instanceof Number) {
+      text =
+          object instanceof BigDecimal ? ((BigDecimal) object).toPlainString() : object.toString();
+    }
     return text;
   }
 
@@ -110,8 +117,7 @@ public final class Value {
     if (object == null || object instanceof Boolean) {
       return Boolean.TRUE.equals(object);
     }
-    Boolean named =
-        org.apache.commons.lang3.BooleanUtils.toBooleanObject(String.valueOf(text).trim());
+    Boolean named = BooleanUtils.toBooleanObject(String.valueOf(getString()).trim());
     if (named != null) {
       return named;
     } else if (number().signum() != 0 && number().compareTo(BigDecimal.ONE) < 0) {
@@ -156,8 +162,8 @@ public final class Value {
   }
 
   double getDouble() throws SQLException {
-    if (object instanceof Double || NOT_FINITE.contains(text)) {
-      return Double.parseDouble(String.valueOf(text));
+    if (object instanceof Double || NOT_FINITE.contains(getString())) {
+      return Double.parseDouble(String.valueOf(getString()));
     }
     return object == null ? 0 : number().doubleValue();
   }
@@ -180,7 +186,7 @@ public final class Value {
     try {
       return object instanceof BigDecimal
           ? (BigDecimal) object
-          : new BigDecimal(String.valueOf(text).trim());
+          : new BigDecimal(String.valueOf(getString()).trim());
     } catch (NumberFormatException e) {
       throw mismatch("a number");
     }
@@ -200,13 +206,13 @@ public final class Value {
         && !(object instanceof String)) {
       throw mismatch("bytes");
     }
-    return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+    return org.apache.commons.codec.binary.StringUtils.getBytesUtf8(getString());
   }
 
   /** Serves the streams of ASCII and of Unicode, which agree while the text is ASCII. */
   @Nullable InputStream ascii() throws SQLException {
     if (object instanceof byte[]
-        || (text != null && !StandardCharsets.US_ASCII.newEncoder().canEncode(text))) {
+        || !StandardCharsets.US_ASCII.newEncoder().canEncode(String.valueOf(getString()))) {
       throw mismatch("ASCII");
     }
     return as(InputStream.class);
@@ -250,7 +256,7 @@ public final class Value {
   }
 
   private boolean isZoned() {
-    return object instanceof OffsetDateTime || ZONED.matcher(String.valueOf(text)).matches();
+    return object instanceof OffsetDateTime || ZONED.matcher(String.valueOf(getString())).matches();
   }
 
   private OffsetDateTime offsetDateTime() throws SQLException {
@@ -280,7 +286,7 @@ public final class Value {
   }
 
   private boolean isClock() {
-    return CLOCK.matcher(String.valueOf(text)).matches();
+    return CLOCK.matcher(String.valueOf(getString())).matches();
   }
 
   private LocalDateTime dated() throws SQLException {
@@ -294,9 +300,9 @@ public final class Value {
     if (object instanceof OffsetDateTime) {
       return instant().toLocalDateTime();
     } else if (object instanceof Timestamp || object instanceof java.sql.Date) {
-      return Times.shown((java.util.Date) object, String.valueOf(text));
+      return Times.shown((java.util.Date) object, String.valueOf(getString()));
     }
-    String written = String.valueOf(text).trim().replace(' ', 'T');
+    String written = String.valueOf(getString()).trim().replace(' ', 'T');
     try {
       if (written.indexOf('T') > 0) {
         return LocalDateTime.parse(written);
@@ -315,7 +321,7 @@ public final class Value {
       return type.cast(object);
     }
     try {
-      return type.cast(convert(type, String.valueOf(text)));
+      return type.cast(convert(type, String.valueOf(getString())));
     } catch (IllegalArgumentException | java.net.MalformedURLException e) {
       throw mismatch(type.getName());
     }

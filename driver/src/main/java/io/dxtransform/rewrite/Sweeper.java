@@ -2,7 +2,7 @@ package io.dxtransform.rewrite;
 
 import io.dxtransform.chain.Ledger;
 import io.dxtransform.dialect.Name;
-import io.dxtransform.plan.Daemons;
+import io.dxtransform.scan.Daemons;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;

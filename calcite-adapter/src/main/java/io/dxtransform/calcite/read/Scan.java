@@ -92,8 +92,10 @@ public final class Scan implements Operator {
   public Rows open(Context context, Demand demand) throws SQLException {
     Where where = new Where(dataset, context);
     String sql = sql(where, demand);
+    boolean isLong =
+        demand.keys().isEmpty() && demand.rows() >= Site.LARGE && dataset.size() >= Site.LARGE;
     SourceStatement statement = new SourceStatement(dataset, context);
-    KeptRows rows = statement.run(sql, where.bound(), scan);
+    KeptRows rows = statement.run(sql, where.bound(), scan, isLong);
     boolean direct = dataset.expansion() == null;
     Rows values =
         () -> {

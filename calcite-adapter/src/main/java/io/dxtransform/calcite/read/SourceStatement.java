@@ -5,11 +5,11 @@ import io.dxtransform.calcite.run.Context;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -40,21 +40,29 @@ final class SourceStatement implements Context.Fetch {
     this.source = site.borrow();
   }
 
-  KeptRows run(String sql, List<String> parameters, TableScan scan) throws SQLException {
+  /** A scan that is likely to be long reads ahead, where the source lets it. */
+  KeptRows run(String sql, List<String> parameters, TableScan scan, boolean isLong)
+      throws SQLException {
     context.opened(this);
     context.checkRunning();
     Namespace.Expansion expansion = dataset.expansion();
-    ResultSet result =
-        expansion == null
-            ? execute(sql, parameters)
-            : expansion.query(source, sql, context.execution());
-    KeptRows kept = scan.open(result, context.execution());
+    KeptRows kept;
+    if (expansion != null) {
+      kept = scan.open(expansion.query(source, sql, context.execution()), context.execution());
+    } else if (isLong && dataset.dialect().has(Trait.CURSORS)) {
+      ReadAhead cursor =
+          new ReadAhead(
+              source, prefix -> prepare(prefix + sql, parameters).execute(), Dialect.FETCH_SIZE);
+      kept = scan.open(Objects.requireNonNull(cursor.next()), cursor, context.execution());
+    } else {
+      kept = scan.open(prepare(sql, parameters).executeQuery(), context.execution());
+    }
     rows = kept;
     failed = false;
     return kept;
   }
 
-  private ResultSet execute(String sql, List<String> parameters) throws SQLException {
+  private PreparedStatement prepare(String sql, List<String> parameters) throws SQLException {
     PreparedStatement prepared = source.connection().prepareStatement(sql);
     statement = prepared;
     prepared.setFetchSize(dataset.dialect().streamingFetchSize());
@@ -62,7 +70,7 @@ final class SourceStatement implements Context.Fetch {
       prepared.setString(i + 1, parameters.get(i));
     }
     context.checkRunning();
-    return prepared.executeQuery();
+    return prepared;
   }
 
   /** Moves to the next kept row. At the end it frees the connection at once. */

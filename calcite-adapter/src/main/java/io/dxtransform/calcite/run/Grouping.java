@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** GROUP BY. A row holds the keys, the number of its grouping set, and then each fold's result. */
@@ -30,7 +31,7 @@ public final class Grouping implements Operator {
   @Override
   public Rows open(Context context, Demand demand) throws SQLException {
     Buffer result = new Buffer(context);
-    Map<List<@Nullable Object>, Fold.State[]> groups = new LinkedHashMap<>();
+    Map<Object, Fold.State[]> groups = new LinkedHashMap<>();
     for (int set = 0; set < sets.size(); set++) {
       if (sets.get(set).isEmpty()) {
         group(groups, set, Expr.NO_ROW, result);
@@ -61,10 +62,7 @@ public final class Grouping implements Operator {
   }
 
   private Fold.State[] group(
-      Map<List<@Nullable Object>, Fold.State[]> groups,
-      int set,
-      @Nullable Object[] row,
-      Buffer result)
+      Map<Object, Fold.State[]> groups, int set, @Nullable Object[] row, Buffer result)
       throws SQLException {
     @Nullable Object[] head = new Object[keys.length + 1 + folds.size()];
     BitSet grouped = sets.get(set);
@@ -72,7 +70,9 @@ public final class Grouping implements Operator {
       head[key] = row[keys[key]];
     }
     head[keys.length] = (long) set;
-    List<@Nullable Object> key = Values.key(head, keys.length + 1);
+    boolean lone = keys.length == 1 && sets.size() == 1 && head[0] != null;
+    Object key =
+        lone ? Values.key(Objects.requireNonNull(head[0])) : Values.key(head, keys.length + 1);
     Fold.State[] states = groups.get(key);
     if (states == null) {
       result.add(head);

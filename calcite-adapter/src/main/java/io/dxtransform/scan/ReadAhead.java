@@ -1,8 +1,6 @@
-package io.dxtransform.plan;
+package io.dxtransform.scan;
 
 import io.dxtransform.error.SqlState;
-import io.dxtransform.lexer.Sql;
-import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.Source;
 import io.dxtransform.source.Transactions;
 import java.sql.Connection;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A cursor whose next batch another thread fetches while the chain and the client work on this one.
  * With the real driver's own cursor, the server waits for all that time.
  */
-final class ReadAhead implements KeptRows.Batches {
+public final class ReadAhead implements KeptRows.Batches {
   private static final AtomicLong CURSORS = new AtomicLong();
   private static final ExecutorService THREADS =
       new ThreadPoolExecutor(
@@ -48,25 +46,30 @@ final class ReadAhead implements KeptRows.Batches {
   private volatile boolean exhausted;
   private boolean closed;
 
-  ReadAhead(Source source, Request request, Sql query, int size) throws SQLException {
+  /** Runs a query after the words that make it a cursor. */
+  public interface Declaration {
+    void run(String prefix) throws SQLException;
+  }
+
+  /** The source has cursors, and is in a transaction. */
+  public ReadAhead(Source source, Declaration query, int size) throws SQLException {
     this.connection = source.connection();
     this.size = size;
     transaction = source.transactions().mark();
-    request.wire().run(new Sql().add("DECLARE " + name + " NO SCROLL CURSOR FOR ").add(query));
+    query.run("DECLARE " + name + " NO SCROLL CURSOR FOR ");
     for (int i = 0; i < statements.length; i++) {
       statements[i] =
           connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
     }
-    request.working(this::interrupt);
   }
 
-  private void interrupt() throws SQLException {
+  public void interrupt() throws SQLException {
     for (Statement statement : statements) {
       statement.cancel();
     }
   }
 
-  boolean isExhausted() {
+  public boolean isExhausted() {
     return exhausted;
   }
 

@@ -1,4 +1,4 @@
-package io.dxtransform.plan;
+package io.dxtransform.scan;
 
 import java.util.concurrent.ThreadFactory;
 
