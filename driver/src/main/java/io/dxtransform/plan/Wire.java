@@ -4,6 +4,7 @@ import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.result.ParameterTypes;
+import io.dxtransform.source.Cancels;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -174,6 +175,7 @@ public final class Wire {
     private long maxRows;
     private int fetchSize;
     private volatile boolean closed;
+    private volatile boolean running;
     private final int usualFetchSize;
 
     Line(
@@ -201,7 +203,19 @@ public final class Wire {
         maxRows = rows;
         fetchSize = size;
       }
-      request.working(this);
+      running = true;
+      try {
+        request.working(this);
+        return execute();
+      } finally {
+        // A cancel that is on its way must arrive before the next statement starts.
+        synchronized (this) {
+          running = false;
+        }
+      }
+    }
+
+    private boolean execute() throws SQLException {
       if (sql != null) {
         text.bind((PreparedStatement) statement, true);
         return ((PreparedStatement) statement).execute();
@@ -224,9 +238,11 @@ public final class Wire {
     }
 
     @Override
-    public void interrupt() throws SQLException {
+    public synchronized void interrupt() throws SQLException {
       // Connector/J's isClosed waits for the very call that we mean to stop.
-      if (!closed) {
+      if (running) {
+        Cancels.send(connection, statement);
+      } else if (!closed) {
         statement.cancel();
       }
     }

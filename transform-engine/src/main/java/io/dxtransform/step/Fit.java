@@ -173,6 +173,9 @@ public final class Fit {
     if ((sourceName.equals("json") || sourceName.equals("jsonb")) && !StrictJson.isValid(text)) {
       throw new BadValue("it is not JSON");
     }
+    if (!type.labels().isEmpty() && !type.labels().contains(text)) {
+      throw new BadValue("it is none of the enum's labels");
+    }
     return text;
   }
 

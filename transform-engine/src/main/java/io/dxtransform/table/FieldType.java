@@ -1,6 +1,9 @@
 package io.dxtransform.table;
 
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,7 @@ public final class FieldType {
   private final int precision;
   private final int scale;
   private final boolean unsigned;
+  private List<String> labels = Collections.emptyList();
 
   /**
    * Describes a type.
@@ -41,6 +45,18 @@ public final class FieldType {
   /** The VARCHAR that a text step gives its column. */
   public static FieldType text(int width) {
     return new FieldType(Kind.STRING, Types.VARCHAR, null, width, 0, false);
+  }
+
+  /** The same type as an enum, which holds only these texts. */
+  public FieldType withLabels(List<String> all) {
+    FieldType type = new FieldType(kind, jdbcType, sourceName, precision, scale, unsigned);
+    type.labels = Collections.unmodifiableList(new ArrayList<>(all));
+    return type;
+  }
+
+  /** Empty unless this is an enum whose labels are known. */
+  public List<String> labels() {
+    return labels;
   }
 
   public Kind kind() {
@@ -85,7 +101,8 @@ public final class FieldType {
         && Objects.equals(sourceName, that.sourceName)
         && precision == that.precision
         && scale == that.scale
-        && unsigned == that.unsigned;
+        && unsigned == that.unsigned
+        && labels.equals(that.labels);
   }
 
   @Override

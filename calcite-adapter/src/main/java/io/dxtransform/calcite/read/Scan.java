@@ -25,6 +25,7 @@ public final class Scan implements Operator {
   private final Dataset dataset;
   private final int[] columns;
   private final List<Where.Condition> conditions;
+  private final boolean whole;
   private final TableScan scan;
   private final String select;
   private final CellReader[] readers;
@@ -34,6 +35,7 @@ public final class Scan implements Operator {
     this.dataset = dataset;
     this.columns = wanted.stream().toArray();
     this.conditions = new ArrayList<>(filters);
+    this.whole = filters.isEmpty();
     this.readers = new CellReader[columns.length];
     BitSet fields = new BitSet();
     StringJoiner names = new StringJoiner(", ").setEmptyValue("1");
@@ -92,8 +94,7 @@ public final class Scan implements Operator {
   public Rows open(Context context, Demand demand) throws SQLException {
     Where where = new Where(dataset, context);
     String sql = sql(where, demand);
-    boolean isLong =
-        demand.keys().isEmpty() && demand.rows() >= Site.LARGE && dataset.size() >= Site.LARGE;
+    boolean isLong = whole && demand.keys().isEmpty() && demand.rows() >= Site.LARGE;
     SourceStatement statement = new SourceStatement(dataset, context);
     KeptRows rows = statement.run(sql, where.bound(), scan, isLong);
     boolean direct = dataset.expansion() == null;

@@ -7,6 +7,7 @@ import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.TableScan;
+import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -97,15 +98,10 @@ final class SourceStatement implements Context.Fetch {
     }
     cancelled = true;
     Connection connection = source.connection();
-    Statement running = statement;
+
     try (Closer unused = site.scansApart() ? () -> connection.abort(Runnable::run) : () -> {}) {
-      if (dataset.dialect().has(Trait.POSTGRES_TOKENS)) {
-        // pgjdbc ignores a statement's cancel() while it waits for more rows of a result.
-        connection.getClass().getMethod("cancelQuery").invoke(connection);
-      } else if (running != null) {
-        running.cancel();
-      }
-    } catch (SQLException | ReflectiveOperationException e) {
+      Cancels.send(connection, statement);
+    } catch (SQLException e) {
       LOG.log(Level.FINE, "A source ignored the order to stop", e);
     }
   }

@@ -88,6 +88,15 @@ final class H2Catalog extends JdbcCatalog {
       FieldType type = typeOf(meta, i, spelling);
       if (spelling.equals("UUID")) {
         type = new FieldType(Kind.OTHER, type.jdbcType(), spelling, FieldType.UNLIMITED, 0, false);
+      } else if (spelling.startsWith("ENUM")) {
+        type =
+            type.withLabels(
+                queries.list(
+                    "SELECT VALUE_NAME FROM INFORMATION_SCHEMA.ENUM_VALUES WHERE OBJECT_SCHEMA = ? AND OBJECT_NAME = ? AND ENUM_IDENTIFIER = ?",
+                    row -> row.getString(1),
+                    name.schema(),
+                    name.name(),
+                    Integer.toString(i)));
       } else if (spelling.matches("CHARACTER VARYING|VARCHAR_IGNORECASE|DECFLOAT.*")) {
         type = new FieldType(type.kind(), type.jdbcType(), spelling, FieldType.UNLIMITED, 0, false);
       }

@@ -13,7 +13,6 @@ import java.sql.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
 
 /** Subqueries in MySQL and MariaDB. */
 final class MysqlRewriting implements Rewriting {
@@ -113,8 +112,7 @@ final class MysqlRewriting implements Rewriting {
   @Override
   public boolean stages(FieldType type) {
     if (MysqlTypes.isAny(type, "enum", "set")) {
-      // The catalog shows an emoji in a label as a question mark, and escapes others.
-      return !mariaDb && StringUtils.containsNone(type.sourceName(), "?\\");
+      return !mariaDb && MysqlTypes.spellsLabelsPlainly(type.sourceName());
     }
     return (type.kind() != Kind.OTHER && !MysqlTypes.is(type, "bit"))
         || MysqlTypes.is(type, "json");

@@ -4,10 +4,18 @@ import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL's types as DataX sees them, whatever the driver's options make of them. */
 final class MysqlTypes {
+  private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
+
   private MysqlTypes() {}
 
   /** A column's type, from DATA_TYPE, COLUMN_TYPE, and its length or digits. */
@@ -16,7 +24,23 @@ final class MysqlTypes {
     Kind kind = name.matches("enum|set|json") ? Kind.OTHER : JdbcCatalog.kindOf(jdbcType);
     int size = precision > Integer.MAX_VALUE ? FieldType.UNLIMITED : (int) precision;
     boolean unsigned = kind.isNumber() && spelling.contains("unsigned");
-    return new FieldType(kind, jdbcType, spelling, size, scale, unsigned);
+    FieldType type = new FieldType(kind, jdbcType, spelling, size, scale, unsigned);
+    return name.equals("enum") && spellsLabelsPlainly(spelling)
+        ? type.withLabels(labels(spelling))
+        : type;
+  }
+
+  /** The catalog shows an emoji in a label as a question mark, and escapes others. */
+  static boolean spellsLabelsPlainly(@Nullable String spelling) {
+    return StringUtils.containsNone(spelling, "?\\");
+  }
+
+  private static List<String> labels(String spelling) {
+    List<String> labels = new ArrayList<>();
+    for (Matcher label = LABEL.matcher(spelling); label.find(); ) {
+      labels.add(label.group(1).replace("''", "'"));
+    }
+    return labels;
   }
 
   private static int jdbcTypeOf(String name) {

@@ -12,6 +12,7 @@ import io.dxtransform.table.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +68,8 @@ final class PostgresCatalog implements Catalog {
           + " || pg_catalog.quote_ident(collname) FROM pg_catalog.pg_collation"
           + " WHERE oid = attcollation AND collname <> 'default'),"
           + " (SELECT attnum = ANY (conkey) FROM pg_catalog.pg_constraint"
-          + " WHERE conrelid = attrelid AND contype = 'p')"
+          + " WHERE conrelid = attrelid AND contype = 'p'),"
+          + " ARRAY(SELECT enumlabel::text FROM pg_catalog.pg_enum WHERE enumtypid = atttypid)"
           + " FROM a, LATERAL (SELECT typname, typcategory FROM pg_catalog.pg_type"
           + " WHERE oid = atttypid AND typtype <> 'd' OFFSET 0) t ORDER BY attrelid, attnum";
 
@@ -239,8 +241,10 @@ final class PostgresCatalog implements Catalog {
       if (row.getBoolean(9)) {
         key.add(fields.size());
       }
+      List<String> labels = Arrays.asList((String[]) row.getArray(10).getArray());
       FieldType type =
-          PostgresTypes.of(row.getString(4), row.getString(5), row.getString(6), row.getInt(7));
+          PostgresTypes.of(row.getString(4), row.getString(5), row.getString(6), row.getInt(7))
+              .withLabels(labels);
       fields.add(new Field(row.getString(2), type, !row.getBoolean(3)));
       return this;
     }

@@ -15,7 +15,7 @@ import java.util.Locale;
 
 /**
  * Times joins of two PostgreSQL databases through the driver and through Calcite's stock JDBC
- * adapter, which masks nothing. It needs Calcite on the class path; see docs/federation.md.
+ * adapter, which masks nothing. It needs Calcite on the class path; see docs/performance.md.
  */
 public final class FederationBenchmark {
   private static final String JOIN =

@@ -3,7 +3,9 @@ package io.dxtransform.itests.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
+import io.dxtransform.itests.fixture.Project;
 import io.dxtransform.itests.fixture.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,6 +90,31 @@ class DirtyRowsTest {
         ResultSet result = statement.executeQuery(sql);
         Rows.of(result);
         assertThat(result.getWarnings().getMessage()).contains("2");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Engine.WITH_DIALECT)
+  void textThatIsNoLabelOfAnEnumMakesItsRowDirty(Engine engine) throws SQLException {
+    String labels = "enum ('a', 'it''s', '好')";
+    String rules =
+        """
+        {"tables": {"t": {"transformer": [{"name": "dx_aviator", "parameter": {"column": "mood", "code": "wanted"}}]}},
+         "dirtyLog": {"path": "log"}}
+        """;
+    try (Database db = engine.create()) {
+      if (engine == Engine.POSTGRES) {
+        db.execute("create type moods as " + labels);
+      }
+      db.execute(
+          "create table t (wanted varchar(9), mood "
+              + (engine == Engine.POSTGRES ? "moods" : labels)
+              + ")",
+          "insert into t values ('it''s', 'a'), ('好', 'a'), ('***', 'a')");
+      try (Connection masked = db.masked(Project.write("rules.json", rules))) {
+        assertThat(Rows.of(masked, "select mood from t")).containsExactly("it's", "好");
+        assertThat(Rows.of(masked, "select count(*) from t")).containsExactly("2");
       }
     }
   }
