@@ -2,6 +2,7 @@ package io.dxtransform.itests.bench;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -32,8 +33,7 @@ public final class Client {
     }
     Client client = new Client();
     BufferedReader in =
-        new java.io.BufferedReader(
-            new java.io.InputStreamReader(System.in, StandardCharsets.UTF_8));
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       System.out.println(client.answer(line.split("\t")));
     }

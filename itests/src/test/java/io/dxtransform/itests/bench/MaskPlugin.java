@@ -6,6 +6,7 @@ import io.dxtransform.itests.fixture.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.spi.ToolProvider;
 
 /** Builds a plugin with the benchmarks' three masks. */
 final class MaskPlugin {
@@ -45,10 +46,7 @@ final class MaskPlugin {
   }
 
   private static void run(String tool, String... arguments) {
-    assertThat(
-            java.util.spi.ToolProvider.findFirst(tool)
-                .orElseThrow()
-                .run(System.out, System.err, arguments))
+    assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments))
         .isZero();
   }
 }
