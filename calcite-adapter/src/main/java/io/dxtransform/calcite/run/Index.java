@@ -58,7 +58,7 @@ final class Index {
     long number = number(key);
     Object other = key instanceof Long ? null : key;
     int mask = firsts.length - 1;
-    int place = (int) (number * GOLDEN_RATIO >>> Integer.SIZE) & mask;
+    int place = (int) ((number * GOLDEN_RATIO) >>> Integer.SIZE) & mask;
     while (firsts[place] != 0
         && (numbers[place] != number
             || !Objects.equals(other, others == null ? null : others[place]))) {
