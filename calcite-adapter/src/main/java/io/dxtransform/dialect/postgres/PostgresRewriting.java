@@ -5,6 +5,7 @@ import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -128,7 +129,7 @@ final class PostgresRewriting implements Rewriting {
     }
 
     @Override
-    public String select(List<Binding> bindings) {
+    public String select(List<Binding> bindings) throws SQLException {
       if (slots.isEmpty()) {
         return "SELECT FROM pg_catalog.generate_series(1, " + rows + ")";
       }
@@ -138,6 +139,12 @@ final class PostgresRewriting implements Rewriting {
         Slot slot = slots.get(i);
         String array = arrays[i].append('}').toString();
         arrays[i] = new StringBuilder();
+        if (array.indexOf(0) >= 0) {
+          throw SqlState.refusal(
+              "to stage the column " + slot.name(),
+              "a step wrote text with a NUL, which PostgreSQL cannot hold",
+              "Leave the column out, or read the table with a plain SELECT");
+        }
         bindings.add((statement, position) -> statement.setObject(position, array, Types.OTHER));
         String element =
             slot.type().kind() == Kind.OTHER || slot.type().kind() == Kind.STRING
