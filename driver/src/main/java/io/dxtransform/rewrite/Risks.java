@@ -62,6 +62,8 @@ final class Risks {
   private final Map<String, List<DottedName>> aliased = new HashMap<>();
   private final List<DottedName> compared = new ArrayList<>();
   private final Map<Block, Set<String>> conditionNames = new HashMap<>();
+  private final Map<Block, List<Span>> doubtful = new HashMap<>();
+  private final boolean needsBarrier;
   private boolean any;
   private boolean absorbsNull;
 
@@ -80,6 +82,14 @@ final class Risks {
       if (!safe.get(at) && !GRAMMAR.has(name.last())) {
         unsafe.add(name);
         any |= !tokens.get(name.span().to()).is("(");
+      }
+    }
+    Probes probes = new Probes(planning, unsafe, doubtful);
+    needsBarrier = probes.needBarrier();
+    for (DottedName name : uses.names()) {
+      if (safe.get(name.span().from()) && probes.feedsFailingSubquery(name)) {
+        unsafe.add(name);
+        any = true;
       }
     }
     for (int at = safe.nextClearBit(0); at < tokens.size(); at = safe.nextClearBit(at + 1)) {
@@ -132,7 +142,13 @@ final class Risks {
   }
 
   private void markSafe(Block block, Span span) {
-    planning.conditions().harmlessParts(block, span).forEach(part -> markOwn(block, part));
+    for (Span part : planning.conditions().parts(span)) {
+      if (planning.conditions().isHarmless(block, span, part)) {
+        markOwn(block, part);
+      } else {
+        doubtful.computeIfAbsent(block, key -> new ArrayList<>()).add(part);
+      }
+    }
   }
 
   private boolean isTextThroughout(Block block, DottedName column) {
@@ -213,6 +229,11 @@ final class Risks {
   /** Whether the statement can make something of a NULL, so that hiding a value is not enough. */
   boolean absorbsNull() {
     return absorbsNull;
+  }
+
+  /** Whether a condition could fail on a hidden row even if that row's columns are held back. */
+  boolean needsBarrier() {
+    return needsBarrier;
   }
 
   BitSet of(FromItem item) {

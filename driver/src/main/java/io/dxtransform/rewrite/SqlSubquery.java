@@ -43,20 +43,23 @@ final class SqlSubquery implements Subquery {
     BitSet risky = kept == null ? new BitSet() : risks.of(item);
     risky.and(needed);
     boolean lateral = dialect.has(Trait.LATERAL_GUARD);
-    boolean fenced =
-        !lateral
-            && !risky.isEmpty()
-            && (risks.absorbsNull()
-                || !risky.stream()
-                    .allMatch(
-                        field ->
-                            table.changes(field)
-                                || rewriting.survivesCase(table.storedType(field))));
+    boolean barrier = kept != null && risks.needsBarrier();
+    boolean nullHides =
+        !risks.absorbsNull()
+            && risky.stream()
+                .allMatch(
+                    field ->
+                        table.changes(field) || rewriting.survivesCase(table.storedType(field)));
+    boolean fenced = !lateral && (barrier || (!risky.isEmpty() && !nullHides));
     StringJoiner columns =
         new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
     StringJoiner held =
         new StringJoiner(", ", ", LATERAL (SELECT ", rewriting.fence() + ") dx_kept")
             .setEmptyValue("");
+    if (lateral && barrier) {
+      // A condition without a column is then tested on a join's rows, and not on the scan's.
+      held.add("1 AS dx_passed");
+    }
     for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
       String name = dialect.quote(table.fields().get(field).name());
       String value = table.changes(field) ? form.value(field) : ROW + "." + name;
@@ -73,7 +76,7 @@ final class SqlSubquery implements Subquery {
     }
     Sql narrowing = Narrowing.of(planning, item);
     // The source cannot move the user's conditions on a held column to the table's indexes.
-    Sql where = new Sql().add(risky.isEmpty() ? new Sql() : narrowing).and(kept);
+    Sql where = new Sql().add(risky.isEmpty() && !fenced ? new Sql() : narrowing).and(kept);
     sql.add(columns.toString())
         .add(planning.from(item, ROW))
         .add(held.toString())

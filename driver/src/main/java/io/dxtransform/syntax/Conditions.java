@@ -67,18 +67,13 @@ public final class Conditions {
   }
 
   /**
-   * The parts of a clause that can fail on no row, but for their subqueries. They are the safe ones
-   * and, on PostgreSQL, some more that only the source can test.
+   * Whether a part of a clause can fail on no row, but for its subquery. The safe ones cannot and,
+   * on PostgreSQL, nor can some more that only the source can test.
    */
-  public List<Span> harmlessParts(Block block, Span span) {
-    List<Span> parts = parts(span);
-    boolean where = span.equals(block.span(Block.Clause.WHERE));
-    parts.removeIf(
-        part ->
-            new Reader(block, new Condition(tokens, part), strict).disjunction(part.from())
-                    != part.to()
-                && !(strict && where && isSemiJoin(part)));
-    return parts;
+  public boolean isHarmless(Block block, Span clause, Span part) {
+    return new Reader(block, new Condition(tokens, part), strict).disjunction(part.from())
+            == part.to()
+        || (strict && clause.equals(block.span(Block.Clause.WHERE)) && isSemiJoin(part));
   }
 
   /**
@@ -98,7 +93,8 @@ public final class Conditions {
     return column != null && tokens.after(span.from() + 1) == span.to() ? column : null;
   }
 
-  private List<Span> parts(Span span) {
+  /** The conditions that AND joins in a clause. */
+  public List<Span> parts(Span span) {
     List<Span> parts = new ArrayList<>();
     for (Span part : conjuncts(span)) {
       boolean wrapped = tokens.get(part.from()).is("(") && tokens.after(part.from()) == part.to();
