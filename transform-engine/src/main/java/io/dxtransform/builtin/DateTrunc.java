@@ -40,9 +40,6 @@ final class DateTrunc implements Definition {
 
   private static final String[] UNITS = {"year", "month", "day", "hour", "minute"};
 
-  /** pgjdbc reads the infinities as the ends of the range of a long. */
-  private static final long INFINITE = Long.MAX_VALUE / 2;
-
   /** Between these, a Timestamp's clock time is that of the common era. */
   private static final long YEAR_2 = Instant.parse("0002-01-01T00:00:00Z").toEpochMilli();
 
@@ -76,7 +73,7 @@ final class DateTrunc implements Definition {
       public boolean apply(Row row) {
         DateColumn value = (DateColumn) row.get(field);
         Long millis = value.asLong();
-        if (millis == null || Math.abs(millis) > INFINITE) {
+        if (millis == null || Limits.isInfinite(millis)) {
           return true;
         } else if (!zoned && millis >= YEAR_2 && millis < YEAR_10000) {
           LocalDateTime clock = Objects.requireNonNull(value.asTimestamp()).toLocalDateTime();

@@ -44,6 +44,11 @@ public final class Limits {
     return new BigDecimal(nines, type.scale());
   }
 
+  /** pgjdbc reads the infinite dates as the ends of the range of a long. */
+  public static boolean isInfinite(long millis) {
+    return Math.abs(millis) > Long.MAX_VALUE / 2;
+  }
+
   /** Whether a time or timestamp is an instant, and not just what a clock shows. */
   public static boolean isZoned(FieldType type) {
     String name = sourceName(type);

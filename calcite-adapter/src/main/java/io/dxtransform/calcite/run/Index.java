@@ -2,27 +2,27 @@ package io.dxtransform.calcite.run;
 
 import io.dxtransform.calcite.value.Values;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds buffered rows by key, in their order. A key that holds a NULL finds nothing. */
 final class Index {
   /** The bytes of one place in the table. */
-  private static final int PLACE = 20;
+  private static final int PLACE = Integer.BYTES + Long.BYTES;
 
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private final List<@Nullable Object[]> rows;
 
-  /** An open hash table of the first row of each key, counted from 1. */
-  private final int[] firsts;
-
-  /** For each place in the table, a key that is a Long, or else its hash. */
+  /** An open hash table of whole-number keys, with the first row of each counted from 1. */
   private final long[] numbers;
 
-  /** For each place in the table, a key that is no Long. Null while all keys are. */
-  private @Nullable Object @Nullable [] others;
+  private final int[] firsts;
+
+  /** The first row of any other key. A HashMap stays quick when many texts share a hash. */
+  private final Map<Object, Integer> others = new HashMap<>();
 
   private final int[] following;
 
@@ -30,38 +30,29 @@ final class Index {
     rows = buffer.rows();
     int places = Integer.highestOneBit(rows.size() + rows.size() / 2 + 1) * 2;
     buffer.take((long) PLACE * places + (long) Integer.BYTES * rows.size());
-    firsts = new int[places];
     numbers = new long[places];
+    firsts = new int[places];
     following = new int[rows.size()];
     for (int i = rows.size() - 1; i >= 0; i--) {
       Object key = key(keys, rows.get(i), context);
-      if (key != null) {
-        int place = place(key);
+      if (key instanceof Long) {
+        int place = place((Long) key);
         following[i] = firsts[place] - 1;
         firsts[place] = i + 1;
-        numbers[place] = number(key);
-        if (following[i] < 0 && !(key instanceof Long)) {
-          others = others == null ? new Object[places] : others;
-          others[place] = key;
-          buffer.take(Memory.ENTRY + Values.size(rows.get(i)));
-        }
+        numbers[place] = (Long) key;
+      } else if (key != null) {
+        Integer later = others.put(key, i);
+        following[i] = later == null ? -1 : later;
+        buffer.take(later == null ? Memory.ENTRY + Values.size(rows.get(i)) : 0);
       }
     }
   }
 
-  private static long number(Object key) {
-    return key instanceof Long ? (Long) key : key.hashCode();
-  }
-
-  /** The key's place, or the free one that it would take. */
-  private int place(Object key) {
-    long number = number(key);
-    Object other = key instanceof Long ? null : key;
+  /** The number's place, or the free one that it would take. */
+  private int place(long number) {
     int mask = firsts.length - 1;
     int place = (int) ((number * GOLDEN_RATIO) >>> Integer.SIZE) & mask;
-    while (firsts[place] != 0
-        && (numbers[place] != number
-            || !Objects.equals(other, others == null ? null : others[place]))) {
+    while (firsts[place] != 0 && numbers[place] != number) {
       place = (place + 1) & mask;
     }
     return place;
@@ -79,7 +70,7 @@ final class Index {
 
   /** The number of the first row with this key, or -1. */
   int first(@Nullable Object key) {
-    return key == null ? -1 : firsts[place(key)] - 1;
+    return key instanceof Long ? firsts[place((Long) key)] - 1 : others.getOrDefault(key, -1);
   }
 
   /** The number of the next row with the same key, or -1. */

@@ -241,10 +241,12 @@ final class PostgresCatalog implements Catalog {
       if (row.getBoolean(9)) {
         key.add(fields.size());
       }
-      List<String> labels = Arrays.asList((String[]) row.getArray(10).getArray());
+      String category = row.getString(5);
       FieldType type =
-          PostgresTypes.of(row.getString(4), row.getString(5), row.getString(6), row.getInt(7))
-              .withLabels(labels);
+          PostgresTypes.of(row.getString(4), category, row.getString(6), row.getInt(7));
+      if (category.equals("E")) {
+        type = type.withLabels(Arrays.asList((String[]) row.getArray(10).getArray()));
+      }
       fields.add(new Field(row.getString(2), type, !row.getBoolean(3)));
       return this;
     }

@@ -8,6 +8,7 @@ import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.step.Limits;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
@@ -30,9 +31,6 @@ public final class PostgresDialect extends Dialect {
   private static final Set<String> SYSTEM_COLUMNS =
       new HashSet<>(Arrays.asList("ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"));
   private static final int LONGEST_NAME = 63;
-
-  /** Beyond any real date: pgjdbc reads the infinities as the ends of the range of a long. */
-  private static final long INFINITE_MILLIS = Long.MAX_VALUE / 2;
 
   private final Catalog catalog = new PostgresCatalog(queries, this);
   private final Settings settings = new PostgresSettings(queries);
@@ -135,7 +133,7 @@ public final class PostgresDialect extends Dialect {
   }
 
   private static String printDate(Timestamp stamp, FieldType type) {
-    if (Math.abs(stamp.getTime()) > INFINITE_MILLIS) {
+    if (Limits.isInfinite(stamp.getTime())) {
       return stamp.getTime() > 0 ? "infinity" : "-infinity";
     }
     String text = Times.STAMP.format(stamp.toLocalDateTime()).replace("+", "");
