@@ -38,8 +38,6 @@ public enum Trait {
   KEY_GROUPING,
   /** DECLARE and FETCH give each batch of a query's rows as a result of its own. */
   CURSORS,
-  /** The driver gives dates and timestamps as java.time classes, which no zone shifts. */
-  JAVA_TIME,
   /** LIMIT n ends a query. */
   LIMIT
 }

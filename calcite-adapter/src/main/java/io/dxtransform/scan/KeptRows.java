@@ -41,7 +41,7 @@ public final class KeptRows implements AutoCloseable {
   }
 
   private Column stored(int field) throws SQLException {
-    return dialect.read(real, scan.position(field), scan.table().storedType(field));
+    return dialect.values().read(real, scan.position(field), scan.table().storedType(field));
   }
 
   /** Moves to the next kept row, and counts and logs those that it passes. */

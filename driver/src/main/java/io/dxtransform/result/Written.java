@@ -66,7 +66,7 @@ public final class Written {
     if (column.getRawData() == null) {
       return Value.NULL;
     }
-    String text = dialect.print(column, type);
+    String text = dialect.values().print(column, type);
     Object object = object(column, text);
     boolean yearAsDate =
         habit == Habit.CONNECTOR_J && type.kind() == Kind.LONG && object instanceof java.sql.Date;

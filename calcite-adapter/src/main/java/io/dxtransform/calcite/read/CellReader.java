@@ -92,7 +92,7 @@ final class CellReader {
         String text = domain == Domain.TIMESTAMP ? row.getString(at) : null;
         return text != null
             ? LocalDateTime.parse(text.replace(' ', 'T'))
-            : written(dialect.read(row, at, field.type()));
+            : written(dialect.values().read(row, at, field.type()));
       };
     }
     switch (domain) {

@@ -1,20 +1,13 @@
 package io.dxtransform.dialect.generic;
 
-import com.alibaba.datax.common.element.Column;
-import com.alibaba.datax.common.element.DateColumn;
-import com.alibaba.datax.common.element.LongColumn;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
-import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Kind;
-import java.math.BigInteger;
+import io.dxtransform.dialect.ValueCodec;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -24,12 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A source of which we know only what JDBC tells. Names ignore letter case. */
 public final class GenericDialect extends Dialect implements Settings {
+  private final ValueCodec values = new GenericValues();
   private final Catalog catalog = new GenericCatalog(this);
   private final String quote;
 
   public GenericDialect(Connection connection) throws SQLException {
     super(connection, EnumSet.of(Trait.STANDARD_TOKENS_ONLY, Trait.UNSCOPED_CTES));
     quote = connection.getMetaData().getIdentifierQuoteString().trim();
+  }
+
+  @Override
+  public ValueCodec values() {
+    return values;
   }
 
   @Override
@@ -65,24 +64,6 @@ public final class GenericDialect extends Dialect implements Settings {
   @Override
   public String quote(String name) {
     return quote.isEmpty() ? name : quote + name.replace(quote, quote + quote) + quote;
-  }
-
-  /** Some sources, SQLite for one, store text in a column of any type and read it as 0. */
-  @Override
-  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
-    if (type.kind() == Kind.LONG) {
-      String text = row.getString(position);
-      return text == null ? new LongColumn() : new LongColumn(new BigInteger(text));
-    }
-    try {
-      return super.read(row, position, type);
-    } catch (SQLException e) {
-      // A source that has failed fails again here. Otherwise the message may quote the value.
-      String text = row.getString(position);
-      return type.kind() == Kind.DATE
-          ? new DateColumn(java.sql.Date.valueOf(text))
-          : new DateColumn(Timestamp.valueOf(text));
-    }
   }
 
   @Override

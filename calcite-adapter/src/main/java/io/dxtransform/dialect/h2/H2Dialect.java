@@ -1,16 +1,12 @@
 package io.dxtransform.dialect.h2;
 
-import com.alibaba.datax.common.element.Column;
-import com.alibaba.datax.common.element.DoubleColumn;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
-import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.dialect.ValueCodec;
 import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Kind;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -28,9 +24,7 @@ public final class H2Dialect extends Dialect implements Settings {
           "@.*|schema|schema_search_path|search_path|catalog|time|autocommit|session|transaction"
               + "|query_timeout|lock_timeout|lazy_query_execution|statement_timeout");
 
-  /** A JSON string, or space between tokens, which H2 does not store. */
-  private static final Pattern JSON_SPACE = Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\")|\\s+");
-
+  private final ValueCodec values = new H2Values();
   private final Catalog catalog = new H2Catalog(this);
   private final Rewriting rewriting = new H2Rewriting(this);
   private final boolean upper;
@@ -50,7 +44,6 @@ public final class H2Dialect extends Dialect implements Settings {
             Trait.MINUS,
             Trait.UNSCOPED_CTES,
             Trait.PRINTED_LABELS,
-            Trait.JAVA_TIME,
             Trait.LIMIT));
     DatabaseMetaData meta = connection.getMetaData();
     upper = meta.storesUpperCaseIdentifiers();
@@ -61,6 +54,11 @@ public final class H2Dialect extends Dialect implements Settings {
             .text(
                 "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")
             .equalsIgnoreCase("MSSQLServer");
+  }
+
+  @Override
+  public ValueCodec values() {
+    return values;
   }
 
   @Override
@@ -107,25 +105,6 @@ public final class H2Dialect extends Dialect implements Settings {
       default:
         return super.typeName(type);
     }
-  }
-
-  @Override
-  public String print(Column value, FieldType type) {
-    String text = super.print(value, type);
-    if (type.isFloating()) {
-      return type.jdbcType() == Types.REAL
-          ? Float.valueOf(text).toString()
-          : Double.valueOf(text).toString();
-    }
-    String spelling = String.valueOf(type.sourceName());
-    if (spelling.startsWith("DECFLOAT") && ((DoubleColumn) value).isFinite()) {
-      return new BigDecimal(text).stripTrailingZeros().toString();
-    } else if (spelling.equals("JSON")) {
-      return JSON_SPACE.matcher(text).replaceAll("$1");
-    } else if (type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE) {
-      return text + Times.offset(Times.stamp(value));
-    }
-    return type.kind() == Kind.BOOL ? text.toUpperCase(Locale.ROOT) : text;
   }
 
   /** H2 computes a whole result before it returns the first row. */

@@ -133,9 +133,9 @@ final class H2Rewriting implements Rewriting {
       } else if (type.kind() == Kind.BYTES || "JSON".equals(type.sourceName())) {
         add(slot, value.asBytes());
       } else if (type.jdbcType() == Types.ARRAY) {
-        add(slot, elements(dialect.print(value, type)));
+        add(slot, elements(dialect.values().print(value, type)));
       } else {
-        add(slot, dialect.print(value, type));
+        add(slot, dialect.values().print(value, type));
       }
     }
 

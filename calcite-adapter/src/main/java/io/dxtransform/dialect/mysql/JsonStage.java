@@ -66,7 +66,9 @@ final class JsonStage implements Stage {
       return Hex.encodeHexString(value.asBytes());
     }
     // Numbers print as a driver shows them, and a FLOAT with fewer digits than it holds.
-    return type.kind().isNumber() ? String.valueOf(value.asString()) : dialect.print(value, type);
+    return type.kind().isNumber()
+        ? String.valueOf(value.asString())
+        : dialect.values().print(value, type);
   }
 
   private void append(int slot, @Nullable String text) {

@@ -1,29 +1,21 @@
 package io.dxtransform.dialect.postgres;
 
-import com.alibaba.datax.common.element.Column;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
-import io.dxtransform.dialect.Floats;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Settings;
-import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.Trait;
-import io.dxtransform.step.Limits;
+import io.dxtransform.dialect.ValueCodec;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.Arrays;
-import java.util.Calendar;
 import java.util.EnumSet;
-import java.util.GregorianCalendar;
 import java.util.HashSet;
 import java.util.Set;
-import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.lang3.StringUtils;
 
 /** PostgreSQL through pgjdbc. */
@@ -32,6 +24,7 @@ public final class PostgresDialect extends Dialect {
       new HashSet<>(Arrays.asList("ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"));
   private static final int LONGEST_NAME = 63;
 
+  private final ValueCodec values = new PostgresValues();
   private final Catalog catalog = new PostgresCatalog(queries, this);
   private final Settings settings = new PostgresSettings(queries);
   private final Rewriting rewriting = new PostgresRewriting(this, new PostgresWords(queries));
@@ -50,8 +43,12 @@ public final class PostgresDialect extends Dialect {
             Trait.LATERAL_GUARD,
             Trait.KEY_GROUPING,
             Trait.CURSORS,
-            Trait.JAVA_TIME,
             Trait.LIMIT));
+  }
+
+  @Override
+  public ValueCodec values() {
+    return values;
   }
 
   @Override
@@ -107,47 +104,6 @@ public final class PostgresDialect extends Dialect {
   @Override
   public String typeName(FieldType type) {
     return PostgresTypes.nameOf(type.jdbcType());
-  }
-
-  @Override
-  public String print(Column value, FieldType type) {
-    if (type.kind() == Kind.BOOL) {
-      return Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
-    } else if (type.kind() == Kind.BYTES) {
-      return "\\x" + Hex.encodeHexString(value.asBytes());
-    } else if (type.isFloating()) {
-      return printFloat(super.print(value, type), type.jdbcType() == Types.REAL);
-    } else if (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME) {
-      return printDate(Times.stamp(value), type);
-    }
-    return super.print(value, type);
-  }
-
-  private static String printFloat(String text, boolean single) {
-    double number = single ? Float.parseFloat(text) : Double.parseDouble(text);
-    if (!Double.isFinite(number)) {
-      return Double.toString(number);
-    }
-    String digits = single ? Float.toString((float) number) : Double.toString(number);
-    return Floats.print(new BigDecimal(digits), -4, single ? 6 : 15, "e%+03d");
-  }
-
-  private static String printDate(Timestamp stamp, FieldType type) {
-    if (Limits.isInfinite(stamp.getTime())) {
-      return stamp.getTime() > 0 ? "infinity" : "-infinity";
-    }
-    String text = Times.STAMP.format(stamp.toLocalDateTime()).replace("+", "");
-    if (type.kind() == Kind.DATE) {
-      text = StringUtils.substringBefore(text, " ");
-    } else if (PostgresTypes.isZoned(type)) {
-      text += Times.offset(stamp);
-    }
-    if (stamp.getTime() >= 0) {
-      return text;
-    }
-    Calendar calendar = new GregorianCalendar();
-    calendar.setTime(stamp);
-    return calendar.get(Calendar.ERA) == GregorianCalendar.BC ? text + " BC" : text;
   }
 
   @Override

@@ -97,7 +97,9 @@ final class PostgresRewriting implements Rewriting {
     public void put(int slot, Column value) {
       append(
           arrays[slot],
-          value.getRawData() == null ? null : dialect.print(value, slots.get(slot).type()));
+          value.getRawData() == null
+              ? null
+              : dialect.values().print(value, slots.get(slot).type()));
     }
 
     private void append(StringBuilder array, @Nullable String text) {

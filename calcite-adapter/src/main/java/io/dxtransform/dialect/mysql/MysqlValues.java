@@ -1,0 +1,125 @@
+package io.dxtransform.dialect.mysql;
+
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DateColumn;
+import com.alibaba.datax.common.element.LongColumn;
+import io.dxtransform.dialect.Floats;
+import io.dxtransform.dialect.ValueCodec;
+import io.dxtransform.format.ClockStamp;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.Calendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The values of MySQL and MariaDB, as Connector/J or MariaDB's driver gives them. */
+final class MysqlValues extends ValueCodec {
+  private static final MathContext FLOAT_DIGITS = new MathContext(6);
+
+  private final boolean connectorJ;
+
+  MysqlValues(boolean connectorJ) {
+    super(false);
+    this.connectorJ = connectorJ;
+  }
+
+  /**
+   * Dates are read as text, which no driver option shifts or turns to NULL. A zero date does not
+   * parse, nor does a TIME that is a span of more than a day.
+   */
+  @Override
+  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
+    if (MysqlTypes.is(type, "year")) {
+      return new LongColumn(StringUtils.left(row.getString(position), 4));
+    }
+    String text = type.kind().isTemporal() ? dateText(row, position) : null;
+    if (text == null) {
+      return super.read(row, position, type);
+    } else if (type.kind() == Kind.DATE) {
+      return DateColumn.ofClock(LocalDate.parse(text).atStartOfDay(), DateColumn.DateType.DATE);
+    } else if (type.kind() == Kind.DATETIME) {
+      LocalDateTime clock = LocalDateTime.parse(text.replace(' ', 'T'));
+      if (!connectorJ && followsGap(clock)) {
+        // MariaDB's driver moves a time that the JVM's clock skips, even in its text.
+        Calendar utc = Calendar.getInstance(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+        clock =
+            LocalDateTime.ofInstant(row.getTimestamp(position, utc).toInstant(), ZoneOffset.UTC);
+      }
+      return new DateColumn(ClockStamp.of(clock));
+    }
+    return DateColumn.ofClock(
+        LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0)), DateColumn.DateType.TIME);
+  }
+
+  private static boolean followsGap(LocalDateTime clock) {
+    ZoneRules rules = ZoneId.systemDefault().getRules();
+    return !rules.getOffset(clock).equals(rules.getOffset(clock.minusDays(1)));
+  }
+
+  private static @Nullable String dateText(ResultSet row, int position) throws SQLException {
+    try {
+      return row.getString(position);
+    } catch (SQLException e) {
+      if (row.isClosed()) {
+        throw e;
+      }
+      // The driver's message quotes the value.
+      throw new IllegalArgumentException("not a valid date");
+    }
+  }
+
+  @Override
+  public String print(Column value, FieldType type) {
+    if (type.kind() == Kind.BOOL) {
+      boolean truth = Boolean.TRUE.equals(value.asBoolean());
+      return MysqlTypes.is(type, "bit") && !connectorJ ? String.valueOf(truth) : truth ? "1" : "0";
+    }
+    if (MysqlTypes.is(type, "bit")) {
+      BigInteger bits = new BigInteger(1, value.asBytes());
+      return connectorJ
+          ? bits.toString()
+          : "b'" + StringUtils.stripStart(bits.toString(2), "0") + "'";
+    }
+    String text = super.print(value, type);
+    if (type.isFloating()) {
+      return printFloat(text, type.jdbcType() == Types.REAL);
+    } else if (connectorJ && type.kind() == Kind.DOUBLE) {
+      return new BigDecimal(text).toString();
+    }
+    if (type.kind() != Kind.DATETIME && type.kind() != Kind.TIME) {
+      return text;
+    }
+    String fraction = StringUtils.substringAfter(text, ".");
+    return type.scale() == 0 || (connectorJ && fraction.isEmpty())
+        ? text
+        : StringUtils.substringBefore(text, ".")
+            + "."
+            + StringUtils.rightPad(fraction, type.scale(), '0');
+  }
+
+  /** The server prints six digits of a FLOAT. Connector/J reads them, and prints as Java does. */
+  private String printFloat(String text, boolean single) {
+    if (!Double.isFinite(Double.parseDouble(text))) {
+      return text;
+    }
+    BigDecimal number = new BigDecimal(text).round(single ? FLOAT_DIGITS : MathContext.UNLIMITED);
+    if (connectorJ) {
+      return single ? Float.toString(number.floatValue()) : Double.toString(number.doubleValue());
+    }
+    return Floats.print(number, -15, 15, "e%d");
+  }
+}
