@@ -11,6 +11,7 @@ import io.dxtransform.step.Definition;
 import io.dxtransform.step.Effects;
 import io.dxtransform.step.Fit;
 import io.dxtransform.step.Layout;
+import io.dxtransform.step.NullStep;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.SqlRow;
 import io.dxtransform.step.Step;
@@ -97,17 +98,14 @@ final class Constant implements Definition {
       if (!isText && !type.equals(before)) {
         throw new NoSqlForm("it changes the column's type");
       }
-      String result;
       if (text == null) {
-        String typed = isText ? row.words().text("") : row.value(field);
-        result = "(CASE WHEN 1 = 0 THEN " + typed + " END)";
+        new NullStep(field, type).sql(row);
       } else if (onlyForNull) {
         String present = isText ? row.text(field) : row.read(field);
-        result = "COALESCE(" + present + ", " + literal(row.words()) + ")";
+        row.set(field, "COALESCE(" + present + ", " + literal(row.words()) + ")", type);
       } else {
-        result = literal(row.words());
+        row.set(field, literal(row.words()), type);
       }
-      row.set(field, result, type);
     }
 
     private String literal(SqlWords words) throws NoSqlForm {

@@ -17,6 +17,22 @@ public interface Chain {
 
   boolean hides(int field);
 
+  /**
+   * Whether a step is meant to write the field: it writes the column that it names, lists the field
+   * under {@code writes}, or sets it in its script's text. A filter on the field does not count,
+   * nor does a script or plugin that merely may write any field.
+   */
+  boolean hasOwnStep(int field);
+
+  /** This chain, and then a step for each of these fields that sets it to NULL of its type. */
+  Chain withNulls(BitSet fields);
+
+  /**
+   * The conditions of all {@code dx_where} steps, in file order. The caller must have the source
+   * apply each before a row reaches a program, since no {@link Program} knows of them.
+   */
+  List<RowCondition> conditions();
+
   /** Each step's name and column, without any key or salt, for plans and reports. */
   List<String> steps();
 

@@ -43,6 +43,7 @@ final class Access {
   /** The record's index of the column that the step names, or -1. */
   final int columnIndex;
 
+  private final BitSet knownWrites;
   private final boolean mayDrop;
 
   Access(String step, Declarations declared, Footprint footprint, Layout layout) {
@@ -63,7 +64,7 @@ final class Access {
     writable =
         listedWrites == null
             ? used(footprint.writes.keySet(), footprint.writesAny, layout, place)
-            : listedWrites;
+            : (BitSet) listedWrites.clone();
     retyped = declared.retype(layout);
     inferTypes(footprint, layout, place);
     readable.stream().forEach(f -> mutable.set(f, layout.field(f).type().kind() == Kind.BYTES));
@@ -80,6 +81,12 @@ final class Access {
     columnIndex = column < 0 ? -1 : layout.order().indexOf(column);
     if (column >= 0 && columnIndex < 0) {
       throw place.error("the step's column is not among the entry's \"columns\"");
+    }
+    knownWrites =
+        listedWrites == null ? used(footprint.writes.keySet(), false, layout, place) : listedWrites;
+    knownWrites.or(added);
+    if (column >= 0 && footprint.writesAny && writable.get(column)) {
+      knownWrites.set(column);
     }
     mayDrop = footprint.mayDrop;
   }
@@ -129,6 +136,6 @@ final class Access {
       traits.add(Trait.DROPS);
     }
     int named = column < 0 && writable.cardinality() == 1 ? writable.nextSetBit(0) : column;
-    return new Effects(named, reads, writable, traits);
+    return new Effects(named, reads, writable, knownWrites, traits);
   }
 }

@@ -2,7 +2,9 @@ package io.dxtransform.expression;
 
 import io.dxtransform.config.ConfigException;
 import io.dxtransform.config.Node;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -27,24 +29,36 @@ public final class Templates implements Node.Expander {
 
   @Override
   public String expand(String text, Node place) {
-    StringBuilder result = new StringBuilder();
+    return text.indexOf('$') < 0 ? text : String.join("", split(text, place));
+  }
+
+  /** The text cut at its variables: literal text and values in turn, with text first and last. */
+  public List<String> split(String text, Node place) {
+    List<String> pieces = new ArrayList<>();
+    StringBuilder literal = new StringBuilder();
     int at = 0;
     for (int dollar = text.indexOf('$'); dollar >= 0; dollar = text.indexOf('$', at)) {
-      result.append(text, at, dollar);
+      literal.append(text, at, dollar);
+      Object value = null;
       if (text.startsWith("$${", dollar)) {
-        result.append("${");
+        literal.append("${");
         at = dollar + 3;
       } else if (text.startsWith("${", dollar)) {
         at = closingBrace(text, dollar + 2, place) + 1;
-        result.append(evaluate(text.substring(dollar + 2, at - 1).trim(), place));
+        value = evaluate(text.substring(dollar + 2, at - 1).trim(), place);
       } else {
         Matcher name = NAME.matcher(text).region(dollar + 1, text.length());
-        Object value = job && name.lookingAt() ? scalar(variables.find(name.group())) : null;
-        result.append(value == null ? "$" : value);
+        value = job && name.lookingAt() ? scalar(variables.find(name.group())) : null;
+        literal.append(value == null ? "$" : "");
         at = value == null ? dollar + 1 : name.end();
       }
+      if (value != null) {
+        Collections.addAll(pieces, literal.toString(), value.toString());
+        literal.setLength(0);
+      }
     }
-    return at == 0 ? text : result.append(text, at, text.length()).toString();
+    pieces.add(literal.append(text, at, text.length()).toString());
+    return pieces;
   }
 
   /** A script's text. Only a job's is touched, and only by system properties, as in DataX. */

@@ -23,7 +23,7 @@ final class Entry implements TableRule {
   private final Node place;
   private final Predicate<Set<String>> mayBeAbsent;
   private final Function<Layout, @Nullable List<Integer>> columns;
-  private final List<StepRule> steps;
+  private final StepList steps;
 
   /** The columns are those in which indexes count, or null for the table's own order. */
   Entry(
@@ -31,7 +31,7 @@ final class Entry implements TableRule {
       Node place,
       Predicate<Set<String>> mayBeAbsent,
       Function<Layout, @Nullable List<Integer>> columns,
-      List<StepRule> steps) {
+      StepList steps) {
     this.key = key;
     this.place = place;
     this.mayBeAbsent = mayBeAbsent;
@@ -50,7 +50,7 @@ final class Entry implements TableRule {
         entry,
         matched -> optional,
         layout -> entry.has("columns") ? positions(listed, layout) : null,
-        StepRule.listOf(entry.get("transformer").items(), surroundings));
+        new StepList(null, entry.get("transformer").items(), surroundings));
   }
 
   private static List<Integer> positions(List<Node> names, Layout layout) {
@@ -61,7 +61,7 @@ final class Entry implements TableRule {
     return positions;
   }
 
-  List<StepRule> steps() {
+  StepList steps() {
     return steps;
   }
 
@@ -69,9 +69,7 @@ final class Entry implements TableRule {
   void bind(Table matched, Layout layout, ChainBuilder chain) {
     List<Integer> order = columns.apply(layout);
     layout.setOrder(order == null ? naturalOrder(matched, layout) : order);
-    for (StepRule step : steps) {
-      chain.add(step.name, step.definition, step.onError, step.place);
-    }
+    steps.addTo(chain);
   }
 
   private List<Integer> naturalOrder(Table matched, Layout layout) {

@@ -78,7 +78,8 @@ final class Job {
       if (tables.isEmpty() && !items.isEmpty()) {
         throw reader.error("the reader names no \"table\" under \"connection\" for the steps");
       }
-      List<StepRule> steps = StepRule.listOf(items, surroundings);
+      // DataX applies no where to a querySql, which names no table.
+      StepList steps = new StepList(tables.isEmpty() ? null : where(reader), items, surroundings);
       // Without the list, indexes would count in the table and hit other columns.
       List<Node> columns = items.isEmpty() ? none() : reader.get("column").items();
       // Shards lie in several databases. A connection sees one, and must find all of its tables.
@@ -89,6 +90,11 @@ final class Job {
               entries.add(new Entry(name, place, optional, at -> order(columns, at), steps)));
     }
     return entries;
+  }
+
+  private static @Nullable Node where(Node reader) {
+    Node where = reader.withoutTypos("where").find("where");
+    return where == null || where.isNull() || StringUtils.isBlank(where.literal()) ? null : where;
   }
 
   private static Map<String, Node> tables(Node connection, List<Node> steps) {

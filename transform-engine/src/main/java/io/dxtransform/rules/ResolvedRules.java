@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ final class ResolvedRules implements Rules {
     Layout layout = new Layout(table, formats);
     ChainBuilder chain = new ChainBuilder(name, layout);
     // A job's tables share one list of steps, which must not run twice when two of them match.
-    Set<List<StepRule>> done = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<StepList> done = new HashSet<>();
     try {
       for (Map.Entry<TableRule, Table> match : matched.entrySet()) {
         Entry entry = (Entry) match.getKey();
@@ -120,9 +120,7 @@ final class ResolvedRules implements Rules {
   public Ledger openLedger(@Nullable Path dirtyLog) throws SQLException {
     Set<Definition> steps = new LinkedHashSet<>();
     for (Entry entry : entries) {
-      for (StepRule step : entry.steps()) {
-        steps.add(step.definition);
-      }
+      steps.addAll(entry.steps().definitions());
     }
     try {
       Path path = dirtyLog == null ? logPath : dirtyLog;

@@ -1,6 +1,7 @@
 package io.dxtransform.rules;
 
 import io.dxtransform.builtin.BuiltIns;
+import io.dxtransform.chain.RowCondition;
 import io.dxtransform.config.Node;
 import io.dxtransform.extension.Plugins;
 import io.dxtransform.runtime.OnError;
@@ -21,7 +22,7 @@ final class StepRule {
   final OnError onError;
   final Node place;
 
-  private StepRule(Node item, Surroundings surroundings) {
+  StepRule(Node item, Surroundings surroundings) {
     place = item.only("name", "parameter", "onError");
     name = item.get("name").text();
     Node parameter = item.section("parameter");
@@ -34,16 +35,6 @@ final class StepRule {
             ? OnError.DIRTY
             : OnError.valueOf(policy.choice("dirty", "fail", "null").toUpperCase(Locale.ROOT));
     definition = define(parameter, surroundings);
-  }
-
-  /** The steps in the order in which they run. */
-  static List<StepRule> listOf(List<Node> items, Surroundings surroundings) {
-    List<StepRule> steps = new ArrayList<>();
-    for (Node item : items) {
-      steps.add(new StepRule(item, surroundings));
-    }
-    steps.sort((left, right) -> Integer.compare(left.definition.order(), right.definition.order()));
-    return steps;
   }
 
   private Definition define(Node parameter, Surroundings surroundings) {
@@ -59,7 +50,7 @@ final class StepRule {
         return AviatorStep.define(parameter, surroundings);
       default:
         List<String> own = new ArrayList<>(BuiltIns.NAMES);
-        Collections.addAll(own, "dx_groovy", "dx_javascript", "dx_aviator");
+        Collections.addAll(own, "dx_groovy", "dx_javascript", "dx_aviator", RowCondition.STEP);
         return Plugins.define(place.get("name"), parameter, surroundings, own);
     }
   }

@@ -2,12 +2,15 @@ package io.dxtransform.runtime;
 
 import io.dxtransform.chain.Chain;
 import io.dxtransform.chain.Program;
+import io.dxtransform.chain.RowCondition;
 import io.dxtransform.format.Formats;
 import io.dxtransform.metrics.Registry;
 import io.dxtransform.metrics.Tally;
 import io.dxtransform.step.Effects;
 import io.dxtransform.step.Effects.Trait;
 import io.dxtransform.step.Layout;
+import io.dxtransform.step.NullStep;
+import io.dxtransform.step.Step;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.Table;
 import java.util.ArrayList;
@@ -29,24 +32,24 @@ final class BoundChain implements Chain {
   final Map<String, String> indexed;
 
   private final String rules;
+  private final Layout layout;
   private final List<Field> fields;
   private final List<Link> links;
+  private final List<RowCondition> conditions;
   private final BitSet changed = new BitSet();
-  private final BitSet hidden = new BitSet();
   private volatile @Nullable Tally tally;
 
-  BoundChain(String rules, Layout layout, List<Link> links) {
+  BoundChain(String rules, Layout layout, List<Link> links, List<RowCondition> conditions) {
     this.rules = rules;
+    this.layout = layout;
     this.links = new ArrayList<>(links);
+    this.conditions = Collections.unmodifiableList(new ArrayList<>(conditions));
     table = layout.table();
     formats = layout.formats();
     fields = layout.fields();
     indexed = layout.indexed();
     for (Link link : links) {
       changed.or(link.effects.writes());
-    }
-    for (int i = 0; i < fields.size(); i++) {
-      hidden.set(i, layout.isHidden(i));
     }
     boolean keyChanges = table.primaryKey().stream().anyMatch(changed::get);
     loggedKey = keyChanges ? Collections.emptyList() : table.primaryKey();
@@ -72,12 +75,37 @@ final class BoundChain implements Chain {
 
   @Override
   public boolean hides(int field) {
-    return hidden.get(field);
+    return layout.isHidden(field);
+  }
+
+  @Override
+  public boolean hasOwnStep(int field) {
+    return links.stream().anyMatch(link -> link.effects.knownWrites().get(field));
+  }
+
+  @Override
+  public Chain withNulls(BitSet nulls) {
+    Layout later = layout.copy();
+    List<Link> longer = new ArrayList<>(links);
+    for (int field : nulls.stream().toArray()) {
+      later.retype(field, later.field(field).type(), true);
+      Field column = later.field(field);
+      Step step = new NullStep(field, column.type());
+      longer.add(new Link(longer.size(), "null", column, step, OnError.DIRTY, false));
+    }
+    return new BoundChain(rules, later, longer, conditions);
+  }
+
+  @Override
+  public List<RowCondition> conditions() {
+    return conditions;
   }
 
   @Override
   public List<String> steps() {
-    return labels(links);
+    List<String> steps = new ArrayList<>(Collections.nCopies(conditions.size(), RowCondition.STEP));
+    steps.addAll(labels(links));
+    return Collections.unmodifiableList(steps);
   }
 
   /** Walks backwards, keeping track of the fields whose values someone further on needs. */
@@ -104,7 +132,7 @@ final class BoundChain implements Chain {
   Tally tally() {
     Tally found = tally;
     if (found == null) {
-      found = Registry.tally(rules, table.toString(), steps());
+      found = Registry.tally(rules, table.toString(), labels(links));
       tally = found;
     }
     return found;

@@ -1,6 +1,7 @@
 package io.dxtransform.runtime;
 
 import io.dxtransform.chain.Chain;
+import io.dxtransform.chain.RowCondition;
 import io.dxtransform.config.Node;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.step.Definition;
@@ -21,6 +22,7 @@ public final class ChainBuilder {
   private final String rules;
   private final Layout layout;
   private final List<Link> links = new ArrayList<>();
+  private final List<RowCondition> conditions = new ArrayList<>();
 
   /** The fields that may still hold a source value which no Column can, such as a zero date. */
   private final BitSet odd = new BitSet();
@@ -34,6 +36,10 @@ public final class ChainBuilder {
       Kind kind = fields.get(i).type().kind();
       odd.set(i, kind.isTemporal() || kind == Kind.DOUBLE);
     }
+  }
+
+  public void add(RowCondition condition) {
+    conditions.add(condition);
   }
 
   public void add(String name, Definition definition, OnError onError, Node place) {
@@ -77,6 +83,6 @@ public final class ChainBuilder {
   }
 
   public Chain build() {
-    return new BoundChain(rules, layout, links);
+    return new BoundChain(rules, layout, links, conditions);
   }
 }

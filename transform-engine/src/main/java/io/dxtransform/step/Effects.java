@@ -8,6 +8,7 @@ import java.util.Set;
 public final class Effects {
   private final BitSet reads;
   private final BitSet writes;
+  private final BitSet knownWrites;
   private final int column;
   private final Set<Trait> traits;
 
@@ -21,6 +22,12 @@ public final class Effects {
 
   /** The column is the field that the step names, or -1. */
   public Effects(int column, BitSet reads, BitSet writes, Set<Trait> traits) {
+    this(column, reads, writes, writes, traits);
+  }
+
+  /** For code that is allowed to write more fields than it is known to. */
+  public Effects(int column, BitSet reads, BitSet writes, BitSet knownWrites, Set<Trait> traits) {
+    this.knownWrites = knownWrites;
     this.column = column;
     this.reads = reads;
     this.writes = writes;
@@ -58,6 +65,11 @@ public final class Effects {
 
   public BitSet writes() {
     return (BitSet) writes.clone();
+  }
+
+  /** Those of the writes that the rules or a script's text spell out. */
+  public BitSet knownWrites() {
+    return (BitSet) knownWrites.clone();
   }
 
   public boolean has(Trait trait) {

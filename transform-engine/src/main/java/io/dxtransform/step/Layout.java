@@ -32,6 +32,17 @@ public final class Layout {
     this.fields = new ArrayList<>(table.fields());
   }
 
+  /** A layout that starts as this one is now, and changes on its own. */
+  public Layout copy() {
+    Layout copy = new Layout(table, formats);
+    copy.fields.clear();
+    copy.fields.addAll(fields);
+    copy.hidden.or(hidden);
+    copy.order.addAll(order);
+    copy.indexed.putAll(indexed);
+    return copy;
+  }
+
   /** The position of a name: as spelled, or else in the one other letter case. -1 if neither. */
   public static int indexOf(List<Field> fields, String name) {
     int found = -1;

@@ -28,7 +28,7 @@ class JobTest {
          `job`: {`setting`: {`speed`: {`channel`: 3, `byte`: -1}, `errorLimit`: {`record`: 5}},
           `content`: [{`writer`: {`name`: `${unset}`}, `transformer`: [%s],
            `reader`: {`name`: `mysqlreader`, `parameter`: {
-            `username`: `$login`, `password`: `a$b$`, `where`: `${unset}`, `column`: [%s],
+            `username`: `$login`, `password`: `a$b$`, `splitPk`: `${unset}`, `column`: [%s],
             `connection`: [{`jdbcUrl`: [`jdbc:h2:a`, `jdbc:h2:b`], %s}]}}}]}}
         """
         .formatted(step, columns, connection)

@@ -1,0 +1,61 @@
+package io.dxtransform.rules;
+
+import io.dxtransform.chain.RowCondition;
+import io.dxtransform.config.Node;
+import io.dxtransform.runtime.ChainBuilder;
+import io.dxtransform.step.Definition;
+import io.dxtransform.step.Surroundings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code transformer} list: the conditions that the source applies, and the steps after them. */
+final class StepList {
+  private final List<RowCondition> conditions = new ArrayList<>();
+  private final List<StepRule> steps = new ArrayList<>();
+
+  /** The where is that of a job's reader, if it has one. */
+  StepList(@Nullable Node where, List<Node> items, Surroundings surroundings) {
+    if (where != null) {
+      conditions.add(condition(where, surroundings));
+    }
+    for (Node item : items) {
+      if (item.has("name") && item.get("name").text().equals(RowCondition.STEP)) {
+        conditions.add(condition(onlyPara(item), surroundings));
+      } else {
+        steps.add(new StepRule(item, surroundings));
+      }
+    }
+    steps.sort(Comparator.comparingInt(step -> step.definition.order()));
+  }
+
+  private static Node onlyPara(Node item) {
+    Node paras = item.only("name", "parameter").get("parameter").only("paras").get("paras");
+    if (paras.items().size() != 1) {
+      throw paras.error(
+          "\"paras\" must be [condition], but has " + paras.items().size() + " values");
+    }
+    return paras.items().get(0);
+  }
+
+  private static RowCondition condition(Node sql, Surroundings surroundings) {
+    if (StringUtils.isBlank(sql.literal())) {
+      throw sql.error("the condition is empty");
+    }
+    return new RowCondition(surroundings.templates().split(sql.literal(), sql), sql);
+  }
+
+  void addTo(ChainBuilder chain) {
+    conditions.forEach(chain::add);
+    for (StepRule step : steps) {
+      chain.add(step.name, step.definition, step.onError, step.place);
+    }
+  }
+
+  List<Definition> definitions() {
+    return steps.stream().map(step -> step.definition).collect(Collectors.toList());
+  }
+}

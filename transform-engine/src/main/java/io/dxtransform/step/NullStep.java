@@ -1,0 +1,42 @@
+package io.dxtransform.step;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+
+/** Sets a field to NULL of a type. */
+public final class NullStep implements Step, Worker {
+  private final int field;
+  private final FieldType type;
+  private final Column blank;
+
+  public NullStep(int field, FieldType type) {
+    this.field = field;
+    this.type = type;
+    blank = Fit.nullOf(type.kind());
+  }
+
+  @Override
+  public Effects effects() {
+    return Effects.overwriting(field);
+  }
+
+  @Override
+  public Worker open(Row row) {
+    return this;
+  }
+
+  @Override
+  public boolean apply(Row row) {
+    row.set(field, blank);
+    return true;
+  }
+
+  /** A bare NULL has no type, and MySQL cannot cast to every type that a column can have. */
+  @Override
+  public void sql(SqlRow row) throws NoSqlForm {
+    String typed = type.kind() == Kind.STRING ? row.words().text("") : row.value(field);
+    row.set(field, "(CASE WHEN 1 = 0 THEN " + typed + " END)", type);
+  }
+}
