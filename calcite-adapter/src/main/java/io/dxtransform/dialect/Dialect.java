@@ -30,6 +30,8 @@ public abstract class Dialect {
 
   public abstract Settings settings();
 
+  public abstract SessionCommands sessionCommands();
+
   public abstract ValueCodec values();
 
   /** Null for a source whose SQL we do not know well enough to rewrite. */

@@ -1,14 +1,10 @@
 package io.dxtransform.dialect;
 
 import java.sql.SQLException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a source's session, as far as the promise depends on it. */
 public interface Settings {
-  String LIFTS_READ_ONLY = "it would let the session write";
-  String CHANGES_LEXING = "it would change how the source reads SQL text";
-
   /** Makes the source itself reject writes, where it can. */
   void makeReadOnly() throws SQLException;
 
@@ -29,12 +25,4 @@ public interface Settings {
   default @Nullable String unreadable(String sql) throws SQLException {
     return null;
   }
-
-  /**
-   * Why a SET, RESET, SHOW or the like must not run, or null if it may.
-   *
-   * @param words its names, keywords, strings and numbers in lower case and without quotes, and its
-   *     symbols
-   */
-  @Nullable String forbids(List<String> words);
 }

@@ -1,6 +1,6 @@
 package io.dxtransform.guard;
 
-import io.dxtransform.dialect.Settings;
+import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Token;
@@ -111,8 +111,9 @@ public enum Command {
   /** Refuses a session command that the source's dialect forbids. */
   static void requireHarmless(List<String> words, Source source) throws SQLException {
     requireReadOnly(words, source);
-    String why = source.dialect().settings().forbids(words);
-    if (why != null && !(why.equals(Settings.LIFTS_READ_ONLY) && source.rules().allowWrites())) {
+    String why = source.dialect().sessionCommands().forbids(words);
+    if (why != null
+        && !(why.equals(SessionCommands.LIFTS_READ_ONLY) && source.rules().allowWrites())) {
       throw SqlState.refusal("this " + words.get(0).toUpperCase(Locale.ROOT), why, "Leave it out");
     }
   }
@@ -122,7 +123,7 @@ public enum Command {
         && !source.rules().allowWrites()) {
       throw SqlState.refusal(
           "READ WRITE",
-          Settings.LIFTS_READ_ONLY,
+          SessionCommands.LIFTS_READ_ONLY,
           "Leave it out, or set \"allowWrites\" in the rules");
     }
   }

@@ -3,13 +3,13 @@ package io.dxtransform.dialect.generic;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.dialect.ValueCodec;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -39,6 +39,11 @@ public final class GenericDialect extends Dialect implements Settings {
   @Override
   public Settings settings() {
     return this;
+  }
+
+  @Override
+  public SessionCommands sessionCommands() {
+    return words -> "the driver does not know this database's session commands";
   }
 
   @Override
@@ -74,10 +79,5 @@ public final class GenericDialect extends Dialect implements Settings {
       // JDBC makes this a hint, which some drivers take only in their URL.
       Logger.getLogger("io.dxtransform").log(Level.FINE, "The session stays writable", e);
     }
-  }
-
-  @Override
-  public String forbids(List<String> words) {
-    return "the driver does not know this database's session commands";
   }
 }

@@ -3,6 +3,7 @@ package io.dxtransform.dialect.h2;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.dialect.ValueCodec;
@@ -12,17 +13,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** H2, version 2. */
-public final class H2Dialect extends Dialect implements Settings {
-  private static final Pattern SESSION_SETTING =
-      Pattern.compile(
-          "@.*|schema|schema_search_path|search_path|catalog|time|autocommit|session|transaction"
-              + "|query_timeout|lock_timeout|lazy_query_execution|statement_timeout");
+public final class H2Dialect extends Dialect {
 
   private final ValueCodec values = new H2Values();
   private final Catalog catalog = new H2Catalog(this);
@@ -30,7 +24,7 @@ public final class H2Dialect extends Dialect implements Settings {
   private final boolean upper;
   private final boolean lower;
   private final boolean caseBlind;
-  private final boolean brackets;
+  private final Settings settings;
 
   public H2Dialect(Connection connection) throws SQLException {
     super(
@@ -49,11 +43,7 @@ public final class H2Dialect extends Dialect implements Settings {
     upper = meta.storesUpperCaseIdentifiers();
     lower = meta.storesLowerCaseIdentifiers();
     caseBlind = !meta.supportsMixedCaseQuotedIdentifiers();
-    brackets =
-        queries
-            .text(
-                "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")
-            .equalsIgnoreCase("MSSQLServer");
+    settings = new H2Settings(queries);
   }
 
   @Override
@@ -68,7 +58,12 @@ public final class H2Dialect extends Dialect implements Settings {
 
   @Override
   public Settings settings() {
-    return this;
+    return settings;
+  }
+
+  @Override
+  public SessionCommands sessionCommands() {
+    return new H2SessionCommands();
   }
 
   @Override
@@ -111,24 +106,5 @@ public final class H2Dialect extends Dialect implements Settings {
   @Override
   public boolean stopsEarly() {
     return false;
-  }
-
-  /** H2 has no read-only session. */
-  @Override
-  public void makeReadOnly() {}
-
-  @Override
-  public @Nullable String unreadable(String sql) {
-    return brackets && sql.indexOf('[') >= 0 ? "square brackets quote names in this mode" : null;
-  }
-
-  @Override
-  public @Nullable String forbids(List<String> words) {
-    boolean harmless =
-        words.get(0).matches("show|use")
-            || (words.get(0).equals("set")
-                && words.size() > 1
-                && SESSION_SETTING.matcher(words.get(1)).matches());
-    return harmless ? null : "it changes the whole database, or how it reads SQL text";
   }
 }

@@ -3,6 +3,7 @@ package io.dxtransform.dialect.mysql;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.dialect.ValueCodec;
@@ -63,6 +64,11 @@ public final class MysqlDialect extends Dialect {
   @Override
   public Settings settings() {
     return settings;
+  }
+
+  @Override
+  public SessionCommands sessionCommands() {
+    return new MysqlSessionCommands();
   }
 
   @Override

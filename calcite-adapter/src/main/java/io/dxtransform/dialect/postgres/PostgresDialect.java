@@ -3,6 +3,7 @@ package io.dxtransform.dialect.postgres;
 import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.dialect.ValueCodec;
@@ -59,6 +60,11 @@ public final class PostgresDialect extends Dialect {
   @Override
   public Settings settings() {
     return settings;
+  }
+
+  @Override
+  public SessionCommands sessionCommands() {
+    return new PostgresSessionCommands();
   }
 
   @Override

@@ -1,0 +1,28 @@
+package io.dxtransform.dialect.h2;
+
+import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.Settings;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** An H2 session. */
+final class H2Settings implements Settings {
+  private final boolean brackets;
+
+  H2Settings(Queries queries) throws SQLException {
+    brackets =
+        queries
+            .text(
+                "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")
+            .equalsIgnoreCase("MSSQLServer");
+  }
+
+  /** H2 has no read-only session. */
+  @Override
+  public void makeReadOnly() {}
+
+  @Override
+  public @Nullable String unreadable(String sql) {
+    return brackets && sql.indexOf('[') >= 0 ? "square brackets quote names in this mode" : null;
+  }
+}
