@@ -1,5 +1,6 @@
 package io.dxtransform.guard;
 
+import io.dxtransform.dialect.CommandWords;
 import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Span;
@@ -103,17 +104,36 @@ public enum Command {
 
   private static List<String> words(List<Token> tokens) {
     return tokens.stream()
-        .map(token -> token.type() == Token.Type.PARAMETER ? "?" : token.value())
-        .map(word -> word.toLowerCase(Locale.ROOT))
+        .map(token -> word(token).toLowerCase(Locale.ROOT))
         .collect(Collectors.toList());
   }
 
-  /** Refuses a session command that the source's dialect forbids. */
+  private static String word(Token token) {
+    switch (token.type()) {
+      case PARAMETER:
+        return "?";
+      case STRING:
+      case QUOTED_NAME:
+        return CommandWords.QUOTED + token.value();
+      default:
+        return token.value();
+    }
+  }
+
+  /**
+   * Refuses a session command that the source's dialect does not know to be harmless.
+   *
+   * @param words as {@link CommandWords} has them; for a call of set_config, "set", the name and
+   *     the value
+   */
   static void requireHarmless(List<String> words, Source source) throws SQLException {
     requireReadOnly(words, source);
-    String why = source.dialect().sessionCommands().forbids(words);
-    if (why != null
-        && !(why.equals(SessionCommands.LIFTS_READ_ONLY) && source.rules().allowWrites())) {
+    String why =
+        source
+            .dialect()
+            .sessionCommands()
+            .forbids(new CommandWords(words), source.rules().allowWrites());
+    if (why != null) {
       throw SqlState.refusal("this " + words.get(0).toUpperCase(Locale.ROOT), why, "Leave it out");
     }
   }

@@ -43,7 +43,7 @@ public final class GenericDialect extends Dialect implements Settings {
 
   @Override
   public SessionCommands sessionCommands() {
-    return words -> "the driver does not know this database's session commands";
+    return (command, allowWrites) -> "the driver does not know this database's session commands";
   }
 
   @Override

@@ -1,47 +1,115 @@
 package io.dxtransform.dialect.mysql;
 
+import io.dxtransform.dialect.AllowList;
+import io.dxtransform.dialect.CommandWords;
 import io.dxtransform.dialect.SessionCommands;
-import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The session commands that pass. */
+/** The forms of SET, SHOW and USE that pass on MySQL and MariaDB. */
 final class MysqlSessionCommands implements SessionCommands {
-  private static final Pattern OTHER_SESSIONS =
-      Pattern.compile("processlist|engine|binlog|relaylog|explain|analyze|profiles?|slave|replica");
-  private static final Pattern SERVER_WIDE =
-      Pattern.compile("(@@)?(global|persist|persist_only)(\\..*)?|password|statement");
+  private static final AllowList SETTINGS =
+      new AllowList(MysqlSessionCommands.class, "settings.txt");
+  private static final AllowList SHOW_FORMS =
+      new AllowList(MysqlSessionCommands.class, "show-forms.txt");
 
   @Override
-  public @Nullable String forbids(List<String> words) {
-    if (words.get(0).equals("show")) {
-      boolean others =
-          words.subList(1, Math.min(3, words.size())).stream()
-              .anyMatch(word -> OTHER_SESSIONS.matcher(word).matches());
-      return others && !words.contains("from")
-          ? "it shows other sessions' statements or data"
-          : null;
+  public @Nullable String forbids(CommandWords command, boolean allowWrites) {
+    if (command.accept("set")) {
+      return forbidsSet(command, allowWrites);
+    } else if (command.accept("show")) {
+      return allowsShow(command) ? null : UNKNOWN_FORM;
     }
-    if (!words.get(0).matches("set|use")) {
-      return "it is not about this session alone";
+    return command.accept("use") && isOneName(command) ? null : UNKNOWN_FORM;
+  }
+
+  private static boolean allowsShow(CommandWords command) {
+    command.accept("extended");
+    command.acceptAny("full", "global", "session", "local");
+    command.accept("count", "(", "*", ")");
+    if (command.accept("status", "like")) {
+      // Most other status variables are counters, and many count hidden rows.
+      return command.restMatches("uptime|ssl_cipher|ssl_version|threads_connected");
     }
-    for (int i = 1; i < words.size(); i++) {
-      String word = words.get(i);
-      boolean target = i == 1 || words.get(i - 1).equals(",");
-      String value = String.join("", words.subList(i + 1, Math.min(i + 4, words.size())));
-      if (words.get(0).equals("set") && target && SERVER_WIDE.matcher(word).matches()) {
-        return "it is not about this session alone";
-      } else if (word.matches(".*(tx|transaction)_read_only")
-          && !value.matches("=(1|on|true)(,.*)?")) {
-        return LIFTS_READ_ONLY;
-      } else if (word.matches(
-              ".*character_set_(client|connection|results)|.*collation_connection|names|charset|character")
-          && !value.matches("(=|set)?(utf8\\w*|null)(,.*|collate.*)?")) {
-        return CHANGES_LEXING;
-      } else if (word.matches(".*(sql_select_limit|system_versioning_asof)")) {
-        return "it would cut short or shift the driver's own reads";
+    boolean showsDefinition = command.startsWith("create");
+    if (!command.acceptListed(SHOW_FORMS)) {
+      return false;
+    } else if (showsDefinition) {
+      command.accept("if", "not", "exists");
+      return isOneName(command);
+    }
+    // Any other word would make another form of it, as in SHOW PLUGINS SONAME.
+    return command.atEnd() || command.acceptAny("from", "in", "like", "where", "limit", "for");
+  }
+
+  private static boolean isOneName(CommandWords command) {
+    command.dottedName();
+    return command.atEnd();
+  }
+
+  private static @Nullable String forbidsSet(CommandWords command, boolean allowWrites) {
+    if (command.accept("transaction")
+        || command.accept("session", "transaction")
+        || command.accept("local", "transaction")) {
+      return command.restIsTransactionModes() ? null : UNKNOWN_FORM;
+    } else if (command.accept("role")) {
+      // MariaDB lets other assignments follow a role, where MySQL lets other roles follow.
+      command.accept("all", "except");
+      return command.splitAtCommas().stream()
+              .allMatch(role -> role.restMatches("[^ ]+( @ ?[^ ]+)?"))
+          ? null
+          : UNKNOWN_FORM;
+    }
+    for (CommandWords assignment : command.splitAtCommas()) {
+      String why = forbidsAssignment(assignment, allowWrites);
+      if (why != null) {
+        return why;
       }
     }
     return null;
+  }
+
+  private static @Nullable String forbidsAssignment(CommandWords assignment, boolean allowWrites) {
+    if (assignment.accept("names")) {
+      return assignment.restMatches("utf8mb4( collate \\w+)?") ? null : CHANGES_ENCODING;
+    }
+    assignment.acceptAny("session", "local");
+    String target = assignment.next();
+    if (target.matches("@|@@((session|local)\\.)?")) {
+      // The name is quoted, as in @'total' or @@session.`time_zone`.
+      target += assignment.next();
+    }
+    // SET GLOBAL, DEFAULT ROLE, CHARACTER SET and STATEMENT all have a second word here.
+    if (!assignment.acceptAny("=", ":=")) {
+      return UNKNOWN_FORM;
+    } else if (target.startsWith("@") && !target.startsWith("@@")) {
+      return null;
+    }
+    String name = target.replaceFirst("^@@((session|local)\\.)?", "");
+    return SETTINGS.has(name)
+        ? forbidsValue(name, assignment, allowWrites)
+        : SessionCommands.unknownSetting(name);
+  }
+
+  private static @Nullable String forbidsValue(
+      String name, CommandWords value, boolean allowWrites) {
+    switch (name) {
+      case "transaction_read_only":
+      case "tx_read_only":
+        return allowWrites || value.restMatches("1|on|true") ? null : LIFTS_READ_ONLY;
+      case "character_set_client":
+      case "character_set_connection":
+      case "character_set_results":
+      case "collation_connection":
+        // Any other set, three-byte utf8 too, turns some characters into question marks.
+        return value.restMatches("utf8mb4\\w*") ? null : CHANGES_ENCODING;
+      case "sql_select_limit":
+        return value.restIs("default") ? null : "it would cut short the driver's own reads";
+      case "sql_auto_is_null":
+        return value.restMatches("0|off|false") ? null : "it would change what a filter keeps";
+      case "sql_big_selects":
+        return value.restMatches("1|on|true") ? null : "its error would count hidden rows";
+      default:
+        return null;
+    }
   }
 }

@@ -27,6 +27,7 @@ public final class PostgresDialect extends Dialect {
 
   private final ValueCodec values = new PostgresValues();
   private final Catalog catalog = new PostgresCatalog(queries, this);
+  private final SessionCommands sessionCommands = new PostgresSessionCommands(queries);
   private final Settings settings = new PostgresSettings(queries);
   private final Rewriting rewriting = new PostgresRewriting(this, new PostgresWords(queries));
 
@@ -64,7 +65,7 @@ public final class PostgresDialect extends Dialect {
 
   @Override
   public SessionCommands sessionCommands() {
-    return new PostgresSessionCommands();
+    return sessionCommands;
   }
 
   @Override

@@ -1,35 +1,112 @@
 package io.dxtransform.dialect.postgres;
 
+import io.dxtransform.dialect.AllowList;
+import io.dxtransform.dialect.CommandWords;
+import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.SessionCommands;
-import java.util.List;
-import java.util.regex.Pattern;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The session commands that pass. */
+/** The forms of SET, RESET, SHOW and DISCARD that pass on PostgreSQL. */
 final class PostgresSessionCommands implements SessionCommands {
-  private static final Pattern TELLING =
-      Pattern.compile(
-          "debug_print_.*|auto_explain.*|log_(parser|planner|executor|statement)_stats"
-              + "|log_parameter_max_length.*");
+  private static final AllowList SETTINGS =
+      new AllowList(PostgresSessionCommands.class, "settings.txt");
+
+  private final Queries queries;
+  private @Nullable Set<String> prefixes;
+
+  PostgresSessionCommands(Queries queries) {
+    this.queries = queries;
+  }
 
   @Override
-  public @Nullable String forbids(List<String> words) {
-    if (words.get(0).equals("show")) {
+  public @Nullable String forbids(CommandWords command, boolean allowWrites) throws SQLException {
+    if (command.accept("set")) {
+      return forbidsSet(command, allowWrites);
+    } else if (command.accept("reset")) {
+      return command.restMatches("all|time zone|session authorization|transaction isolation level")
+          ? null
+          : forbidsValue(command.dottedName(), command, allowWrites);
+    } else if (command.accept("discard")) {
+      return command.restMatches("all|plans|sequences|temp|temporary") ? null : UNKNOWN_FORM;
+    }
+    // SHOW reads nothing but settings, and no setting holds a table's data.
+    return command.accept("show") ? null : UNKNOWN_FORM;
+  }
+
+  private @Nullable String forbidsSet(CommandWords command, boolean allowWrites)
+      throws SQLException {
+    // The first word of local.x or of SESSION AUTHORIZATION is no scope.
+    if (!command.restMatches("(?s)\\w+ (\\.|authorization|characteristics) .*")) {
+      command.acceptAny("session", "local");
+    }
+    if (command.accept("session", "authorization")) {
+      return command.restIs("default") ? null : "it would make the session another user's";
+    } else if (command.accept("transaction", "snapshot")
+        || command.accept("time", "zone")
+        || command.accept("xml", "option")) {
       return null;
     }
-    String last = words.get(words.size() - 1);
-    for (String word : words) {
-      if (word.endsWith("transaction_read_only") && !last.matches("on|true|yes|1")) {
-        return LIFTS_READ_ONLY;
-      } else if (word.matches("client_encoding|names") && !last.matches("utf-?8|unicode")) {
-        return CHANGES_LEXING;
-      } else if (word.equals("extra_float_digits")
-          && !(last.matches("[1-3]") && !words.contains("-"))) {
-        return "it would change the values that the steps see";
-      } else if (TELLING.matcher(word).matches()) {
-        return "it would show the source's plans";
-      }
+    String name =
+        command.accept("session", "characteristics", "as") ? command.next() : command.dottedName();
+    switch (name) {
+      case "transaction":
+        return command.restIsTransactionModes() ? null : UNKNOWN_FORM;
+      case "constraints":
+      case "schema":
+        return null;
+      default:
+        command.acceptAny("=", "to");
+        return forbidsValue(name.equals("names") ? "client_encoding" : name, command, allowWrites);
     }
-    return null;
+  }
+
+  /** An empty value is that of a RESET. */
+  private @Nullable String forbidsValue(String name, CommandWords value, boolean allowWrites)
+      throws SQLException {
+    if (!SETTINGS.has(name) && !isCustom(name)) {
+      return SessionCommands.unknownSetting(name);
+    }
+    boolean resets = value.atEnd() || value.restIs("default");
+    switch (name) {
+      case "default_transaction_read_only":
+      case "transaction_read_only":
+        return allowWrites || value.restMatches("on|true|yes|1") ? null : LIFTS_READ_ONLY;
+      case "client_encoding":
+        return resets || value.restMatches("utf-?8|unicode") ? null : CHANGES_ENCODING;
+      case "extra_float_digits":
+        return resets || value.restMatches("[1-3]")
+            ? null
+            : "it would round the numbers that the steps see";
+      case "client_min_messages":
+        return resets || value.restMatches("info|notice|warning|error")
+            ? null
+            : "the server's log messages can hold plans and the driver's own SQL";
+      default:
+        return null;
+    }
+  }
+
+  /**
+   * Whether this is a name such as {@code app.tenant}, which the server only stores, for row
+   * security to read. Under the prefix of a loaded module, such as {@code auto_explain}, it is not.
+   */
+  private boolean isCustom(String name) throws SQLException {
+    if (name.indexOf('.') < 0) {
+      return false;
+    }
+    if (prefixes == null) {
+      // SHOW ALL leaves custom names out. Unlike a query, it does not fix a transaction's snapshot.
+      prefixes = new HashSet<>(queries.list("SHOW ALL", row -> prefix(row.getString(1))));
+    }
+    return !prefixes.contains(prefix(name));
+  }
+
+  /** All up to and including the first dot; empty without one. */
+  private static String prefix(String name) {
+    return name.substring(0, name.indexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 }
