@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public interface SessionCommands {
   String UNKNOWN_FORM = "it is not among the session commands that are known to be harmless";
   String LIFTS_READ_ONLY = "it would let the session write";
-  String CHANGES_ENCODING = "it would change how the source reads SQL text, and what the steps see";
+  String CHANGES_ENCODING = "it would change how the source and its driver read text";
 
   /**
    * Why the command must not run, or null if it may. The guard itself refuses READ WRITE, and

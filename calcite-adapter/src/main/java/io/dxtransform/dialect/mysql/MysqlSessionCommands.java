@@ -70,7 +70,7 @@ final class MysqlSessionCommands implements SessionCommands {
 
   private static @Nullable String forbidsAssignment(CommandWords assignment, boolean allowWrites) {
     if (assignment.accept("names")) {
-      return assignment.restMatches("utf8mb4( collate \\w+)?") ? null : CHANGES_ENCODING;
+      return assignment.restMatches("utf8(mb[34])?( collate \\w+)?") ? null : CHANGES_ENCODING;
     }
     assignment.acceptAny("session", "local");
     String target = assignment.next();
@@ -98,10 +98,10 @@ final class MysqlSessionCommands implements SessionCommands {
         return allowWrites || value.restMatches("1|on|true") ? null : LIFTS_READ_ONLY;
       case "character_set_client":
       case "character_set_connection":
-      case "character_set_results":
       case "collation_connection":
-        // Any other set, three-byte utf8 too, turns some characters into question marks.
-        return value.restMatches("utf8mb4\\w*") ? null : CHANGES_ENCODING;
+        return value.restMatches("utf8\\w*") ? null : CHANGES_ENCODING;
+      case "character_set_results":
+        return value.restMatches("utf8\\w*|null") ? null : CHANGES_ENCODING;
       case "sql_select_limit":
         return value.restIs("default") ? null : "it would cut short the driver's own reads";
       case "sql_auto_is_null":

@@ -125,6 +125,7 @@ class SessionCommandsTest {
             Outcome.RAN,
             """
             use %1$s
+            set names utf8
             set names utf8mb4
             set names 'utf8mb4' collate 'utf8mb4_bin'
             set character_set_results = utf8mb4
@@ -174,9 +175,9 @@ class SessionCommandsTest {
           set char set latin1
           set charset utf8mb4
           set @a = 1, character set latin1
-          set names utf8
+          set names latin1
           set names default
-          set character_set_results = null
+          set character_set_results = latin1
           set character_set_results = 'utf8mb4' and 8
           set global time_zone = '+00:00'
           set @@global.time_zone = '+00:00'
