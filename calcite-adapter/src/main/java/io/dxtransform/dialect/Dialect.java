@@ -1,6 +1,7 @@
 package io.dxtransform.dialect;
 
 import io.dxtransform.table.FieldType;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.SQLException;
@@ -64,6 +65,16 @@ public abstract class Dialect {
   /** The JDBC type that the real driver would report for a column of a type that a step gave. */
   public int jdbcType(FieldType type) {
     return type.jdbcType();
+  }
+
+  /** Whether text can hold the character U+0000. */
+  public boolean textHoldsNul() {
+    return true;
+  }
+
+  /** An array of the real driver's. The elements may be nested Object arrays. */
+  public final Array array(String elementType, @Nullable Object[] elements) throws SQLException {
+    return connection.createArrayOf(elementType, elements);
   }
 
   /** The fetch size at which the real driver holds only a few rows in memory. */

@@ -77,7 +77,7 @@ final class Protection {
   private Chain bind(Relation relation, Map<TableRule, Table> entries) throws SQLException {
     Bound known = bound.get(relation.name());
     if (known == null || !known.table.equals(relation.table()) || !known.entries.equals(entries)) {
-      Table table = relation.table();
+      Table table = dialect.textHoldsNul() ? relation.table() : relation.table().withoutNul();
       Chain chain =
           known == null ? rules.bind(table, entries) : rules.rebind(known.chain, table, entries);
       known = new Bound(relation.table(), entries, chain);

@@ -13,7 +13,7 @@ enum Sensitive {
       whole("[^@\\s]{0,63}" + Shapes.EMAIL)),
   ID_NUMBER(
       "ID number",
-      // The idCard preset suits 18 digits. Of an SSN it would cover only a hyphen.
+      // The idCard preset suits 18 digits. It would cover all of an SSN.
       "\"keepLast\": 4",
       "id_?(card|no|number)|identity_?(card|no|number)|national_?id|cert_?no|ssn"
           + "|social_?security|passport|sfzh?|身份证|证件(?=号)|护照",

@@ -111,7 +111,7 @@ public final class Header {
       case STRING:
         return String.class;
       default:
-        return Object.class;
+        return type.jdbcType() == Types.ARRAY ? java.sql.Array.class : Object.class;
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.dxtransform.result;
 
 import com.alibaba.datax.common.element.Column;
+import io.dxtransform.array.ArrayType;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
@@ -49,6 +50,7 @@ public final class Written {
   private final FieldType type;
   private final Dialect dialect;
   private final Habit habit;
+  private final @Nullable ArrayType array;
 
   /** What getObject gives; null for a class of the real driver's own, which we give as text. */
   private final @Nullable Class<?> javaClass;
@@ -58,6 +60,7 @@ public final class Written {
       throws SQLException {
     this.type = type;
     this.dialect = dialect;
+    this.array = ArrayType.of(type);
     this.habit = Habit.of(description.real());
     this.javaClass = PLAIN_CLASSES.get(description.getColumnClassName(position));
   }
@@ -75,7 +78,9 @@ public final class Written {
 
   private @Nullable Object object(Column column, String text) throws SQLException {
     Kind kind = type.kind();
-    if (kind == Kind.BYTES || javaClass == byte[].class) {
+    if (array != null) {
+      return new WrittenArray(array.read(column), array.element(), dialect, habit);
+    } else if (kind == Kind.BYTES || javaClass == byte[].class) {
       return column.asBytes();
     } else if (kind == Kind.LONG && javaClass == java.sql.Date.class) {
       // MySQL's YEAR.

@@ -46,7 +46,7 @@ final class Bucket implements Definition {
     if (Limits.greatest(type) != null && width.stripTrailingZeros().scale() > type.scale()) {
       throw place.error("the width has more decimal places than \"" + input.name() + "\"");
     }
-    return new Bound(field, input, lowestBucket(type));
+    return new Bound(field, input, new Fit(input, layout.table()), lowestBucket(type));
   }
 
   /** The least value whose bucket the type can hold; null if it can hold every value's. */
@@ -64,12 +64,12 @@ final class Bucket implements Definition {
     private final Fit fit;
     private final @Nullable BigDecimal lowest;
 
-    Bound(int field, Field input, @Nullable BigDecimal lowest) {
+    Bound(int field, Field input, Fit fit, @Nullable BigDecimal lowest) {
       super(Effects.rewriting(field, lowest != null || input.type().isFloating()));
       this.field = field;
       this.lowest = lowest;
       type = input.type();
-      fit = new Fit(input);
+      this.fit = fit;
     }
 
     @Override

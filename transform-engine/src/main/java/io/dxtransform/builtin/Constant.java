@@ -49,7 +49,7 @@ final class Constant implements Definition {
       type = TextStep.textType(Math.max(kept, CodePoints.length(text)));
     }
     layout.retype(field, type, text == null);
-    Fit fit = new Fit(layout.field(field));
+    Fit fit = new Fit(layout.field(field), layout.table());
     Formats outer = Formats.enforce(layout.formats());
     try {
       return new Bound(field, before, type, fit, fit.apply(new StringColumn(text)));
@@ -86,7 +86,7 @@ final class Constant implements Definition {
       if (!onlyForNull || row.get(field).getRawData() == null) {
         // A later script can change bytes in place, so no two rows share them.
         row.set(field, type.kind() == Kind.BYTES ? fit.apply(value) : value);
-      } else if (newType != null) {
+      } else if (newType != null || before.isPadded()) {
         row.set(field, fit.apply(row.get(field)));
       }
       return true;

@@ -29,7 +29,7 @@ final class Digest extends TextStep {
 
   @Override
   long width(long input) {
-    return function().apply("").length();
+    return new HexDigest(algorithm, salt, upperCase).of("").length();
   }
 
   @Override
@@ -38,7 +38,12 @@ final class Digest extends TextStep {
   }
 
   @Override
-  UnaryOperator<String> function() {
+  boolean keepsCharacters() {
+    return false;
+  }
+
+  @Override
+  UnaryOperator<String> function(Runnable checkRunning) {
     return new HexDigest(algorithm, salt, upperCase)::of;
   }
 

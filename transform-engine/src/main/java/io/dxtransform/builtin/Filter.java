@@ -26,14 +26,14 @@ final class Filter implements Definition {
     List<Node> paras = arguments.paras("operator", "value");
     operator = paras.get(0).choice("=", "==", "!=", "<", "<=", ">", ">=", "like", "not like");
     operand = paras.get(1);
-    pattern = operator.endsWith("like") ? Arguments.regex(operand) : null;
+    pattern = operator.endsWith("like") ? LikeFilter.pattern(operand) : null;
   }
 
   @Override
   public Step bind(Layout layout) {
     int field = target.in(layout);
     if (pattern != null) {
-      return new Like(field, pattern, operator.equals("like"));
+      return new LikeFilter(field, pattern, operator.equals("like"));
     }
     Operator test = Operator.of(operator);
     String value = operand.isNull() ? "null" : operand.text();
@@ -54,29 +54,5 @@ final class Filter implements Definition {
         row.dropIf("(" + nulls + comparison.sql(row, field) + ")");
       }
     };
-  }
-
-  private static final class Like extends StatelessStep {
-    private final int field;
-    private final Pattern pattern;
-    private final boolean dropsMatches;
-
-    Like(int field, Pattern pattern, boolean dropsMatches) {
-      super(Effects.filtering(field));
-      this.field = field;
-      this.pattern = pattern;
-      this.dropsMatches = dropsMatches;
-    }
-
-    @Override
-    public boolean apply(Row row) {
-      String text = row.get(field).asString();
-      return dropsMatches != (text != null && pattern.matcher(text).matches());
-    }
-
-    @Override
-    public void sql(SqlRow row) throws NoSqlForm {
-      throw new NoSqlForm("the source's regular expressions are not Java's");
-    }
   }
 }

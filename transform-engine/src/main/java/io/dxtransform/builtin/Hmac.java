@@ -31,7 +31,12 @@ final class Hmac extends TextStep {
   }
 
   @Override
-  UnaryOperator<String> function() {
+  boolean keepsCharacters() {
+    return false;
+  }
+
+  @Override
+  UnaryOperator<String> function(Runnable checkRunning) {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(key, ALGORITHM));

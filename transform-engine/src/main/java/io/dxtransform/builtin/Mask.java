@@ -36,12 +36,12 @@ final class Mask extends TextStep {
   }
 
   @Override
-  UnaryOperator<String> function() {
+  UnaryOperator<String> function(Runnable checkRunning) {
     return text -> {
       int size = CodePoints.length(text);
       int from = part.from(text, size);
       int to = part.to(text, size);
-      if (from < 0 || from >= to) {
+      if (!part.suffices(text, from, to)) {
         from = 0;
         to = size;
       }
@@ -66,7 +66,7 @@ final class Mask extends TextStep {
             words.repeat(symbol, "(" + to + " - " + from + ")"),
             words.sliceFrom(text, to));
     return String.format(
-        "(CASE WHEN %s >= 0 AND %s < %s THEN %s ELSE %s END)",
-        from, from, to, partly, words.repeat(symbol, words.length(text)));
+        "(CASE WHEN %s THEN %s ELSE %s END)",
+        part.sufficesSql(words, text, from, to), partly, words.repeat(symbol, words.length(text)));
   }
 }

@@ -4,11 +4,12 @@ import io.dxtransform.config.Node;
 import io.dxtransform.sql.NoSqlForm;
 import io.dxtransform.sql.SqlWords;
 
-/**
- * The code points that a mask covers. Bounds that enclose nothing mean that the text lacks them.
- */
+/** The code points that a mask covers. */
 final class MaskedPart {
   private static final int LONGEST = Integer.MAX_VALUE / 2;
+
+  /** Fewer digits than these could be guessed from those that stay. */
+  private static final int LEAST_COVERED_DIGITS = 4;
 
   private final Shape shape;
   private final int first;
@@ -20,7 +21,10 @@ final class MaskedPart {
     MIDDLE,
     /** {@code second} code points from {@code first}. */
     RANGE,
-    /** What precedes the marker, but for the first {@code first} if more than those precede it. */
+    /** As MIDDLE, for a number of which enough digits must be covered. */
+    NUMBER,
+    /** What precedes the one @, but for the first character if there are several. */
+    EMAIL,
     BEFORE,
     AFTER
   }
@@ -63,20 +67,20 @@ final class MaskedPart {
   private static MaskedPart preset(Node name) {
     switch (name.choice("phone", "email", "idCard", "bankCard", "name")) {
       case "phone":
-        return keeping(3, 4);
+        return new MaskedPart(Shape.NUMBER, 3, 4, "");
       case "email":
-        return new MaskedPart(Shape.BEFORE, 1, 0, "@");
+        return new MaskedPart(Shape.EMAIL, 1, 0, "@");
       case "name":
         return keeping(1, 0);
       default:
-        return keeping(6, 4);
+        return new MaskedPart(Shape.NUMBER, 6, 4, "");
     }
   }
 
   int from(String text, int size) {
     switch (shape) {
-      case BEFORE:
-        return first > 0 && markerAt(text) > first ? first : 0;
+      case EMAIL:
+        return markerAt(text) > first ? first : 0;
       case AFTER:
         int at = markerAt(text);
         return at < 0 ? size : at + CodePoints.length(marker);
@@ -87,11 +91,9 @@ final class MaskedPart {
 
   String fromSql(SqlWords words, String text) throws NoSqlForm {
     switch (shape) {
-      case BEFORE:
-        return first == 0
-            ? "0"
-            : String.format(
-                "(CASE WHEN %s > %s THEN %s ELSE 0 END)", markerSql(words, text), first, first);
+      case EMAIL:
+        return String.format(
+            "(CASE WHEN %s > %s THEN %s ELSE 0 END)", markerSql(words, text), first, first);
       case AFTER:
         String at = markerSql(words, text);
         return String.format(
@@ -105,9 +107,11 @@ final class MaskedPart {
   int to(String text, int size) {
     switch (shape) {
       case MIDDLE:
+      case NUMBER:
         return size - second;
       case RANGE:
         return Math.min(size, first + second);
+      case EMAIL:
       case BEFORE:
         return markerAt(text);
       default:
@@ -118,15 +122,38 @@ final class MaskedPart {
   String toSql(SqlWords words, String text) throws NoSqlForm {
     switch (shape) {
       case MIDDLE:
+      case NUMBER:
         return "(" + words.length(text) + " - " + second + ")";
       case RANGE:
         // Some sources' LEAST skips NULL, which is harmless: the slices of NULL are NULL.
         return "LEAST(" + words.length(text) + ", " + (first + second) + ")";
+      case EMAIL:
       case BEFORE:
         return markerSql(words, text);
       default:
         return words.length(text);
     }
+  }
+
+  /** Whether covering these bounds is enough. If not, the text is covered whole. */
+  boolean suffices(String text, int from, int to) {
+    if (shape == Shape.EMAIL && text.indexOf('@', text.indexOf('@') + 1) >= 0) {
+      // A second address. Where the first one's domain ends and its name starts is anyone's guess.
+      return false;
+    }
+    return to >= from + leastCovered();
+  }
+
+  String sufficesSql(SqlWords words, String text, String from, String to) throws NoSqlForm {
+    if (shape == Shape.EMAIL) {
+      String second = markerSql(words, words.sliceFrom(text, "(" + to + " + 1)"));
+      return to + " > 0 AND " + second + " < 0";
+    }
+    return to + " >= " + from + " + " + leastCovered();
+  }
+
+  private int leastCovered() {
+    return shape == Shape.NUMBER ? LEAST_COVERED_DIGITS : 1;
   }
 
   private int markerAt(String text) {

@@ -37,7 +37,7 @@ final class Pad extends TextStep {
   }
 
   @Override
-  UnaryOperator<String> function() {
+  UnaryOperator<String> function(Runnable checkRunning) {
     String filler = String.join("", Collections.nCopies(repeats(), unit));
     int fillerSize = CodePoints.length(filler);
     return text -> {

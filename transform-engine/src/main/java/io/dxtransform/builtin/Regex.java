@@ -7,16 +7,22 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** {@code dx_regex}: replaces every match of a Java regular expression. */
+/**
+ * {@code dx_regex}: replaces every match of a Java regular expression. A value without a match may
+ * hold what the expression was meant to find, in a form that its author did not foresee, so it is
+ * covered whole.
+ */
 final class Regex extends TextStep {
   private final Pattern pattern;
   private final String replacement;
   private final @Nullable String otherwise;
+  private final boolean keepsUnmatched;
 
   Regex(Node parameter) {
-    this(parameter, new Arguments(parameter, "paras", "otherwise"));
+    this(parameter, new Arguments(parameter, "paras", "otherwise", "keepUnmatched"));
   }
 
   private Regex(Node parameter, Arguments arguments) {
@@ -25,6 +31,10 @@ final class Regex extends TextStep {
     pattern = Arguments.regex(paras.get(0));
     replacement = paras.get(1).text();
     otherwise = parameter.has("otherwise") ? parameter.get("otherwise").text() : null;
+    keepsUnmatched = parameter.flag("keepUnmatched", false);
+    if (keepsUnmatched && otherwise != null) {
+      throw parameter.error("give \"otherwise\" or \"keepUnmatched\", not both");
+    }
     // Java checks a replacement only on a match, so this pattern has the same groups and matches.
     try {
       Pattern.compile("|" + pattern.pattern()).matcher("").replaceFirst(replacement);
@@ -39,12 +49,29 @@ final class Regex extends TextStep {
   }
 
   @Override
-  UnaryOperator<String> function() {
-    Matcher matcher = pattern.matcher("");
-    return text ->
-        otherwise != null && !matcher.reset(text).find()
-            ? otherwise
-            : matcher.reset(text).replaceAll(replacement);
+  UnaryOperator<String> function(Runnable checkRunning) {
+    StoppableMatcher search = new StoppableMatcher(pattern, checkRunning);
+    return text -> {
+      Matcher matcher = search.on(text);
+      if (!matcher.find()) {
+        return unmatched(text);
+      }
+      @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
+      StringBuffer result = new StringBuffer(text.length() + replacement.length());
+      int end;
+      do {
+        matcher.appendReplacement(result, replacement);
+        end = matcher.end();
+      } while (matcher.find());
+      return result.append(text.substring(end)).toString();
+    };
+  }
+
+  private String unmatched(String text) {
+    if (otherwise != null) {
+      return otherwise;
+    }
+    return keepsUnmatched ? text : StringUtils.repeat('*', CodePoints.length(text));
   }
 
   @Override

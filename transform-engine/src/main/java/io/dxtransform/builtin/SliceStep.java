@@ -31,7 +31,7 @@ abstract class SliceStep extends TextStep {
   }
 
   @Override
-  final UnaryOperator<String> function() {
+  final UnaryOperator<String> function(Runnable checkRunning) {
     return text -> {
       int size = CodePoints.length(text);
       if (start > size) {

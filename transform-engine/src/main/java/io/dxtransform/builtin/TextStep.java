@@ -1,10 +1,13 @@
 package io.dxtransform.builtin;
 
+import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.array.ArrayType;
 import io.dxtransform.format.Formats;
 import io.dxtransform.sql.NoSqlForm;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Effects;
+import io.dxtransform.step.Fit;
 import io.dxtransform.step.Layout;
 import io.dxtransform.step.Limits;
 import io.dxtransform.step.Pool;
@@ -15,10 +18,16 @@ import io.dxtransform.step.Target;
 import io.dxtransform.step.Worker;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A step that makes a column's text from its text, and so makes the column VARCHAR. */
+/**
+ * A step that makes a column's text from its text, and so makes the column VARCHAR. On an array it
+ * runs on each element, and makes the column an array of text.
+ */
 abstract class TextStep implements Definition {
   /** PostgreSQL's longest VARCHAR. Anything wider is text of any length. */
   static final int MAX_WIDTH = 10_485_760;
@@ -52,8 +61,17 @@ abstract class TextStep implements Definition {
     return false;
   }
 
-  /** Makes the step's function, for one thread at a time. */
-  abstract UnaryOperator<String> function();
+  /** Whether characters of the input can be part of the output. */
+  boolean keepsCharacters() {
+    return true;
+  }
+
+  /**
+   * Makes the step's function, for one thread at a time.
+   *
+   * @param checkRunning for a function that can take long; throws if the statement was stopped
+   */
+  abstract UnaryOperator<String> function(Runnable checkRunning);
 
   /** The same function in SQL. */
   abstract String sql(SqlRow row, String text) throws NoSqlForm;
@@ -62,33 +80,51 @@ abstract class TextStep implements Definition {
   public final Step bind(Layout layout) {
     int field = target.in(layout);
     Field input = layout.field(field);
-    FieldType type = textType(width(widthOf(input.type(), layout.formats())));
-    layout.retype(field, type, input.nullable() && !fillsNull());
-    return new Bound(field, type);
+    ArrayType array = ArrayType.of(input.type());
+    FieldType type =
+        array == null ? textType(width(widthOf(input.type(), layout.formats()))) : array.ofText();
+    layout.retype(field, type, input.nullable() && (array != null || !fillsNull()));
+    // Bytes are the one input whose text can hold a NUL where the database's cannot.
+    boolean checksNul =
+        input.type().kind() == Kind.BYTES && keepsCharacters() && !layout.table().textHoldsNul();
+    return new Bound(
+        field, type, array, checksNul ? new Fit(layout.field(field), layout.table()) : null);
   }
 
   private final class Bound implements Step {
     private final int field;
     private final FieldType type;
-    private final Pool<Worker> workers = new Pool<>(TextWorker::new);
+    private final @Nullable ArrayType inputArray;
+    private final @Nullable ArrayType outputArray;
+    private final @Nullable Fit fit;
+    private final Pool<TextWorker> workers = new Pool<>(TextWorker::new);
 
-    Bound(int field, FieldType type) {
+    /** The fit is null if every output fits the type. */
+    Bound(int field, FieldType type, @Nullable ArrayType inputArray, @Nullable Fit fit) {
       this.field = field;
       this.type = type;
+      this.inputArray = inputArray;
+      this.fit = fit;
+      outputArray = ArrayType.of(type);
     }
 
     @Override
     public Effects effects() {
-      return Effects.rewriting(field, mayThrow());
+      return Effects.rewriting(field, mayThrow() || fit != null);
     }
 
     @Override
     public Worker open(Row row) {
-      return workers.take();
+      TextWorker worker = workers.take();
+      worker.borrower = row;
+      return worker;
     }
 
     @Override
     public void sql(SqlRow row) throws NoSqlForm {
+      if (inputArray != null) {
+        throw new NoSqlForm("it runs on each element of an array");
+      }
       String text = row.text(field);
       if (fillsNull()) {
         text = "COALESCE(" + text + ", " + row.words().text("") + ")";
@@ -97,18 +133,39 @@ abstract class TextStep implements Definition {
     }
 
     private final class TextWorker implements Worker {
-      private final UnaryOperator<String> function = function();
+      private final UnaryOperator<String> function = function(this::checkRunning);
       private final @Nullable String forNull = fillsNull() ? function.apply("") : null;
+      @Nullable Row borrower;
+
+      private void checkRunning() {
+        Objects.requireNonNull(borrower).checkRunning();
+      }
 
       @Override
       public boolean apply(Row row) {
-        String text = row.get(field).asString();
-        row.set(field, new StringColumn(text == null ? forNull : function.apply(text)));
+        Column input = row.get(field);
+        if (inputArray != null) {
+          row.set(field, input.getRawData() == null ? input : eachElement(inputArray, input));
+        } else {
+          Column output = new StringColumn(transform(input.asString()));
+          row.set(field, fit == null ? output : fit.apply(output));
+        }
         return true;
+      }
+
+      private @Nullable String transform(@Nullable String text) {
+        return text == null ? forNull : function.apply(text);
+      }
+
+      private Column eachElement(ArrayType array, Column input) {
+        String padding = array.element().isPadded() ? " " : "";
+        return Objects.requireNonNull(outputArray)
+            .map(array.read(input), text -> transform(StringUtils.stripEnd(text, padding)));
       }
 
       @Override
       public void close() {
+        borrower = null;
         workers.give(this);
       }
     }

@@ -8,6 +8,7 @@ import io.dxtransform.step.Target;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.table.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import java.util.TreeMap;
 /** A script's or plugin's view of one table: what it may read and write, and in which order. */
 final class Access {
   final String subject;
+  final Table table;
   final List<Field> fields;
   final Map<String, Integer> byName = new HashMap<>();
 
@@ -48,6 +50,7 @@ final class Access {
 
   Access(String step, Declarations declared, Footprint footprint, Layout layout) {
     Node place = declared.place();
+    table = layout.table();
     subject = step + " on " + layout.table();
     width = layout.order().size();
     added = declared.add(layout);
@@ -72,6 +75,8 @@ final class Access {
     writable.or(added);
     writable.or(retyped);
     mutable.and(writable);
+    // A CHAR(n) that may be written becomes VARCHAR, in which its padding would count.
+    writable.stream().filter(field -> layout.field(field).type().isPadded()).forEach(retyped::set);
     writable.stream().forEach(field -> Declarations.loosen(layout, field));
     fields = layout.fields();
     for (Field field : fields) {

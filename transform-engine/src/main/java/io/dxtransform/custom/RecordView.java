@@ -68,7 +68,7 @@ public final class RecordView implements Record {
         readable[i] = access.readable.get(i);
         writable[i] = access.writable.get(i);
         alwaysFitted[i] = access.added.get(i) || access.retyped.get(i) || access.mutable.get(i);
-        fits[i] = writable[i] ? new Fit(access.fields.get(i)) : null;
+        fits[i] = writable[i] ? new Fit(access.fields.get(i), access.table) : null;
       }
       unprompted = IntStream.range(0, width).filter(i -> alwaysFitted[i]).toArray();
     }

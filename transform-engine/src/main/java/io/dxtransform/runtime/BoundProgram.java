@@ -26,6 +26,7 @@ final class BoundProgram implements Program {
   long rowsSeen;
 
   private final BitSet inputs;
+  private final BitSet padded = new BitSet();
   private final boolean losesRows;
 
   BoundProgram(BoundChain chain, List<Link> links, BitSet inputs) {
@@ -44,6 +45,8 @@ final class BoundProgram implements Program {
     used.or(inputs);
     touched = used.stream().toArray();
     losesRows = loses;
+    inputs.stream()
+        .forEach(field -> padded.set(field, chain.table.fields().get(field).type().isPadded()));
   }
 
   @Override
@@ -94,6 +97,7 @@ final class BoundProgram implements Program {
 
   @Override
   public Run start(Execution execution, Cells cells) {
-    return new ProgramRun(this, (StatementAccount) execution, cells);
+    Cells seen = padded.isEmpty() ? cells : new UnpaddedCells(cells, padded);
+    return new ProgramRun(this, (StatementAccount) execution, seen);
   }
 }

@@ -108,7 +108,7 @@ public final class AviatorStep implements Definition {
     writes.stream().forEach(written -> Declarations.loosen(layout, written));
     Set<Trait> traits = java.util.EnumSet.of(Trait.THROWS, filters ? Trait.DROPS : Trait.THROWS);
     Effects effects = new Effects(field, reads, writes, traits);
-    Fit fit = filters ? null : new Fit(layout.field(field));
+    Fit fit = filters ? null : new Fit(layout.field(field), layout.table());
     return new Step() {
       @Override
       public Effects effects() {

@@ -18,7 +18,10 @@ public interface SqlWords {
   /** A text literal. */
   String text(String value) throws NoSqlForm;
 
-  /** What {@code Column.asString} gives for a value of a type that is no date or time. */
+  /**
+   * What {@code Column.asString} gives for a value of a type that is no date or time. A CHAR(n)
+   * comes without its padding.
+   */
   String asText(String value, FieldType type) throws NoSqlForm;
 
   String length(String text);

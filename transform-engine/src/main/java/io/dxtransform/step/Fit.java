@@ -8,11 +8,13 @@ import com.alibaba.datax.common.element.DateColumn.DateType;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.array.ArrayType;
 import io.dxtransform.format.BadValue;
 import io.dxtransform.format.Formats;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.table.Table;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -27,6 +29,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.TimeZone;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -43,15 +46,23 @@ public final class Fit {
   private final Field field;
   private final FieldType type;
   private final String sourceName;
+  private final boolean textHoldsNul;
+  private final @Nullable ArrayFit array;
+  private final @Nullable UnaryOperator<String> intervals;
   private final @Nullable BigDecimal least;
   private final @Nullable BigDecimal greatest;
 
-  public Fit(Field field) {
+  /** For a field of the table, as the steps have typed it. */
+  public Fit(Field field, Table table) {
     this.field = field;
+    textHoldsNul = table.textHoldsNul();
     type = field.type();
     sourceName = Limits.sourceName(type);
     least = type.kind().isNumber() ? Limits.least(type) : null;
     greatest = type.kind().isNumber() ? Limits.greatest(type) : null;
+    intervals = IntervalText.checkFor(String.valueOf(type.sourceName()));
+    ArrayType arrayType = ArrayType.of(type);
+    array = arrayType == null ? null : new ArrayFit(arrayType, field.name(), table);
   }
 
   public static Column nullOf(Kind kind) {
@@ -86,9 +97,10 @@ public final class Fit {
     }
   }
 
-  private Column convert(Column value) {
+  Column convert(Column value) {
     switch (type.kind()) {
       case STRING:
+        requireNoNul(String.valueOf(value.asString()));
         return value.getClass() == StringColumn.class ? value : new StringColumn(value.asString());
       case LONG:
         BigInteger whole =
@@ -104,9 +116,18 @@ public final class Fit {
       case BYTES:
         return new BytesColumn(bytes(Objects.requireNonNull(value.asBytes())));
       case OTHER:
-        return new StringColumn(other(String.valueOf(value.asString())));
+        requireNoNul(String.valueOf(value.asString()));
+        return array == null
+            ? new StringColumn(other(String.valueOf(value.asString())))
+            : array.apply(value);
       default:
         return temporal(value);
+    }
+  }
+
+  private void requireNoNul(String text) {
+    if (!textHoldsNul && text.indexOf(0) >= 0) {
+      throw new BadValue("it holds a NUL, which this database's text cannot");
     }
   }
 
@@ -172,6 +193,12 @@ public final class Fit {
     }
     if ((sourceName.equals("json") || sourceName.equals("jsonb")) && !StrictJson.isValid(text)) {
       throw new BadValue("it is not JSON");
+    }
+    if (sourceName.equals("inet") || sourceName.equals("cidr")) {
+      return NetworkText.canonical(text, sourceName.equals("cidr"));
+    }
+    if (intervals != null) {
+      return intervals.apply(text);
     }
     if (!type.labels().isEmpty() && !type.labels().contains(text)) {
       throw new BadValue("it is none of the enum's labels");

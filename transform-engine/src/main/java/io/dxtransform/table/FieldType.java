@@ -85,6 +85,11 @@ public final class FieldType {
     return unsigned;
   }
 
+  /** Whether this is CHAR(n), whose values the source pads with spaces. */
+  public boolean isPadded() {
+    return kind == Kind.STRING && (jdbcType == Types.CHAR || jdbcType == Types.NCHAR);
+  }
+
   /** Whether this is a binary floating-point type, whose text differs between sources. */
   public boolean isFloating() {
     return jdbcType == Types.REAL || jdbcType == Types.FLOAT || jdbcType == Types.DOUBLE;

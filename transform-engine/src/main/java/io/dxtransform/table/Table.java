@@ -12,6 +12,7 @@ public final class Table {
   private final String name;
   private final List<Field> fields;
   private final List<Integer> primaryKey;
+  private boolean textHoldsNul = true;
 
   /** The schema is empty where the source has none; the key lists positions in the fields. */
   public Table(String schema, String name, List<Field> fields, List<Integer> primaryKey) {
@@ -19,6 +20,17 @@ public final class Table {
     this.name = name;
     this.fields = Collections.unmodifiableList(new ArrayList<>(fields));
     this.primaryKey = Collections.unmodifiableList(new ArrayList<>(primaryKey));
+  }
+
+  /** The same table in a database whose text cannot hold the character U+0000. */
+  public Table withoutNul() {
+    Table table = new Table(schema, name, fields, primaryKey);
+    table.textHoldsNul = false;
+    return table;
+  }
+
+  public boolean textHoldsNul() {
+    return textHoldsNul;
   }
 
   public String schema() {

@@ -45,7 +45,7 @@ class JsonSchemaTest {
   static Stream<String> objects() {
     return Stream.of(
             List.of("", "table", "source", "step", "errorLimit", "speed", "dirtyLog", "column"),
-            List.of("dx_groovy", "dx_javascript", "dx_aviator"),
+            List.of("dx_groovy", "dx_javascript", "dx_aviator", "dx_where"),
             BuiltIns.NAMES)
         .flatMap(List::stream);
   }

@@ -93,6 +93,8 @@ public final class H2Dialect extends Dialect {
     switch (type.jdbcType()) {
       case Types.VARCHAR:
         return "CHARACTER VARYING";
+      case Types.ARRAY:
+        return String.valueOf(type.sourceName());
       case Types.DOUBLE:
         return "DOUBLE PRECISION";
       case Types.VARBINARY:

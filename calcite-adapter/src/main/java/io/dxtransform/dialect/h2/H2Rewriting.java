@@ -1,6 +1,7 @@
 package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.Column;
+import io.dxtransform.array.ArrayColumn;
 import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
@@ -12,12 +13,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Subqueries in H2, with a stage as arrays of Java objects. */
@@ -30,7 +29,8 @@ final class H2Rewriting implements Rewriting {
 
   private static final Pattern PLAIN_ARRAY =
       Pattern.compile(
-          "(\\w*INT\\w*|NUMERIC|REAL|DOUBLE PRECISION|BOOLEAN|UUID)(\\(.*\\))? ARRAY(\\[\\d+])?");
+          "(\\w*INT\\w*|NUMERIC|REAL|DOUBLE PRECISION|BOOLEAN|UUID|CHARACTER( VARYING)?)"
+              + "(\\(.*\\))?( ARRAY(\\[\\d+])?)+");
 
   private final Dialect dialect;
   private final SqlWords words = new H2Words();
@@ -79,16 +79,10 @@ final class H2Rewriting implements Rewriting {
     return type.kind() != Kind.OTHER;
   }
 
-  /** A step writes an array as text, from which only plain elements can be told apart. */
+  /** A step writes an array's elements as text, from which only plain types can be cast. */
   @Override
   public boolean stages(FieldType type) {
     return type.jdbcType() != Types.ARRAY || PLAIN_ARRAY.matcher(spelling(type)).matches();
-  }
-
-  private static Object elements(String array) {
-    return Arrays.stream(StringUtils.split(array, "[], "))
-        .map(element -> element.equalsIgnoreCase("null") ? null : element)
-        .toArray();
   }
 
   @Override
@@ -133,7 +127,8 @@ final class H2Rewriting implements Rewriting {
       } else if (type.kind() == Kind.BYTES || "JSON".equals(type.sourceName())) {
         add(slot, value.asBytes());
       } else if (type.jdbcType() == Types.ARRAY) {
-        add(slot, elements(dialect.values().print(value, type)));
+        bytes += 2L * value.getByteSize();
+        add(slot, ((ArrayColumn) value).toArray(text -> text));
       } else {
         add(slot, dialect.values().print(value, type));
       }

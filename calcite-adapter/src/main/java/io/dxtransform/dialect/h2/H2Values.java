@@ -7,6 +7,8 @@ import io.dxtransform.dialect.ValueCodec;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -18,6 +20,13 @@ final class H2Values extends ValueCodec {
 
   H2Values() {
     super(true);
+  }
+
+  @Override
+  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
+    return type.jdbcType() == Types.ARRAY
+        ? H2Arrays.read(row, position)
+        : super.read(row, position, type);
   }
 
   @Override

@@ -21,6 +21,8 @@ final class H2Words extends StandardWords {
     String spelling = String.valueOf(type.sourceName());
     if (type.kind() == Kind.BOOL) {
       return "LOWER(CAST(" + value + " AS VARCHAR))";
+    } else if (type.isPadded()) {
+      return "RTRIM(CAST(" + value + " AS VARCHAR))";
     } else if (type.jdbcType() == Types.VARCHAR
         || type.kind() == Kind.LONG
         || spelling.startsWith("NUMERIC")

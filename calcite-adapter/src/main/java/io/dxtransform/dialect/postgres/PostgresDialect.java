@@ -110,7 +110,15 @@ public final class PostgresDialect extends Dialect {
 
   @Override
   public String typeName(FieldType type) {
+    if (type.jdbcType() == Types.ARRAY) {
+      return "text[]".equals(type.sourceName()) ? "_text" : "_varchar";
+    }
     return PostgresTypes.nameOf(type.jdbcType());
+  }
+
+  @Override
+  public boolean textHoldsNul() {
+    return false;
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.sql.Types;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +47,15 @@ final class PostgresWords extends StandardWords {
     return "E" + quoted(value.replace("\\", "\\\\")) + "::text";
   }
 
-  /** Text functions refuse a nondeterministic collation, so none comes along. */
+  /**
+   * Text functions refuse a nondeterministic collation, so none comes along. The cast drops the
+   * padding of a CHAR(n).
+   */
   @Override
   public String asText(String value, FieldType type) throws NoSqlForm {
     requireUtf8();
     String spelling = PostgresTypes.spelling(type);
-    if (type.jdbcType() == Types.CHAR) {
-      // A cast would drop the padding that the JVM sees.
-      return "(pg_catalog.textin(pg_catalog.bpcharout(" + value + ")) COLLATE \"default\")";
-    } else if (type.kind() == Kind.STRING || spelling.equals("citext")) {
+    if (type.kind() == Kind.STRING || spelling.equals("citext")) {
       return "(" + value + "::text COLLATE \"default\")";
     } else if ((type.kind().isNumber() && !type.isFloating())
         || type.kind() == Kind.BOOL

@@ -96,7 +96,13 @@ final class Chains {
                   maskedPart() + ", \"character\": " + json(dice.pick("*", "*", "某", "😀", " ")));
           case 8 -> builtIn("dx_digest", name, paras("sha256", letters) + ", \"salt\": \"pepper\"");
           case 9 -> builtIn("dx_hmac", name, "\"key\": \"k\", \"length\": " + (1 + dice.below(16)));
-          default -> builtIn("dx_regex", name, paras(dice.pick("\\d", "(?i)a+", "^(.).*"), "#"));
+          default ->
+              builtIn(
+                  "dx_regex",
+                  name,
+                  paras(dice.pick("\\d", "(?i)a+", "^(.).*"), "#")
+                      + ", \"keepUnmatched\": "
+                      + dice.oneIn(2));
         });
     becomesText(column);
   }

@@ -3,9 +3,7 @@ package io.dxtransform.itests.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
-import io.dxtransform.itests.fixture.Project;
 import io.dxtransform.itests.fixture.Rows;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -268,22 +266,6 @@ class RewriteTest {
       assertThat(Shop.plan(masked, "select * from orders"))
           .doesNotContain("route:")
           .containsIgnoringCase("orders");
-    }
-  }
-
-  @Test
-  void textThatPostgresCannotHoldIsRefusedWithTheCause() throws SQLException {
-    String rules =
-        """
-        {"tables": {"t": {"transformer": [{"name": "dx_substr", "parameter": {"column": "b", "paras": [0, 2]}}]}}}
-        """;
-    try (Database db = Engine.POSTGRES.create()) {
-      db.execute("create table t as select decode('610062', 'hex') as b");
-      try (Connection masked = db.masked(Project.write("rules.json", rules))) {
-        assertThatThrownBy(() -> Rows.of(masked, "select upper(b) from t"))
-            .hasMessageContaining("text with a NUL");
-        assertThat(Rows.of(masked, "select count(*) from t")).containsExactly("1");
-      }
     }
   }
 }
