@@ -44,9 +44,20 @@ public interface Stage {
   /** About how much memory the rows take until they have been sent. */
   long bytes();
 
-  /** A SELECT of the rows under the slots' names. It adds a binding for each of its parameters. */
+  /** At most how many bytes the rows add to a statement, where the source limits its length. */
+  default long statementBytes() {
+    return 0;
+  }
+
+  /** Sends the rows to the source now, so that the statement need only name them. */
+  default void sendAhead() throws SQLException {}
+
+  /**
+   * A SELECT of the rows under the slots' names. It adds a binding for each of its parameters, and
+   * hands the rows over to those, so it can be called only once.
+   */
   String select(List<Binding> bindings) throws SQLException;
 
-  /** Frees what the source holds for the stage, once the statement has run. */
+  /** Frees what was sent ahead, once the statement has run. */
   default void release() throws SQLException {}
 }

@@ -21,7 +21,7 @@ final class Escapes {
       boolean kept = KEPT.has(tokens.get(Math.min(i, tokens.partner(i)) + 1));
       if (token.is("{") && kept) {
         requireOneValue(tokens, i);
-        plain.add(spaced(token));
+        plain.add(tokens.get(i - 1).keyword().matches("[(,]") ? token : spaced(token));
         plain.add(tokens.get(++i).withLead(""));
       } else if (token.is("{")) {
         Token keyword = tokens.get(++i);
@@ -33,7 +33,7 @@ final class Escapes {
         }
       } else if (!token.is("}") || kept) {
         boolean joins = tokens.get(i - 1).is("}") || tokens.get(i - 2).is("{");
-        plain.add(joins ? spaced(token) : token);
+        plain.add(joins && !token.keyword().matches("[),}]") ? spaced(token) : token);
       }
     }
     return plain;

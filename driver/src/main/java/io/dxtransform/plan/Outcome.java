@@ -9,13 +9,22 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution, of which there may be several. */
 public final class Outcome {
+  /** Work on the connection that must wait until the source has sent a statement's rows. */
+  public interface Completion {
+    /** The warnings are the statement's, and null too if the client gave up on its rows. */
+    void run(@Nullable SQLWarning warnings) throws SQLException;
+  }
+
   private final @Nullable Statement real;
   private @Nullable Rows rows;
   private long count = -1;
+  private boolean completed;
+  private @Nullable SQLWarning warningsAtCompletion;
 
   private Outcome(@Nullable Statement real, @Nullable Rows rows) {
     this.real = real;
@@ -44,6 +53,25 @@ public final class Outcome {
     rows = result == null ? rows : new RealRows(result, headers);
   }
 
+  /** Runs work now or, if the real driver streams the rows, when they end or are closed. */
+  public void whenSent(Completion work) throws SQLException {
+    Statement statement = Objects.requireNonNull(real);
+    if (rows instanceof RealRows
+        && statement.getFetchSize() != 0
+        && statement.getResultSetType() == ResultSet.TYPE_FORWARD_ONLY) {
+      ((RealRows) rows).atEnd(exhausted -> complete(work, exhausted));
+    } else {
+      complete(work, true);
+    }
+  }
+
+  private void complete(Completion work, boolean exhausted) throws SQLException {
+    // MySQL's drivers know only the warnings of the connection's last statement.
+    warningsAtCompletion = warnings();
+    completed = true;
+    work.run(exhausted ? warningsAtCompletion : null);
+  }
+
   public @Nullable Rows rows() {
     return rows;
   }
@@ -62,6 +90,9 @@ public final class Outcome {
   }
 
   public @Nullable SQLWarning warnings() throws SQLException {
+    if (completed) {
+      return warningsAtCompletion;
+    }
     return real == null || real.isClosed() ? null : real.getWarnings();
   }
 

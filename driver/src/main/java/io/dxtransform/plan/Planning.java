@@ -21,14 +21,25 @@ public final class Planning {
   private final Origins origins;
   private final Conditions conditions;
   private final boolean pushdown;
+  private final boolean runsUserCode;
+  private final boolean overloadsBuiltIns;
 
-  public Planning(Source source, Outline outline, Parameters parameters, boolean pushdown) {
+  public Planning(
+      Source source,
+      Outline outline,
+      Parameters parameters,
+      boolean pushdown,
+      boolean runsUserCode,
+      boolean overloadsBuiltIns) {
     this.source = source;
     this.outline = outline;
     this.origins = new Origins(source.dialect());
     this.conditions =
-        new Conditions(outline.tokens(), source.dialect(), origins, parameters::operand);
+        new Conditions(
+            outline.tokens(), source.dialect(), origins, parameters::operand, overloadsBuiltIns);
     this.pushdown = pushdown;
+    this.runsUserCode = runsUserCode;
+    this.overloadsBuiltIns = overloadsBuiltIns;
   }
 
   public Source source() {
@@ -60,6 +71,16 @@ public final class Planning {
     return pushdown;
   }
 
+  /** Whether it calls a user's routine, which can fail or raise a notice on any argument. */
+  public boolean runsUserCode() {
+    return runsUserCode;
+  }
+
+  /** Whether a user's function, operator or cast could stand behind =, LIKE, lower and the like. */
+  public boolean overloadsBuiltIns() {
+    return overloadsBuiltIns;
+  }
+
   /**
    * A FROM clause for the real table behind an item, with the item's own ONLY, hints and sample.
    */
@@ -80,11 +101,16 @@ public final class Planning {
 
   /** A scan's query. It leaves to the source the filters that are exact there. */
   public Sql select(TableScan scan, FromItem item, Sql where) {
+    return select(scan.selectList(), scan, item, where);
+  }
+
+  /** Another select list over the rows of a scan's query. */
+  Sql select(String list, TableScan scan, FromItem item, Sql where) {
     Sql conditions = new Sql().add(where).and(pushdown ? scan.unfiltered() : null);
     // With the user's alias, the source rejects one that it would have rejected.
     Token alias = item.alias();
     return new Sql()
-        .add("SELECT " + scan.selectList())
+        .add("SELECT " + list)
         .add(from(item, alias == null ? "" : alias.text()))
         .add(conditions);
   }

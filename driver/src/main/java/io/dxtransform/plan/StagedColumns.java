@@ -4,9 +4,11 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
+import io.dxtransform.lexer.Sql;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.SourceTable;
+import io.dxtransform.syntax.FromItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,13 +21,16 @@ import java.util.Objects;
 public final class StagedColumns {
   private final TableScan scan;
   private final int[] positions;
+  private final BitSet copied;
 
-  public StagedColumns(Dialect dialect, SourceTable table, BitSet wanted) {
+  public StagedColumns(Dialect dialect, SourceTable table, BitSet wanted) throws SQLException {
     this(dialect, table, wanted, wanted);
   }
 
   /** The raw value of each copied field is fetched too, whether it is wanted or not. */
-  public StagedColumns(Dialect dialect, SourceTable table, BitSet wanted, BitSet copied) {
+  public StagedColumns(Dialect dialect, SourceTable table, BitSet wanted, BitSet copied)
+      throws SQLException {
+    this.copied = copied;
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
     positions = new int[table.fields().size()];
     List<String> expressions = new ArrayList<>();
@@ -46,6 +51,11 @@ public final class StagedColumns {
 
   public TableScan scan() {
     return scan;
+  }
+
+  /** The scan of an item's rows that meet a condition. */
+  public BoundedScan scan(Planning planning, FromItem item, Sql where) {
+    return new BoundedScan(planning, scan, copied, item, where);
   }
 
   /** Adds the current row's transformed value of a field to a stage. */

@@ -33,7 +33,11 @@ public final class Wire {
   /** Runs SQL whose results go to the client as they are, under the client's settings. */
   public Outcome deliver(Sql sql, List<Stage> stages) throws SQLException {
     Line line = line(sql, stages, request.scrollable(), request.keys());
-    return Outcome.of(line.statement, line.run(request.maxRows(), request.fetchSize()));
+    try {
+      return Outcome.of(line.statement, line.run(request.maxRows(), request.fetchSize()));
+    } finally {
+      line.forgetStagedRows();
+    }
   }
 
   /** Runs a query whose rows we read ourselves. The result lasts until the same SQL runs again. */
@@ -232,8 +236,15 @@ public final class Wire {
     void close() throws SQLException {
       closed = true;
       statement.close();
-      for (Stage stage : connection.isClosed() ? Collections.<Stage>emptyList() : text.stages) {
-        stage.release();
+    }
+
+    /** They no longer count against the memory budget, so nothing may keep them on the heap. */
+    void forgetStagedRows() throws SQLException {
+      if (!text.staged.isEmpty()) {
+        text.staged.clear();
+        if (!statement.isClosed()) {
+          ((PreparedStatement) statement).clearParameters();
+        }
       }
     }
 

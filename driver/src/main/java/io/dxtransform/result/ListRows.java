@@ -1,5 +1,6 @@
 package io.dxtransform.result;
 
+import io.dxtransform.memory.MemoryReservation;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ public final class ListRows implements Rows {
   private final Description description;
   private final List<Value[]> rows;
   private final @Nullable Rows origin;
+  private @Nullable MemoryReservation memory;
   private int row;
 
   /** The origin, if any, stays open for its metadata until these rows are closed. */
@@ -19,8 +21,19 @@ public final class ListRows implements Rows {
     this.origin = origin;
   }
 
-  /** Reads rows to their end, unless they take more memory than the rules allow. */
+  /** Room for rows that are about to be held. */
+  public static MemoryReservation reservation(long maxMemory) {
+    return new MemoryReservation(
+        maxMemory, "The rows to hold", "Ask for fewer, read them forward only");
+  }
+
+  /** Reads rows to their end, unless they take more memory than the rules or the heap allow. */
   public static ListRows read(Rows source, long maxMemory) throws SQLException {
+    return read(source, reservation(maxMemory));
+  }
+
+  /** The same, under a reservation that ends when the rows are closed or cannot be read. */
+  public static ListRows read(Rows source, MemoryReservation memory) throws SQLException {
     try {
       Description description = source.description();
       List<Value[]> rows = new ArrayList<>();
@@ -30,13 +43,16 @@ public final class ListRows implements Rows {
         for (int i = 0; i < cells.length; i++) {
           cells[i] = source.copy(i + 1);
           bytes += cells[i].bytes();
+          memory.hold(bytes);
         }
-        Memory.require(
-            bytes, maxMemory, "The rows to hold", "Ask for fewer, or read them forward only");
         rows.add(cells);
       }
-      return new ListRows(description, rows, source);
+      memory.shrinkTo(bytes);
+      ListRows held = new ListRows(description, rows, source);
+      held.memory = memory;
+      return held;
     } catch (SQLException | RuntimeException e) {
+      memory.close();
       source.close();
       throw e;
     }
@@ -84,6 +100,10 @@ public final class ListRows implements Rows {
 
   @Override
   public void close() throws SQLException {
+    if (memory != null) {
+      memory.close();
+      rows.clear();
+    }
     if (origin != null) {
       origin.close();
     }

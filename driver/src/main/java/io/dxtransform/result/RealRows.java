@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A real result that holds no raw value of a protected table. */
 public final class RealRows implements Rows {
+  /** Told once that the rows were read to their end, or else that they were closed. */
+  public interface EndListener {
+    void ended(boolean exhausted) throws SQLException;
+  }
+
   private final ResultSet real;
   private final List<@Nullable Header> headers;
+  private @Nullable EndListener listener;
 
   public RealRows(ResultSet real) {
     this(real, Collections.emptyList());
@@ -20,9 +26,25 @@ public final class RealRows implements Rows {
     this.headers = headers;
   }
 
+  public void atEnd(EndListener ending) {
+    listener = ending;
+  }
+
+  private void end(boolean exhausted) throws SQLException {
+    EndListener waiting = listener;
+    listener = null;
+    if (waiting != null) {
+      waiting.ended(exhausted);
+    }
+  }
+
   @Override
   public boolean next() throws SQLException {
-    return real.next();
+    if (real.next()) {
+      return true;
+    }
+    end(true);
+    return false;
   }
 
   @Override
@@ -71,6 +93,10 @@ public final class RealRows implements Rows {
 
   @Override
   public void close() throws SQLException {
-    real.close();
+    try {
+      real.close();
+    } finally {
+      end(false);
+    }
   }
 }

@@ -26,17 +26,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Grouping by a table's primary key lets a query use its other columns, but a subquery has no key.
  * Grouping by those columns too gives the same groups.
+ *
+ * <pre>
+ * SELECT id, name FROM customers GROUP BY id, ROLLUP (status)
+ * SELECT id, name FROM (...) customers GROUP BY id, ROLLUP (status), customers.name
+ * </pre>
  */
 final class KeyGrouping {
   private KeyGrouping() {}
 
-  /** Adds the item's other columns to the GROUP BY of its block, if that has its key. */
-  static void keep(Planning planning, FromItem item, BitSet needed, String alias, Edits edits)
+  /** Adds the item's other columns, and its row if used, to a GROUP BY that has its key. */
+  static void keep(
+      Planning planning, FromItem item, BitSet needed, boolean wholeRow, String alias, Edits edits)
       throws SQLException {
     SourceTable table = Objects.requireNonNull(item.table());
     Rewriting rewriting = Objects.requireNonNull(planning.dialect().rewriting());
     Map<Integer, String> regrouped = new HashMap<>();
-    for (int field : dependent(planning, item, needed).stream().toArray()) {
+    BitSet dependent = dependent(planning, item, needed);
+    for (int field : dependent.stream().toArray()) {
       String column = alias + "." + planning.dialect().quote(table.fields().get(field).name());
       if (!rewriting.groups(table.fields().get(field).type())) {
         column = "CAST(" + column + " AS text)";
@@ -47,6 +54,8 @@ final class KeyGrouping {
     }
     if (!regrouped.isEmpty()) {
       select(planning, item, alias, regrouped, edits);
+    } else if (wholeRow && !dependent.isEmpty()) {
+      edits.insert(item.block().span(Block.Clause.GROUP_BY).to(), ", " + alias + ".*");
     }
   }
 
@@ -84,30 +93,68 @@ final class KeyGrouping {
     List<Integer> key = table.relation().table().primaryKey();
     Tokens tokens = planning.tokens();
     Span groupBy = item.block().span(Block.Clause.GROUP_BY);
-    BitSet grouped = new BitSet();
-    for (Span part : tokens.split(groupBy, ",")) {
-      Origin origin = origin(planning, item, part);
-      if (origin != null && !origin.isChanged()) {
-        grouped.set(origin.field());
-      }
-    }
+    boolean quantified = tokens.get(groupBy.from()).keyword().matches("ALL|DISTINCT");
+    Span list = new Span(groupBy.from() + (quantified ? 1 : 0), groupBy.to());
+    BitSet named = new BitSet();
+    BitSet everywhere = inEverySet(planning, item, list, named);
     BitSet more = new BitSet();
     if (planning.dialect().has(Trait.KEY_GROUPING)
         && !key.isEmpty()
-        && key.stream().allMatch(grouped::get)
+        && key.stream().allMatch(field -> everywhere.get(field) && !table.changes(field))
         && !tokens.are(groupBy.to() - 2, "WITH", "ROLLUP")) {
       more.or(needed);
-      more.andNot(grouped);
+      // A column of only some grouping sets must stay NULL in the others.
+      more.andNot(named);
     }
     return more;
+  }
+
+  /** The item's columns that all grouping sets of a list have. It notes those that any has. */
+  private static BitSet inEverySet(Planning planning, FromItem item, Span list, BitSet named) {
+    BitSet everywhere = new BitSet();
+    for (Span part : planning.tokens().split(list, ",")) {
+      everywhere.or(inEverySetOfPart(planning, item, part, named));
+    }
+    return everywhere;
+  }
+
+  private static BitSet inEverySetOfPart(
+      Planning planning, FromItem item, Span part, BitSet named) {
+    Tokens tokens = planning.tokens();
+    int open = tokens.partner(part.to() - 1);
+    Span inside = new Span(open + 1, part.to() - 1);
+    String words =
+        open >= part.from() && open < part.to() - 1 ? keywords(tokens, part.from(), open) : "?";
+    BitSet everywhere = new BitSet();
+    if (words.isEmpty()) {
+      return inEverySet(planning, item, inside, named);
+    } else if (words.equals("ROLLUP") || words.equals("CUBE")) {
+      // One of their sets is empty.
+      inEverySet(planning, item, inside, named);
+    } else if (words.equals("GROUPING SETS")) {
+      everywhere.set(0, Objects.requireNonNull(item.table()).fields().size());
+      for (Span set : tokens.split(inside, ",")) {
+        everywhere.and(inEverySetOfPart(planning, item, set, named));
+      }
+    } else {
+      Origin origin = origin(planning, item, part);
+      if (origin != null) {
+        everywhere.set(origin.field());
+        named.set(origin.field());
+      }
+    }
+    return everywhere;
+  }
+
+  private static String keywords(Tokens tokens, int from, int to) {
+    return tokens.slice(from, to).stream()
+        .map(token -> token.keyword().isEmpty() ? "?" : token.keyword())
+        .collect(Collectors.joining(" "));
   }
 
   /** The item's column that a part of GROUP BY is: by name, by position or by its label. */
   private static @Nullable Origin origin(Planning planning, FromItem item, Span part) {
     Tokens tokens = planning.tokens();
-    if (tokens.get(part.from()).is("(") && tokens.after(part.from()) == part.to()) {
-      return origin(planning, item, new Span(part.from() + 1, part.to() - 1));
-    }
     DottedName column = DottedName.column(tokens, part.from());
     if (column != null
         && column.span().to() == part.to()

@@ -4,6 +4,8 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Sql;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Tokens;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.Condition;
@@ -12,6 +14,7 @@ import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.syntax.Origin;
 import io.dxtransform.syntax.Origins;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -26,9 +29,14 @@ final class Narrowing {
 
   private static final int MOST_PARTNERS = 8;
 
+  /** What any version of any of the real drivers can bind in one statement. */
+  private static final int MOST_PARAMETERS = Short.MAX_VALUE;
+
   private final Planning planning;
   private final Origins origins;
   private final Set<FromItem> visited = new HashSet<>();
+  private boolean repeats;
+  private long spareParameters = Long.MAX_VALUE;
 
   private Narrowing(Planning planning) {
     this.planning = planning;
@@ -40,8 +48,24 @@ final class Narrowing {
     return new Narrowing(planning).where(table, 0);
   }
 
+  /** The same for use inside the statement, which must then bind each parameter once more. */
+  static Sql repeated(Planning planning, FromItem table) {
+    Tokens tokens = planning.tokens();
+    long tables = planning.outline().items().stream().filter(FromItem::isProtected).count();
+    Narrowing narrowing = new Narrowing(planning);
+    narrowing.repeats = true;
+    narrowing.spareParameters =
+        Math.max(0, MOST_PARAMETERS - parameters(tokens.slice(tokens.all()))) / tables;
+    return narrowing.where(table, 0);
+  }
+
+  private static long parameters(List<Token> tokens) {
+    return tokens.stream().filter(token -> token.type() == Token.Type.PARAMETER).count();
+  }
+
   /**
-   * The same, and it also asks for a match among the narrowed rows of tables joined to this one.
+   * As {@link #of}, and it also asks for a match among the narrowed rows of tables joined to this
+   * one.
    */
   static Sql withJoins(Planning planning, FromItem table) {
     return new Narrowing(planning).where(table, MOST_HOPS);
@@ -51,11 +75,14 @@ final class Narrowing {
     visited.add(table);
     Sql where = new Sql();
     for (FromItem via = table;
-        via != null && origins.columns(via).isPresent();
+        via != null && !planning.overloadsBuiltIns() && origins.columns(via).isPresent();
         via = via.block().holder()) {
       for (Condition condition : filtering(via)) {
         Sql own = condition.on(via, origins, planning.dialect());
-        if (own != null) {
+        if (own != null
+            && parameters(own.tokens()) <= spareParameters
+            && !(repeats && testsLob(via, condition))) {
+          spareParameters -= parameters(own.tokens());
           where.and(own);
         } else if (hops > 0 && condition.equatesColumns()) {
           match(where, via, condition.columns().get(0), condition.columns().get(1), hops);
@@ -68,6 +95,13 @@ final class Narrowing {
       }
     }
     return where;
+  }
+
+  /** No index could serve it, and H2 cannot read its own text for such a subquery's condition. */
+  private boolean testsLob(FromItem via, Condition condition) {
+    return condition.columns().stream()
+        .map(column -> Objects.requireNonNull(origins.in(via, column)).type().jdbcType())
+        .anyMatch(type -> type == Types.BLOB || type == Types.CLOB);
   }
 
   /** The conditions of an item's block that a row of the item must meet to count at all. */

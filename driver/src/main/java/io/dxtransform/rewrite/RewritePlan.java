@@ -1,6 +1,7 @@
 package io.dxtransform.rewrite;
 
 import io.dxtransform.chain.Execution;
+import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Sql;
@@ -22,27 +23,32 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The user's own text, with a subquery in the place of each protected table. */
 public final class RewritePlan implements Plan {
   private final Source source;
+  private final Rewriting rewriting;
   private final Sweeper sweeper;
   private final List<Subquery> subqueries = new ArrayList<>();
   private final List<StagedSubquery> staged = new ArrayList<>();
   private final List<Sweep> sweeps = new ArrayList<>();
-  private final Sql sql;
+  private final Sql plainSql;
+  private final Sql preparedSql;
   private final List<@Nullable Header> headers;
   private final boolean quotesLiterals;
+  private boolean mayOverflow;
 
   public RewritePlan(Planning planning, Sweeper sweeper) throws SQLException {
     this.source = planning.source();
+    this.rewriting = Objects.requireNonNull(source.dialect().rewriting());
     this.sweeper = sweeper;
     Uses uses = new Uses(planning);
     Risks risks = new Risks(planning, uses);
     Edits edits = new Edits(planning.outline(), source);
+    WholeRows wholeRows = new WholeRows(planning, uses);
     long size = 0;
     for (FromItem item : planning.outline().items()) {
       if (item.isProtected()) {
@@ -52,10 +58,13 @@ public final class RewritePlan implements Plan {
         size += subquery.sql().length();
         Lexer.requireShort(size / 4);
         String alias = edits.substitute(item, subquery.sql().tokens());
-        KeyGrouping.keep(planning, item, needed, alias, edits);
+        wholeRows.keepType(item, alias, edits);
+        KeyGrouping.keep(planning, item, needed, wholeRows.isUsed(item), alias, edits);
       }
     }
-    sql = new Sql().add(edits.apply());
+    plainSql = new Sql().add(edits.apply());
+    boolean escapes = plainSql.tokens().stream().anyMatch(token -> token.is("{"));
+    preparedSql = escapes ? new Sql().add(edits.apply(true)) : plainSql;
     headers = Headers.of(planning);
     quotesLiterals = edits.quotesLiterals();
   }
@@ -64,6 +73,7 @@ public final class RewritePlan implements Plan {
       throws SQLException {
     try {
       SqlSubquery inSql = new SqlSubquery(planning, item, needed, risks);
+      mayOverflow |= inSql.mayOverflow(rewriting);
       Sweep sweep = inSql.sweep();
       if (sweep != null) {
         sweeps.add(sweep);
@@ -90,20 +100,21 @@ public final class RewritePlan implements Plan {
   public Outcome execute(Request request) throws SQLException {
     Execution execution = request.execution();
     boolean awaited = source.rules().hasErrorLimit() || source.rules().warns();
-    List<Stage> stages = new ArrayList<>();
-    if (!staged.isEmpty() || (awaited && !sweeps.isEmpty())) {
-      source.streaming(() -> prepare(request, stages, awaited));
+    Outcome outcome;
+    try (Stages stages = new Stages(source, staged)) {
+      if (!staged.isEmpty() || (awaited && !sweeps.isEmpty())) {
+        source.streaming(() -> prepare(request, stages, awaited));
+      }
+      execution.finish();
+      outcome = deliver(request, stages);
     }
-    execution.finish();
-    Outcome outcome = request.wire().deliver(sql, stages);
-    outcome.describe(headers);
     if (!awaited) {
       sweeps.forEach(sweeper::request);
     }
     return outcome;
   }
 
-  private List<Stage> prepare(Request request, List<Stage> stages, boolean sweepNow)
+  private List<Stage> prepare(Request request, Stages stages, boolean sweepNow)
       throws SQLException {
     Set<String> swept = new HashSet<>();
     for (Sweep sweep : sweepNow ? sweeps : Collections.<Sweep>emptyList()) {
@@ -111,28 +122,46 @@ public final class RewritePlan implements Plan {
         sweep.run(request);
       }
     }
-    long used = 0;
-    for (StagedSubquery subquery : staged) {
-      Stage stage = subquery.fill(request, used);
-      used += stage.bytes();
-      stages.add(stage);
+    return stages.fill(request);
+  }
+
+  private Outcome deliver(Request request, Stages stages) throws SQLException {
+    Sql sql = sql(request);
+    try {
+      Outcome outcome = request.wire().deliver(sql, stages.fitInto(sql, request));
+      outcome.describe(headers);
+      if (mayOverflow || stages.wereSentAhead()) {
+        outcome.whenSent(
+            warnings -> {
+              stages.release();
+              rewriting.requireNoOverflow(mayOverflow ? warnings : null);
+            });
+      }
+      return outcome;
+    } catch (SQLException | RuntimeException e) {
+      stages.releaseAfter(e);
+      throw e;
     }
-    return stages;
+  }
+
+  /** The two differ only in the labels of JDBC escapes. */
+  private Sql sql(Request request) {
+    return request.prepared() ? preparedSql : plainSql;
   }
 
   private List<Stage> emptyStages() {
-    return staged.stream().map(StagedSubquery::empty).collect(Collectors.toList());
+    return Stages.empty(staged);
   }
 
   @Override
   public @Nullable Description describe(Request request) throws SQLException {
-    ResultSetMetaData real = request.wire().describe(sql, emptyStages());
+    ResultSetMetaData real = request.wire().describe(sql(request), emptyStages());
     return real == null ? null : Description.of(real, headers);
   }
 
   @Override
   public ParameterTypes parameters(Request request) throws SQLException {
-    return request.wire().parameters(sql, emptyStages());
+    return request.wire().parameters(sql(request), emptyStages());
   }
 
   @Override
@@ -142,7 +171,7 @@ public final class RewritePlan implements Plan {
     for (Subquery subquery : subqueries) {
       lines.addAll(subquery.explain(request));
     }
-    lines.add("sql: " + request.wire().show(sql, emptyStages()));
+    lines.add("sql: " + request.wire().show(sql(request), emptyStages()));
     return lines;
   }
 }

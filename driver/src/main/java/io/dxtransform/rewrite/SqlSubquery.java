@@ -10,7 +10,9 @@ import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.FromItem;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,11 +28,13 @@ final class SqlSubquery implements Subquery {
   private final SourceTable table;
   private final Program program;
   private final @Nullable Sweep sweep;
+  private final BitSet needed;
 
   SqlSubquery(Planning planning, FromItem item, BitSet needed, Risks risks) throws NoSqlForm {
     Dialect dialect = planning.dialect();
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
     table = Objects.requireNonNull(item.table());
+    this.needed = needed;
     program = table.chain().select(needed);
     if (!planning.pushdown() && !program.steps().isEmpty()) {
       throw new NoSqlForm("pushdown is off");
@@ -40,17 +44,25 @@ final class SqlSubquery implements Subquery {
             rewriting.words(),
             field -> ROW + "." + dialect.quote(table.fields().get(field).name()));
     String kept = form.kept();
-    BitSet risky = kept == null ? new BitSet() : risks.of(item);
+    // A user's routine can tell of a row whatever its arguments are, so only a fence will do.
+    boolean userCode = kept != null && (planning.runsUserCode() || planning.overloadsBuiltIns());
+    BitSet risky = kept == null || userCode ? new BitSet() : risks.of(item);
     risky.and(needed);
     boolean lateral = dialect.has(Trait.LATERAL_GUARD);
-    boolean barrier = kept != null && risks.needsBarrier();
+    boolean barrier = kept != null && !userCode && risks.needsBarrier();
     boolean nullHides =
         !risks.absorbsNull()
             && risky.stream()
                 .allMatch(
                     field ->
                         table.changes(field) || rewriting.survivesCase(table.storedType(field)));
-    boolean fenced = !lateral && (barrier || (!risky.isEmpty() && !nullHides));
+    boolean regroupsType =
+        !needed.stream()
+                .allMatch(field -> rewriting.groupsUnfenced(table.fields().get(field).type()))
+            && planning.outline().blocks().stream()
+                .anyMatch(block -> !block.hasOnly(Block.Clause.ORDER_BY, Block.Clause.PAGING));
+    boolean fenced =
+        userCode || regroupsType || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
     StringJoiner columns =
         new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
     StringJoiner held =
@@ -74,15 +86,28 @@ final class SqlSubquery implements Subquery {
       }
       columns.add(value + " AS " + name);
     }
-    Sql narrowing = Narrowing.of(planning, item);
     // The source cannot move the user's conditions on a held column to the table's indexes.
-    Sql where = new Sql().add(risky.isEmpty() && !fenced ? new Sql() : narrowing).and(kept);
+    Sql where =
+        (risky.isEmpty() && !fenced ? new Sql() : Narrowing.repeated(planning, item)).and(kept);
     sql.add(columns.toString())
         .add(planning.from(item, ROW))
         .add(held.toString())
         .add(where)
         .add(fenced ? rewriting.fence() : "");
-    sweep = Sweep.of(planning, item, form, narrowing, ROW);
+    sweep = Sweep.of(planning, item, form, Narrowing.of(planning, item), ROW);
+  }
+
+  /** Whether a step's SQL form may compute text that is too long for the source. */
+  boolean mayOverflow(Rewriting rewriting) throws SQLException {
+    BitSet inputs = program.inputs();
+    for (int field = 0; field < table.fields().size(); field++) {
+      boolean written = needed.get(field) && table.changes(field);
+      if ((written && rewriting.mayOverflow(table.fields().get(field).type()))
+          || (inputs.get(field) && rewriting.mayOverflow(table.storedType(field)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Nullable Sweep sweep() {

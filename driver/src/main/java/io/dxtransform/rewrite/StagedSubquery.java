@@ -6,13 +6,12 @@ import io.dxtransform.dialect.Stage;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
+import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.BoundedScan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
-import io.dxtransform.plan.ScanReader;
 import io.dxtransform.plan.StagedColumns;
-import io.dxtransform.result.Memory;
 import io.dxtransform.scan.KeptRows;
-import io.dxtransform.source.Source;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.table.Field;
@@ -26,7 +25,6 @@ import java.util.stream.Collectors;
 
 /** A table whose rows go through the chain in the JVM, and back to the source as parameters. */
 final class StagedSubquery implements Subquery {
-  private final Source source;
   private final Dialect dialect;
   private final Rewriting rewriting;
   private final SourceTable table;
@@ -39,13 +37,11 @@ final class StagedSubquery implements Subquery {
 
   private final List<Integer> key;
   private final StagedColumns columns;
-  private final ScanReader reader;
-  private final Sql query;
+  private final BoundedScan scan;
   private final Sql sql = new Sql();
 
   StagedSubquery(Planning planning, FromItem item, BitSet needed, int number, String why)
       throws SQLException {
-    this.source = planning.source();
     this.dialect = planning.dialect();
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
     this.table = Objects.requireNonNull(item.table());
@@ -71,8 +67,7 @@ final class StagedSubquery implements Subquery {
       copied.set(field);
     }
     columns = new StagedColumns(dialect, table, needed, copied);
-    reader = new ScanReader(source, columns.scan());
-    query = planning.select(columns.scan(), item, Narrowing.withJoins(planning, item));
+    scan = columns.scan(planning, item, Narrowing.withJoins(planning, item));
     if (joined.length == 0) {
       sql.add(Token.stage(number));
     } else {
@@ -117,10 +112,9 @@ final class StagedSubquery implements Subquery {
   }
 
   /** Runs the chain. Other stages of the statement already hold the given number of bytes. */
-  Stage fill(Request request, long used) throws SQLException {
+  Stage fill(Request request, MemoryReservation memory, long held) throws SQLException {
     Stage stage = empty();
-    long maxMemory = source.rules().maxMemory();
-    try (KeptRows rows = reader.open(request, query, dialect.streamingFetchSize())) {
+    try (KeptRows rows = scan.open(request, memory)) {
       while (rows.next()) {
         int slot = 0;
         for (int field : staged) {
@@ -135,11 +129,7 @@ final class StagedSubquery implements Subquery {
           }
         }
         stage.endRow();
-        Memory.require(
-            used + stage.bytes(),
-            maxMemory,
-            "The staged rows",
-            "Narrow the query by columns that no step changes");
+        memory.hold(held + stage.bytes());
       }
     }
     return stage;
@@ -159,7 +149,7 @@ final class StagedSubquery implements Subquery {
             + ": steps run in the JVM and their rows are staged, because "
             + why);
     columns.scan().steps().forEach(step -> lines.add("  step: " + step));
-    lines.add("  fetch: " + request.wire().show(query, Collections.emptyList()));
+    lines.add("  fetch: " + scan.show(request));
     return lines;
   }
 }

@@ -4,6 +4,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.SqlForm;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
@@ -33,17 +34,23 @@ final class Sweep {
     SourceTable table = Objects.requireNonNull(item.table());
     scan = new TableScan(source.dialect(), table, new BitSet());
     String dirty = form.dirty();
+    String allRows = Rewriting.allRows(source.dialect());
     Sql from = planning.from(item, alias);
-    ofWholeTable = scan.select() + " " + alias + " WHERE " + dirty;
+    ofWholeTable = scan.select() + " " + alias + " WHERE " + dirty + allRows;
     narrowed =
         dirty == null
             ? null
             : new Sql()
                 .add("SELECT " + scan.selectList())
                 .add(from)
-                .add(new Sql().add(narrowing).and(dirty));
+                .add(new Sql().add(narrowing).and(dirty))
+                .add(allRows);
     count =
-        new Sql().add("SELECT COUNT(*)").add(from).add(new Sql().add(narrowing).and(form.kept()));
+        new Sql()
+            .add("SELECT COUNT(*)")
+            .add(from)
+            .add(new Sql().add(narrowing).and(form.kept()))
+            .add(allRows);
   }
 
   /** Null where there is nothing to find or to count. */

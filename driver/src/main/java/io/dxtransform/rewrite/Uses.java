@@ -2,9 +2,12 @@ package io.dxtransform.rewrite;
 
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Tokens;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.syntax.Block;
+import io.dxtransform.syntax.ColumnNames;
 import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.syntax.SelectItem;
@@ -27,6 +30,7 @@ final class Uses {
   private final Set<String> tables = new HashSet<>();
   private final Set<Integer> stars = new HashSet<>();
   private final Mentions mentions;
+  private final ColumnNames columns;
   private boolean starsOfSubqueriesCount;
   private boolean renames;
 
@@ -34,6 +38,7 @@ final class Uses {
     this.planning = planning;
     this.dialect = planning.dialect();
     this.names = planning.outline().names();
+    this.columns = new ColumnNames(planning.tokens(), planning.origins());
     for (FromItem item : planning.outline().items()) {
       Token exposed = item.exposedName();
       if (exposed != null) {
@@ -51,10 +56,12 @@ final class Uses {
           }
         });
     mentions = newMentions();
+    Set<Integer> labels = new HashSet<>();
     for (Block block : planning.outline().blocks()) {
       block.outputs().stream()
-          .filter(SelectItem::isStar)
+          .filter(output -> output.isStar() && isOfOwnItem(block, output.name()))
           .forEach(star -> stars.add(star.span().from()));
+      addLabels(block, labels);
       starsOfSubqueriesCount |=
           demandsStar(block)
               && block.items().stream().anyMatch(item -> item.table() == null && starCovers(item));
@@ -62,7 +69,40 @@ final class Uses {
         mentions.addEverything();
       }
     }
-    names.forEach(name -> mention(name, mentions));
+    names.stream()
+        .filter(name -> !labels.contains(name.span().from()))
+        .forEach(name -> mention(name, mentions));
+  }
+
+  /** A star of an outer query's item takes all its columns, whatever that query selects. */
+  private boolean isOfOwnItem(Block block, @Nullable DottedName star) {
+    return star == null
+        || block.items().stream().anyMatch(item -> planning.origins().qualifies(star, item));
+  }
+
+  /**
+   * Notes where a label is given after AS, or is all of a sort key. It is no use of a column of
+   * that name, on which the login may have no grant.
+   */
+  private void addLabels(Block block, Set<Integer> labels) {
+    Tokens tokens = planning.tokens();
+    Set<String> given = new HashSet<>();
+    for (SelectItem output : block.outputs()) {
+      if (tokens.get(output.expression().to()).is("AS")) {
+        labels.add(output.span().to() - 1);
+        given.add(tokens.get(output.span().to() - 1).value());
+      }
+    }
+    for (Span key : tokens.split(block.span(Block.Clause.ORDER_BY), ",")) {
+      boolean bare = key.size() == 1 || tokens.get(key.from() + 1).keyword().matches("ASC|DESC");
+      if (bare && given.contains(tokens.get(key.from()).value())) {
+        labels.add(key.from());
+      }
+    }
+  }
+
+  ColumnNames columns() {
+    return columns;
   }
 
   Mentions newMentions() {
@@ -103,9 +143,8 @@ final class Uses {
     FromItem item = planning.origins().named(planning.outline().owner(name.span().from()), name);
     boolean calls =
         item != null
-            && (item.table() != null
-                ? planning.origins().in(item, name) == null
-                : name.last().value().matches("(row_)?to_jsonb?|concat|(jsonb?|array)_agg"));
+            && (item.table() != null || columns.isQuery(item))
+            && !columns.has(item, name.last().value());
     return calls ? qualifier.value() : null;
   }
 

@@ -69,7 +69,7 @@ final class Router {
       sent.addAll(cleared.outline().tokens().slice(cleared.outline().tokens().all()));
       return new Routed(new PassPlan(sent), commands, count, !cleared.quotesLiterals());
     }
-    Planning planning = new Planning(source, cleared.outline(), parameters, pushdown);
+    Planning planning = new Planning(source, cleared.outline(), parameters, pushdown, false, false);
     Plan plan = StreamPlan.of(planning);
     boolean reusable = !cleared.quotesLiterals();
     if (plan == null && source.dialect().rewriting() != null) {

@@ -6,6 +6,7 @@ import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.plan.StagedColumns;
 import io.dxtransform.result.Value;
 import io.dxtransform.scan.KeptRows;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A running MIN or MAX. The source compares the values, a batch at a time, in its own order. */
 final class Extreme {
-  /** Small enough for any stage to travel as parameters, and so on any connection. */
+  /** A batch always travels as parameters, so that any connection can take it. */
   private static final int BATCH_BYTES = 1 << 18;
 
   /** The connection on which values are compared. */
@@ -29,10 +30,12 @@ final class Extreme {
     private final Source source;
     private @Nullable Connection side;
     private final Dialect dialect;
+    private final long longestStatement;
 
-    Judge(Source source) {
+    Judge(Source source) throws SQLException {
       this.source = source;
       this.dialect = source.dialect();
+      this.longestStatement = Objects.requireNonNull(dialect.rewriting()).longestStatement();
     }
 
     /** MySQL runs nothing else on a connection while a result streams. */
@@ -74,7 +77,7 @@ final class Extreme {
   void add(KeptRows rows) throws SQLException {
     columns.put(rows, field, batch, 0);
     batch.endRow();
-    if (batch.bytes() > BATCH_BYTES) {
+    if (batch.bytes() > BATCH_BYTES || batch.statementBytes() > judge.longestStatement / 2) {
       Stage next = rewriting().stage(Collections.singletonList(slot));
       compare(
           rewriting().fetch(call, slot.type()),
@@ -94,11 +97,20 @@ final class Extreme {
 
   private <T> T compare(String expression, boolean duringScan, Queries.RowReader<T> reader)
       throws SQLException {
+    if (batch.statementBytes() > judge.longestStatement) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "A value is too large for the source's max_allowed_packet. Raise that setting.");
+    }
     Connection connection = judge.connection(duringScan);
     List<Binding> bindings = new ArrayList<>();
     try (PreparedStatement statement =
         connection.prepareStatement(
-            "SELECT " + expression + " FROM (" + batch.select(bindings) + ") dx_batch")) {
+            "SELECT "
+                + expression
+                + " FROM ("
+                + batch.select(bindings)
+                + ") dx_batch"
+                + rewriting().allRows())) {
       for (int i = 0; i < bindings.size(); i++) {
         bindings.get(i).bind(statement, i + 1);
       }

@@ -1,6 +1,7 @@
 package io.dxtransform.stream;
 
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Span;
@@ -49,8 +50,12 @@ final class Paging {
     return comma || FORMS.matcher(form).matches() ? paging : null;
   }
 
-  /** How many rows the client gets at most, under its maxRows too. */
-  long limit(Request request) throws SQLException {
+  /** How many rows the client gets at most, under its maxRows or else its session's limit. */
+  long limit(Request request, Dialect dialect) throws SQLException {
+    Rewriting rewriting = dialect.rewriting();
+    if (limit == null && request.maxRows() == 0 && rewriting != null) {
+      return rewriting.sessionRowLimit();
+    }
     return Math.min(value(limit, ALL, request), request.maxRows() > 0 ? request.maxRows() : ALL);
   }
 

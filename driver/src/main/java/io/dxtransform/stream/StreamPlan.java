@@ -1,8 +1,11 @@
 package io.dxtransform.stream;
 
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Sql;
+import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.BoundedScan;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
@@ -41,6 +44,8 @@ public final class StreamPlan implements Plan {
   private final Paging paging;
   private final Sql all;
   private final Sql paged;
+  private final Sql unlimited;
+  private final BoundedScan bounded;
   private final int[] changed;
   private final @Nullable Header[] headers;
   private final Map<Long, Sql> windows = new HashMap<>();
@@ -65,6 +70,8 @@ public final class StreamPlan implements Plan {
     scan = new TableScan(dialect, flat.table, wanted, wanted, projection.expressions, placed);
     reader = new ScanReader(source, scan);
     all = planning.select(scan, flat.base, flat.where).add(projection.orderBy);
+    unlimited = new Sql().add(all).add(Rewriting.allRows(dialect));
+    bounded = new BoundedScan(planning, scan, wanted, flat.base, flat.where);
     paged =
         new Sql()
             .add(all)
@@ -104,7 +111,7 @@ public final class StreamPlan implements Plan {
               Paging.ALL);
     }
     long offset = paging.offset(request);
-    long limit = paging.limit(request);
+    long limit = paging.limit(request, dialect);
     long needed = limit > Paging.ALL - offset ? Paging.ALL : offset + limit;
     boolean streams =
         dialect.streamsOnlyInTransaction() ? dialect.stopsEarly() : request.fetchSize() != 0;
@@ -116,8 +123,8 @@ public final class StreamPlan implements Plan {
               ? dialect.streamingFetchSize()
               : request.fetchSize();
       return request.scrollable()
-          ? held(request, all, offset, limit)
-          : rows(fetch(request, all, 0, size), request, offset, limit);
+          ? held(request, unlimited, offset, limit)
+          : rows(fetch(request, unlimited, 0, size), request, offset, limit);
     }
     // Nobody knows how many rows it takes to keep enough, so ask for more until they do.
     for (long window = needed + needed / 4 + 16; ; window *= 8) {
@@ -130,7 +137,7 @@ public final class StreamPlan implements Plan {
       }
       kept.close();
       if (window > LARGEST_WINDOW) {
-        return held(request, all, offset, limit);
+        return held(request, unlimited, offset, limit);
       }
     }
   }
@@ -156,8 +163,19 @@ public final class StreamPlan implements Plan {
     long maxRows = scan.losesRows() ? 0 : request.maxRows();
     return source.streaming(
         () -> {
-          KeptRows kept = fetch(request, sql, maxRows, dialect.streamingFetchSize());
-          return ListRows.read(rows(kept, request, offset, limit), source.rules().maxMemory());
+          MemoryReservation memory = ListRows.reservation(source.rules().maxMemory());
+          try {
+            // To measure all rows for the sake of the first few would cost more than to read them.
+            int size =
+                paging.limit(request, dialect) == Paging.ALL
+                    ? bounded.reserve(request, memory)
+                    : dialect.streamingFetchSize();
+            KeptRows kept = fetch(request, sql, maxRows, size);
+            return ListRows.read(rows(kept, request, offset, limit), memory);
+          } catch (SQLException | RuntimeException e) {
+            memory.close();
+            throw e;
+          }
         });
   }
 

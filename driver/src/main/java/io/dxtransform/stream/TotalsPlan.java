@@ -8,11 +8,12 @@ import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.lexer.Words;
+import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.BoundedScan;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
-import io.dxtransform.plan.ScanReader;
 import io.dxtransform.plan.StagedColumns;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
@@ -44,13 +45,12 @@ public final class TotalsPlan implements Plan {
   private final List<Integer> fields = new ArrayList<>();
   private final @Nullable Header[] headers;
   private final StagedColumns columns;
-  private final ScanReader reader;
-  private final Sql query;
+  private final BoundedScan scan;
   private final Sql heading;
   private final Plan rewritten;
 
-  private TotalsPlan(
-      Planning planning, Flat flat, List<@Nullable Origin> arguments, Plan rewritten) {
+  private TotalsPlan(Planning planning, Flat flat, List<@Nullable Origin> arguments, Plan rewritten)
+      throws SQLException {
     this.source = planning.source();
     this.rewritten = rewritten;
     Dialect dialect = planning.dialect();
@@ -74,8 +74,7 @@ public final class TotalsPlan implements Plan {
       list.add(function + "(" + argument + ")" + label(output, origin, dialect, tokens));
     }
     columns = new StagedColumns(dialect, flat.table, wanted);
-    reader = new ScanReader(source, columns.scan());
-    query = planning.select(columns.scan(), flat.base, flat.where);
+    scan = columns.scan(planning, flat.base, flat.where);
     heading = new Sql().add(list + " FROM " + dialect.quote(flat.table.name()) + " WHERE 1 = 0");
   }
 
@@ -93,9 +92,9 @@ public final class TotalsPlan implements Plan {
   }
 
   /** Null if the statement is of another shape. The plan on the rewrite route describes it. */
-  public static @Nullable Plan of(Planning planning, Plan rewritten) {
+  public static @Nullable Plan of(Planning planning, Plan rewritten) throws SQLException {
     Flat flat = Flat.of(planning);
-    if (flat == null) {
+    if (flat == null || planning.overloadsBuiltIns()) {
       return null;
     }
     Tokens tokens = planning.tokens();
@@ -130,24 +129,27 @@ public final class TotalsPlan implements Plan {
   public Outcome execute(Request request) throws SQLException {
     Value[] totals = source.streaming(() -> total(request));
     request.execution().finish();
-    Rows real = new RealRows(request.wire().query(heading, 0, 0, false));
+    Rows real = new RealRows(request.wire().query(heading, request.maxRows(), 0, false));
     Description description =
         new Description(Objects.requireNonNull(real.real()).getMetaData(), headers);
-    return Outcome.of(new ListRows(description, Collections.singletonList(totals), real));
+    // A session's limit of no rows takes this one too.
+    List<Value[]> rows = real.next() ? Collections.singletonList(totals) : Collections.emptyList();
+    return Outcome.of(new ListRows(description, rows, real));
   }
 
   private Value[] total(Request request) throws SQLException {
     long[] counts = new long[headers.length];
     @Nullable Extreme[] extremes = new Extreme[headers.length];
-    int size = source.dialect().streamingFetchSize();
-    try (Extreme.Judge judge = new Extreme.Judge(source)) {
+    try (Extreme.Judge judge = new Extreme.Judge(source);
+        MemoryReservation memory =
+            new MemoryReservation(Long.MAX_VALUE, "The widest rows", "Leave them out")) {
       for (int i = 0; i < extremes.length; i++) {
         extremes[i] =
             functions.get(i).equals("COUNT")
                 ? null
                 : new Extreme(judge, columns, fields.get(i), functions.get(i));
       }
-      try (KeptRows rows = reader.open(request, query, size)) {
+      try (KeptRows rows = scan.open(request, memory)) {
         while (rows.next()) {
           for (int i = 0; i < extremes.length; i++) {
             Extreme extreme = extremes[i];
@@ -183,6 +185,6 @@ public final class TotalsPlan implements Plan {
     return StreamPlan.explain(
         columns.scan(),
         "not all of them can run in SQL; the driver keeps the totals",
-        request.wire().show(query, Collections.emptyList()));
+        scan.show(request));
   }
 }

@@ -29,11 +29,22 @@ public final class Conditions {
   private final Constants constants;
   private final boolean strict;
   private final boolean pipesMayBeOr;
+  private final boolean overloaded;
   private final Map<Span, List<Condition>> known = new HashMap<>();
 
-  /** The function tells what is bound to the parameter of each number. */
+  /**
+   * Reads the conditions of one statement.
+   *
+   * @param parameters tells what is bound to the parameter of each number
+   * @param overloaded whether any operator, cast or call may be a user's code, so that none is safe
+   */
   public Conditions(
-      Tokens tokens, Dialect dialect, Origins origins, IntFunction<Operand> parameters) {
+      Tokens tokens,
+      Dialect dialect,
+      Origins origins,
+      IntFunction<Operand> parameters,
+      boolean overloaded) {
+    this.overloaded = overloaded;
     this.tokens = tokens;
     this.origins = origins;
     this.constants = new Constants(tokens, parameters);
@@ -43,13 +54,16 @@ public final class Conditions {
 
   public boolean isConstant(Span span) {
     Operand value = constants.read(span.from());
-    return value != null && value != Operand.UNSAFE && constants.at == span.to();
+    return value != null
+        && value != Operand.UNSAFE
+        && constants.at == span.to()
+        && (!overloaded || span.size() == 1);
   }
 
   /** The whole of a span as a safe condition, or null. */
   public @Nullable Condition whole(Block block, Span span) {
     Reader reader = new Reader(block, new Condition(tokens, span), false);
-    return reader.disjunction(span.from()) == span.to() ? reader.condition : null;
+    return !overloaded && reader.disjunction(span.from()) == span.to() ? reader.condition : null;
   }
 
   /** The safe ones among the conditions that AND joins in a clause of a block. */
@@ -71,6 +85,9 @@ public final class Conditions {
    * on PostgreSQL, nor can some more that only the source can test.
    */
   public boolean isHarmless(Block block, Span clause, Span part) {
+    if (overloaded) {
+      return false;
+    }
     return new Reader(block, new Condition(tokens, part), strict).disjunction(part.from())
             == part.to()
         || (strict && clause.equals(block.span(Block.Clause.WHERE)) && isSemiJoin(part));
@@ -89,7 +106,8 @@ public final class Conditions {
 
   /** The column of an expression that is one call which cannot fail, or null. */
   public @Nullable DottedName harmlessCall(Block block, Span span) {
-    DottedName column = strict ? TotalCalls.columnAt(tokens, origins, block, span.from()) : null;
+    DottedName column =
+        strict && !overloaded ? TotalCalls.columnAt(tokens, origins, block, span.from()) : null;
     return column != null && tokens.after(span.from() + 1) == span.to() ? column : null;
   }
 

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -128,10 +129,17 @@ public final class Edits {
   }
 
   public List<Token> apply() throws SQLException {
+    return apply(false);
+  }
+
+  /** The edited statement, with the labels that it would have as a prepared or a plain one. */
+  public List<Token> apply(boolean prepared) throws SQLException {
     requalify();
-    keepLabels();
+    outline.searchAndCycleClauses.forEach(this::respellCycleMarks);
+    Map<Integer, List<Token>> labels = keepLabels(prepared);
     List<Token> result = new ArrayList<>();
     for (int at = 0; at <= tokens.size(); ) {
+      result.addAll(labels.getOrDefault(at, Collections.emptyList()));
       result.addAll(insertions.getOrDefault(at, Collections.emptyList()));
       Edit edit = edits.get(at);
       if (edit == null) {
@@ -148,6 +156,23 @@ public final class Edits {
       }
     }
     return result;
+  }
+
+  /**
+   * PostgreSQL prints a view's {@code CYCLE ... TO 'y'::text}, but reads only {@code TO text 'y'}.
+   */
+  private void respellCycleMarks(Span clauses) {
+    for (int at = clauses.from(); at < clauses.to(); at++) {
+      if (tokens.get(at).type() == Token.Type.STRING && tokens.get(at + 1).is("::")) {
+        int end = at + 3;
+        while (end < clauses.to() && !tokens.get(end).keyword().matches("DEFAULT|USING")) {
+          end++;
+        }
+        List<Token> typed = new ArrayList<>(tokens.slice(at + 2, Math.min(end, clauses.to())));
+        typed.add(tokens.get(at).withLead(" "));
+        replace(new Span(at, end), typed);
+      }
+    }
   }
 
   /** Makes the columns of a replaced table go by its subquery's alias. */
@@ -169,9 +194,11 @@ public final class Edits {
     }
   }
 
-  private void keepLabels() throws SQLException {
+  /** The aliases to add, by the index before which each goes. */
+  private Map<Integer, List<Token>> keepLabels(boolean prepared) throws SQLException {
+    Map<Integer, List<Token>> labels = new HashMap<>();
     if (!dialect.has(Trait.TYPED_LABELS) && !dialect.has(Trait.PRINTED_LABELS)) {
-      return;
+      return labels;
     }
     boolean first = true;
     for (Block block : outline.blocks()) {
@@ -182,22 +209,37 @@ public final class Edits {
       first &= block.role() != Block.Role.TOP;
       for (int i = 0; shown && i < block.outputs().size(); i++) {
         SelectItem item = block.outputs().get(i);
-        boolean edited = !edits.subMap(item.span().from(), item.span().to()).isEmpty();
+        boolean edited =
+            !edits.subMap(item.span().from(), item.span().to()).isEmpty()
+                || changesWhenPrepared(item.span());
         String label =
-            edited && item.alias() == null && item.name() == null ? label(block, i) : null;
+            edited && item.alias() == null && item.name() == null
+                ? label(block, i, prepared)
+                : null;
         if (label != null) {
-          insert(item.span().to(), " AS " + dialect.quote(label.replace('\\', '/')));
+          labels.put(item.span().to(), read(" AS " + dialect.quote(label.replace('\\', '/'))));
           quotesLiterals = true;
         }
       }
     }
+    return labels;
   }
 
-  private @Nullable String label(Block block, int index) {
+  /** A stage makes any statement a prepared one, which loses its braces, and has - - for --. */
+  private boolean changesWhenPrepared(Span span) {
+    return dialect.has(Trait.TYPED_LABELS)
+        && IntStream.range(span.from(), span.to() - 1)
+            .anyMatch(at -> tokens.get(at).is("{") || tokens.are(at, "-", "-"));
+  }
+
+  private @Nullable String label(Block block, int index, boolean prepared) throws SQLException {
     List<SelectItem> outputs = block.outputs();
     if (dialect.has(Trait.TYPED_LABELS)) {
       int longest = block.role() == Block.Role.TOP ? LONGEST_LABEL : 64;
-      return StringUtils.left(tokens.text(outputs.get(index).span()), longest).trim();
+      String typed = tokens.text(outputs.get(index).span());
+      String label = Objects.requireNonNull(dialect.rewriting()).label(typed, prepared).trim();
+      // A driver turns an escape for a date into a string, whose label is its value.
+      return StringUtils.left(label.replaceFirst("^'([^']*)'$", "$1"), longest).trim();
     }
     // H2 prints the labels when it prepares a statement, and reads no row for that.
     try (PreparedStatement described =

@@ -16,6 +16,11 @@ public final class FromItem {
   @Nullable Block query;
   @Nullable DottedName cte;
   @Nullable Block cteQuery;
+
+  /** The block that names the columns of its subquery or WITH query. */
+  @Nullable Block heading;
+
+  Span cteColumns = Span.EMPTY;
   Span span = Span.EMPTY;
   Span aliasColumns = Span.EMPTY;
   Span on = Span.EMPTY;

@@ -113,6 +113,7 @@ final class FromScanner {
     }
     at = decorations(item, at, to);
     item.span = new Span(from, at);
+    item.heading = inner.isEmpty() ? null : inner.get(0);
     for (Block each : inner) {
       each.renamed = !item.aliasColumns.isEmpty();
       if (inner.size() == 1 && !each.isPositional()) {

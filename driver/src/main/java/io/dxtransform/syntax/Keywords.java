@@ -154,10 +154,16 @@ final class Keywords {
     while (tokens.get(at).is("SEARCH") || tokens.get(at).is("CYCLE")) {
       String last = tokens.get(at).is("SEARCH") ? "SET" : "USING";
       while (!tokens.get(at).is(last) && !tokens.get(at).is("RESTRICT")) {
-        if (at >= tokens.size() || tokens.partner(at) != at || QUERY_STARTS.has(tokens.get(at))) {
+        // The type of a mark may have a size, or be WITH TIME ZONE.
+        boolean size =
+            tokens.opens(at)
+                && tokens.after(at) <= at + 5
+                && tokens.get(at + 1).type() == Token.Type.NUMBER;
+        boolean query = QUERY_STARTS.has(tokens.get(at)) && !tokens.are(at, "WITH", "TIME", "ZONE");
+        if (at >= tokens.size() || (tokens.partner(at) != at && !size) || query) {
           return at;
         }
-        at++;
+        at = tokens.after(at);
       }
       at += tokens.get(at).is(last) ? 2 : 1;
     }

@@ -1,6 +1,7 @@
 package io.dxtransform.syntax;
 
 import io.dxtransform.source.SourceTable;
+import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 
 /** The field of a table that a column of a query hands on unchanged. */
@@ -34,8 +35,12 @@ public final class Origin {
     return field;
   }
 
+  public FieldType type() {
+    return table.fields().get(field).type();
+  }
+
   public Kind kind() {
-    return table.fields().get(field).type().kind();
+    return type().kind();
   }
 
   public boolean isChanged() {

@@ -22,6 +22,7 @@ public final class Outline {
   final Map<DottedName, Block> cteQueries = new HashMap<>();
   final List<Integer> tableCommands = new ArrayList<>();
   final List<Integer> intos = new ArrayList<>();
+  final List<Span> searchAndCycleClauses = new ArrayList<>();
   final BitSet structure = new BitSet();
   final @Nullable Block[] owners;
   final Block.@Nullable Clause[] clauses;
@@ -45,7 +46,14 @@ public final class Outline {
     for (Span statement : parts) {
       new QueryScanner(outline, dialect, new Scope(null), null, Block.Role.TOP).scan(statement);
     }
-    outline.items.forEach(item -> item.cteQuery = outline.cteQueries.get(item.cte));
+    for (FromItem item : outline.items) {
+      DottedName cte = item.cte;
+      if (cte != null) {
+        item.cteQuery = outline.cteQueries.get(cte);
+        item.heading = item.cteQuery;
+        item.cteColumns = new Span(cte.span().to(), tokens.after(cte.span().to()));
+      }
+    }
     return outline;
   }
 

@@ -208,6 +208,7 @@ final class QueryScanner {
       }
       names.add(Objects.requireNonNull(DottedName.at(tokens, at + 1)));
       at = keywords.afterCte(tokens.after(body));
+      outline.searchAndCycleClauses.add(new Span(tokens.after(body), at));
     } while (tokens.get(at).is(","));
     scope = new Scope(scope);
     if (recursive && dialect.has(Trait.FORWARD_CTES)) {
@@ -225,7 +226,7 @@ final class QueryScanner {
               keywords.cteBody(start, false),
               role == Block.Role.NESTED ? role : Block.Role.TABLE)) {
         body.renamed = tokens.get(start + 1).is("(");
-        outline.cteQueries.put(name, body);
+        outline.cteQueries.putIfAbsent(name, body);
       }
       scope.declare(name, dialect);
     }

@@ -14,6 +14,8 @@ public final class SelectItem {
           "END NULL TRUE FALSE UNKNOWN ISNULL NOTNULL YEAR QUARTER MONTH WEEK DAY HOUR MINUTE"
               + " SECOND MICROSECOND PRECISION VARYING ZONE");
 
+  private static final Words NULL_TESTS = new Words("ISNULL NOTNULL");
+
   /** Words after which a name is an operand. */
   private static final Words OPERATORS =
       new Words(
@@ -48,7 +50,22 @@ public final class SelectItem {
             ? before.is(")") || before.is("]") || before.is("}")
             : !OPERATORS.has(before);
     boolean names = last.type() == Token.Type.STRING ? before.is(")") : last.isName();
-    return span.size() > 1 && names && !ENDINGS.has(last) && followsOperand ? 1 : 0;
+    return span.size() > 1 && names && followsOperand && !endsExpression(tokens, span) ? 1 : 0;
+  }
+
+  /** After a bracket, END can only close a CASE, and a unit only an INTERVAL. */
+  private static boolean endsExpression(Tokens tokens, Span span) {
+    Token last = tokens.get(span.to() - 1);
+    if (!ENDINGS.has(last) || !tokens.get(span.to() - 2).is(")") || NULL_TESTS.has(last)) {
+      return ENDINGS.has(last);
+    }
+    int open = 0;
+    for (int at = span.from(); at < span.to() - 1; at = tokens.after(at)) {
+      Token token = tokens.get(at);
+      open += token.is(last.is("END") ? "CASE" : "INTERVAL") ? 1 : 0;
+      open -= last.is("END") && token.is("END") && open > 0 ? 1 : 0;
+    }
+    return open > 0;
   }
 
   public Span span() {

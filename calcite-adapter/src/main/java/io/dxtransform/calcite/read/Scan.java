@@ -5,6 +5,7 @@ import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.run.Demand;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Rows;
+import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.TableScan;
@@ -87,7 +88,7 @@ public final class Scan implements Operator {
     return select
         + (condition == null ? "" : " WHERE " + condition)
         + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order))
-        + (limited ? " LIMIT " + demand.rows() : "");
+        + (limited ? " LIMIT " + demand.rows() : Rewriting.allRows(dataset.dialect()));
   }
 
   @Override

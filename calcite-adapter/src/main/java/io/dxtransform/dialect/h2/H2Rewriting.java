@@ -91,6 +91,14 @@ final class H2Rewriting implements Rewriting {
   }
 
   @Override
+  public @Nullable String size(String column, FieldType type) {
+    if (type.kind() == Kind.STRING) {
+      return "CHAR_LENGTH(" + column + ")";
+    }
+    return type.kind() == Kind.BYTES ? "OCTET_LENGTH(" + column + ")" : null;
+  }
+
+  @Override
   public Stage stage(List<Stage.Slot> slots) {
     return new ObjectStage(slots);
   }
@@ -167,7 +175,9 @@ final class H2Rewriting implements Rewriting {
           bindings.add((statement, position) -> statement.setObject(position, array));
         }
       }
-      return parts.toString();
+      columns.clear();
+      // Unfenced, H2 takes any column for indexed, and fails on a sought value beyond its type.
+      return parts + fence();
     }
   }
 }

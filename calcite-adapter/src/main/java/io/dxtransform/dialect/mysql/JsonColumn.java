@@ -7,7 +7,9 @@ import io.dxtransform.table.Kind;
 import java.sql.JDBCType;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Base64;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,9 @@ final class JsonColumn {
 
   /** The hex digits of the longest BLOB. */
   private static final int BLOB_DIGITS = 2 * 65535;
+
+  /** The least width of text without a limit. Much more would slow the source's sorts. */
+  private static final int USUAL_WIDTH = 255;
 
   private final Stage.Slot slot;
   private final FieldType type;
@@ -40,6 +45,15 @@ final class JsonColumn {
 
   String name() {
     return slot.name();
+  }
+
+  /** Bytes as text. In hex, a blob of half the source's packet size would be too long to send. */
+  String encode(byte[] bytes) {
+    return inBase64() ? Base64.getEncoder().encodeToString(bytes) : Hex.encodeHexString(bytes);
+  }
+
+  private boolean inBase64() {
+    return type.jdbcType() == Types.LONGVARBINARY;
   }
 
   /** Notes a value that the source itself held. */
@@ -66,9 +80,8 @@ final class JsonColumn {
     String own = "v" + position;
     if (type.kind() == Kind.BYTES) {
       // MariaDB gives UNHEX of a LONGTEXT no room at all, so LEFT states the room.
-      return isBlob()
-          ? "UNHEX(LEFT(" + own + ", " + Math.max(width, BLOB_DIGITS) + "))"
-          : "UNHEX(" + own + ")";
+      String text = isBlob() ? "LEFT(" + own + ", " + Math.max(width, BLOB_DIGITS) + ")" : own;
+      return (inBase64() ? "FROM_BASE64(" : "UNHEX(") + text + ")";
     } else if (hasZeroDate) {
       return "IF(z" + position + " LIKE '0000-00-00%', FROM_DAYS(0), " + own + ")";
     }
@@ -120,7 +133,9 @@ final class JsonColumn {
       return own;
     }
     int declared = type.precision() > MysqlRewriting.WIDEST_VARCHAR ? 0 : type.precision();
-    int size = Math.max(Math.max(width, declared), 1);
+    // A client sizes its own column by what a query without rows describes.
+    int unlimited = width == 0 ? MysqlRewriting.WIDEST_VARCHAR : USUAL_WIDTH;
+    int size = Math.max(width, declared > 0 ? declared : unlimited);
     return size > MysqlRewriting.WIDEST_VARCHAR || type.jdbcType() == Types.LONGVARCHAR
         ? "LONGTEXT"
         : "VARCHAR(" + size + ")";

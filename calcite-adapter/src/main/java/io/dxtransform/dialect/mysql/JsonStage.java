@@ -1,8 +1,6 @@
 package io.dxtransform.dialect.mysql;
 
 import com.alibaba.datax.common.element.Column;
-import com.alibaba.fastjson2.JSON;
-import com.alibaba.fastjson2.JSONWriter;
 import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Queries;
@@ -10,13 +8,13 @@ import io.dxtransform.dialect.Stage;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,46 +22,68 @@ import org.jspecify.annotations.Nullable;
  * variables, since no statement may exceed max_allowed_packet.
  */
 final class JsonStage implements Stage {
-  /** Escaping can double a piece, and the rest leaves room to spare. */
-  private static final int EXPANSION = 4;
+  /**
+   * JSON_TABLE decodes escapes into the character set of its text. A bare parameter has the
+   * connection's, or none where Connector/J sends it in hex.
+   */
+  static final String TEXT_PARAMETER = "CONVERT(? USING utf8mb4)";
 
-  private static final int PIECE = 1 << 16;
+  /** Rows are gathered in pieces of about this many characters, which any packet can take. */
+  private static final int PIECE = 1 << 12;
+
+  /** Keeps the copies small that a variable's text needs on its way. */
+  private static final int USUAL_VARIABLE = 1 << 20;
+
+  /** The rest of a SET statement, and the packet's header. */
+  private static final int SET_BYTES = 128;
 
   private final MysqlRewriting rewriting;
   private final Dialect dialect;
-  private final Queries queries;
   private final List<Slot> slots;
   private final List<JsonColumn> columns = new ArrayList<>();
   private final List<String> pieces = new ArrayList<>();
-  private final List<String> variables = new ArrayList<>();
+  private final SessionVariables variables;
   private final StringBuilder piece = new StringBuilder("[");
   private long chars;
 
   JsonStage(MysqlRewriting rewriting, Dialect dialect, Queries queries, List<Slot> slots) {
     this.rewriting = rewriting;
     this.dialect = dialect;
-    this.queries = queries;
+    this.variables = new SessionVariables(queries);
     this.slots = slots;
     slots.forEach(slot -> columns.add(new JsonColumn(slot, columns.size(), rewriting.isMariaDb())));
   }
 
   @Override
   public void copy(int slot, ResultSet row, int position) throws SQLException {
-    String text = row.getString(position);
+    boolean binary = slots.get(slot).type().kind() == Kind.BYTES;
+    String text;
+    if (binary || rewriting.fetchesTextAsBytes()) {
+      byte[] bytes = row.getBytes(position);
+      text =
+          bytes == null
+              ? null
+              : binary
+                  ? columns.get(slot).encode(bytes)
+                  : new String(bytes, StandardCharsets.UTF_8);
+    } else {
+      text = row.getString(position);
+    }
     columns.get(slot).copied(text);
     append(slot, text);
   }
 
   @Override
   public void put(int slot, Column value) {
-    String text = value.getRawData() == null ? null : textOf(value, slots.get(slot).type());
+    String text = value.getRawData() == null ? null : textOf(value, slot);
     columns.get(slot).written(text);
     append(slot, text);
   }
 
-  private String textOf(Column value, FieldType type) {
+  private String textOf(Column value, int slot) {
+    FieldType type = slots.get(slot).type();
     if (type.kind() == Kind.BYTES) {
-      return Hex.encodeHexString(value.asBytes());
+      return columns.get(slot).encode(value.asBytes());
     }
     // Numbers print as a driver shows them, and a FLOAT with fewer digits than it holds.
     return type.kind().isNumber()
@@ -75,9 +95,25 @@ final class JsonStage implements Stage {
     if (slot > 0) {
       piece.append(',');
     }
-    // ASCII arrives whole in whatever character set the connection has.
-    piece.append(
-        text == null ? "null" : JSON.toJSONString(text, JSONWriter.Feature.EscapeNoneAscii));
+    if (text == null) {
+      piece.append("null");
+      return;
+    }
+    // A JSON library would allocate six times the text beforehand, which a long value cannot
+    // afford.
+    piece.append('"');
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == '"' || c == '\\') {
+        piece.append('\\').append(c);
+      } else if (c >= ' ' && c < 127) {
+        piece.append(c);
+      } else {
+        // ASCII arrives whole in whatever character set the connection has.
+        piece.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
+      }
+    }
+    piece.append('"');
   }
 
   @Override
@@ -93,6 +129,7 @@ final class JsonStage implements Stage {
       pieces.add(piece.substring(0, piece.length() - 2));
       chars += piece.length();
       piece.setLength(1);
+      piece.trimToSize();
     }
   }
 
@@ -102,8 +139,15 @@ final class JsonStage implements Stage {
   }
 
   @Override
+  public long statementBytes() {
+    // Each variable repeats the SELECT, which takes about this much for a column.
+    long select = slots.stream().mapToLong(slot -> 160 + 3L * slot.name().length()).sum() + 160;
+    int sent = variables.names().size();
+    return sent > 0 ? sent * select : select + 2 * (chars + piece.length());
+  }
+
+  @Override
   public String select(List<Binding> bindings) throws SQLException {
-    endPiece();
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1 AS dx_row");
     StringJoiner declared = new StringJoiner(", ").setEmptyValue("dx_row FOR ORDINALITY");
     for (JsonColumn column : columns) {
@@ -112,41 +156,53 @@ final class JsonStage implements Stage {
     }
     String head = "SELECT " + values + " FROM JSON_TABLE(";
     String tail = ", '$[*]' COLUMNS (" + declared + ")) dx_stage";
-    if (chars <= 2 * PIECE) {
-      String rows = "[" + String.join(",", pieces) + "]";
+    if (variables.names().isEmpty()) {
+      endPiece();
+      String rows = array(pieces);
+      pieces.clear();
       bindings.add((statement, position) -> statement.setString(position, rows));
-      return head + "?" + tail + rewriting.fence();
+      return head + TEXT_PARAMETER + tail + rewriting.fence();
     }
-    sendAhead();
-    return variables.stream()
+    return variables.names().stream()
             .map(variable -> head + variable + tail)
             .collect(Collectors.joining(" UNION ALL "))
         + rewriting.fence();
   }
 
-  private void sendAhead() throws SQLException {
-    long most = rewriting.packet() / EXPANSION;
+  private static String array(List<String> pieces) {
+    return "[" + String.join(",", pieces) + "]";
+  }
+
+  @Override
+  public void sendAhead() throws SQLException {
+    endPiece();
+    long most = rewriting.longestStatement() - SET_BYTES;
+    long usual = Math.min(most, USUAL_VARIABLE);
     for (int from = 0, to = 0; from < pieces.size(); from = to) {
-      long size = pieces.get(to++).length();
+      long size = literalBytes(pieces.get(to++));
       if (size > most) {
         throw SqlState.LIMIT_EXCEEDED.error(
             "A staged row is too large for the source's max_allowed_packet. Raise that setting.");
       }
-      while (to < pieces.size() && (size += pieces.get(to).length()) <= most) {
+      while (to < pieces.size() && (size += literalBytes(pieces.get(to))) <= usual) {
         to++;
       }
-      String variable = rewriting.newVariable();
-      variables.add(variable);
-      queries.run(
-          "SET " + variable + " = ?", "[" + String.join(",", pieces.subList(from, to)) + "]");
+      variables.add(array(pieces.subList(from, to)));
     }
     pieces.clear();
   }
 
+  /** The length of a piece and its comma once a driver has escaped them, or written them in hex. */
+  private long literalBytes(String text) throws SQLException {
+    long escapes =
+        dialect.settings().backslashEscapes()
+            ? text.chars().filter(c -> c == '"' || c == '\'' || c == '\\').count()
+            : text.length();
+    return text.length() + escapes + 2;
+  }
+
   @Override
   public void release() throws SQLException {
-    if (!variables.isEmpty()) {
-      queries.run("SET " + String.join(" = NULL, ", variables) + " = NULL");
-    }
+    variables.clear();
   }
 }

@@ -30,7 +30,7 @@ public final class MysqlDialect extends Dialect {
     connectorJ = !connection.getMetaData().getDriverName().contains("MariaDB");
     values = new MysqlValues(connectorJ);
     settings = new MysqlSettings(queries, connectorJ);
-    rewriting = new MysqlRewriting(this, queries, isMariaDb(connection.getMetaData()));
+    rewriting = new MysqlRewriting(this, connection, isMariaDb(connection.getMetaData()));
   }
 
   private static boolean isMariaDb(DatabaseMetaData meta) throws SQLException {

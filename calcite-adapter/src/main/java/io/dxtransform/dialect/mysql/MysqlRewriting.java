@@ -4,33 +4,47 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.sql.NoSqlForm;
 import io.dxtransform.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.math.BigInteger;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Subqueries in MySQL and MariaDB. */
 final class MysqlRewriting implements Rewriting {
   /** Longer text cannot be a VARCHAR in utf8mb4. */
   static final int WIDEST_VARCHAR = 16383;
 
+  /** ER_WARN_ALLOWED_PACKET_OVERFLOWED. */
+  private static final int OVERFLOWED = 1301;
+
+  /** Four bytes a character, and room for steps that join or lengthen values. */
+  private static final int GROWTH = 64;
+
   private final Dialect dialect;
+  private final Connection connection;
   private final Queries queries;
   private final SqlWords words;
   private final boolean mariaDb;
   private final Map<String, String> usualCollations = new HashMap<>();
   private long packet;
-  private long variables;
+  private boolean limitsRows = true;
+  private @Nullable Boolean convertsResults;
 
-  MysqlRewriting(Dialect dialect, Queries queries, boolean mariaDb) {
+  MysqlRewriting(Dialect dialect, Connection connection, boolean mariaDb) {
     this.mariaDb = mariaDb;
     this.dialect = dialect;
-    this.queries = queries;
+    this.connection = connection;
+    this.queries = new Queries(connection);
     this.words = new MysqlWords(queries);
   }
 
@@ -100,13 +114,26 @@ final class MysqlRewriting implements Rewriting {
 
   @Override
   public String fence() {
-    return MysqlCatalog.ALL_ROWS;
+    return allRows();
   }
 
   @Override
   public boolean survivesCase(FieldType type) {
     return MysqlTypes.isAny(type, "varchar", "int", "bigint", "decimal", "date", "datetime")
         && !String.valueOf(type.sourceName()).contains("zerofill");
+  }
+
+  /** MariaDB makes an INTEGER of a BIT that it groups through a merged subquery. */
+  @Override
+  public boolean groupsUnfenced(FieldType type) {
+    return !mariaDb || !MysqlTypes.is(type, "bit");
+  }
+
+  /** MariaDB's driver leaves the JDBC escapes of a plain statement to the server. */
+  @Override
+  public String label(String typed, boolean prepared) throws SQLException {
+    boolean translated = prepared || !connection.getMetaData().getDriverName().contains("MariaDB");
+    return translated && typed.contains("{") ? connection.nativeSQL(typed) : typed;
   }
 
   @Override
@@ -119,15 +146,75 @@ final class MysqlRewriting implements Rewriting {
   }
 
   @Override
-  public String fetch(String column, FieldType type) {
-    if (type.kind() == Kind.STRING || type.jdbcType() == Types.DECIMAL) {
+  public String fetch(String column, FieldType type) throws SQLException {
+    if (type.kind() == Kind.BYTES) {
       return column;
-    } else if (type.kind() == Kind.BYTES) {
-      return "HEX(" + column + ")";
     }
     // A FLOAT prints six digits, fewer than it holds.
     String value = type.isFloating() ? column + " + 0e0" : column;
-    return "CAST(" + value + " AS CHAR CHARACTER SET utf8mb4)";
+    String text = "CAST(" + value + " AS CHAR CHARACTER SET utf8mb4)";
+    if (convertsResults == null) {
+      convertsResults =
+          !queries.text("SELECT @@character_set_results LIMIT 1").matches("|utf8mb4|binary");
+    }
+    if (convertsResults) {
+      return "CONVERT(" + text + " USING binary)";
+    }
+    return type.kind() == Kind.STRING || type.jdbcType() == Types.DECIMAL ? column : text;
+  }
+
+  /**
+   * Whether {@link #fetch} gives text as UTF-8 bytes, as the session's character set lacks some.
+   */
+  boolean fetchesTextAsBytes() {
+    return Boolean.TRUE.equals(convertsResults);
+  }
+
+  @Override
+  public @Nullable String size(String column, FieldType type) {
+    // In a stage, a letter of two bytes takes six.
+    String growth = type.kind() == Kind.BYTES ? "" : "3 * ";
+    return isLong(type) ? growth + "LENGTH(" + column + ")" : null;
+  }
+
+  private static boolean isLong(FieldType type) {
+    return type.kind() == Kind.STRING
+        || type.kind() == Kind.BYTES
+        || (type.kind() == Kind.OTHER && !MysqlTypes.isAny(type, "enum", "set"));
+  }
+
+  /** A LIMIT overrules sql_select_limit. */
+  @Override
+  public String allRows() {
+    return " LIMIT 18446744073709551615";
+  }
+
+  /** No statement may set it, but Connector/J puts it back to the server's after a maxRows. */
+  @Override
+  public long sessionRowLimit() throws SQLException {
+    if (!limitsRows) {
+      return Long.MAX_VALUE;
+    }
+    BigInteger limit = new BigInteger(queries.text("SELECT @@sql_select_limit LIMIT 1"));
+    limitsRows = limit.bitLength() < Long.SIZE;
+    return limitsRows ? limit.longValue() : Long.MAX_VALUE;
+  }
+
+  @Override
+  public boolean mayOverflow(FieldType type) throws SQLException {
+    return isLong(type)
+        && (type.precision() <= 0 || (long) GROWTH * type.precision() > longestStatement());
+  }
+
+  @Override
+  public void requireNoOverflow(@Nullable SQLWarning warnings) throws SQLException {
+    for (SQLWarning each = warnings; each != null; each = each.getNextWarning()) {
+      if (each.getErrorCode() == OVERFLOWED) {
+        throw SqlState.LIMIT_EXCEEDED.error(
+            "A value that the statement computes is too long for the source's max_allowed_packet."
+                + " Raise that setting.");
+      }
+    }
   }
 
   @Override
@@ -135,15 +222,11 @@ final class MysqlRewriting implements Rewriting {
     return new JsonStage(this, dialect, queries, slots);
   }
 
-  /** The most bytes that one statement, or one value, may have. */
-  long packet() throws SQLException {
+  @Override
+  public long longestStatement() throws SQLException {
     if (packet == 0) {
       packet = Long.parseLong(queries.text("SELECT @@max_allowed_packet LIMIT 1"));
     }
     return packet;
-  }
-
-  String newVariable() {
-    return "@dxtransform_" + ++variables;
   }
 }

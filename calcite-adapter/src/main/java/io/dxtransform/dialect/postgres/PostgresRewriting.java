@@ -9,10 +9,12 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -23,11 +25,18 @@ final class PostgresRewriting implements Rewriting {
   private static final Pattern NO_EQUALITY =
       Pattern.compile("(json|xml|point|line|lseg|box|path|polygon|circle|jsonpath)(\\[\\])?");
 
+  private static final Pattern ALWAYS_SHORT =
+      Pattern.compile("uuid|inet|cidr|macaddr8?|money|oid|point|(interval|time)[^\\[]*");
+
   /** Below this many rows, a plan that misjudges the stage's size costs little. */
   private static final int FEW_ROWS = 50;
 
   private final Dialect dialect;
   private final SqlWords words;
+
+  /** Stands for NULL in an array of text, where the word means NULL only under array_nulls. */
+  private final String nullText = Long.toUnsignedString(new SecureRandom().nextLong(), 36);
+
   private long stagesSent;
 
   PostgresRewriting(Dialect dialect, SqlWords words) {
@@ -73,6 +82,18 @@ final class PostgresRewriting implements Rewriting {
   }
 
   @Override
+  public @Nullable String size(String column, FieldType type) {
+    if (type.kind() == Kind.STRING || type.kind() == Kind.BYTES) {
+      // Bytes travel as hex digits.
+      String length = "pg_catalog.octet_length(" + column + ")::pg_catalog.int8";
+      return type.kind() == Kind.BYTES ? "2 * " + length : length;
+    }
+    return type.kind() != Kind.OTHER || ALWAYS_SHORT.matcher(PostgresTypes.spelling(type)).matches()
+        ? null
+        : "pg_catalog.octet_length(" + column + "::pg_catalog.text)::pg_catalog.int8";
+  }
+
+  @Override
   public Stage stage(List<Stage.Slot> slots) {
     return new ArrayStage(slots);
   }
@@ -80,6 +101,8 @@ final class PostgresRewriting implements Rewriting {
   private final class ArrayStage implements Stage {
     private final List<Slot> slots;
     private final StringBuilder[] arrays;
+    private final BitSet withNulls = new BitSet();
+    private final BitSet beyondAscii = new BitSet();
     private long rows;
 
     ArrayStage(List<Slot> slots) {
@@ -90,29 +113,47 @@ final class PostgresRewriting implements Rewriting {
 
     @Override
     public void copy(int slot, ResultSet row, int position) throws SQLException {
-      append(arrays[slot], row.getString(position));
+      append(slot, row.getString(position));
     }
 
     @Override
     public void put(int slot, Column value) {
       append(
-          arrays[slot],
+          slot,
           value.getRawData() == null
               ? null
               : dialect.values().print(value, slots.get(slot).type()));
     }
 
-    private void append(StringBuilder array, @Nullable String text) {
-      if (rows > 0) {
-        array.append(',');
-      }
+    private boolean isText(int slot) {
+      Kind kind = slots.get(slot).type().kind();
+      return kind == Kind.OTHER || kind == Kind.STRING;
+    }
+
+    /** No value of another type prints as empty text. */
+    private String nullMarker(int slot) {
+      return isText(slot) ? nullText : "";
+    }
+
+    private void append(int slot, @Nullable String text) {
+      StringBuilder array = arrays[slot];
+      array.append(rows > 0 ? ",\"" : "\"");
       if (text == null) {
-        array.append("NULL");
-      } else if (text.indexOf('"') < 0 && text.indexOf('\\') < 0) {
-        array.append('"').append(text).append('"');
-      } else {
-        array.append('"').append(text.replace("\\", "\\\\").replace("\"", "\\\"")).append('"');
+        withNulls.set(slot);
+        array.append(nullMarker(slot)).append('"');
+        return;
       }
+      int copied = 0;
+      for (int at = 0; at < text.length(); at++) {
+        char c = text.charAt(at);
+        if (c == '"' || c == '\\') {
+          array.append(text, copied, at).append('\\');
+          copied = at;
+        } else if (c > 127) {
+          beyondAscii.set(slot);
+        }
+      }
+      array.append(copied == 0 ? text : text.substring(copied)).append('"');
     }
 
     @Override
@@ -120,14 +161,14 @@ final class PostgresRewriting implements Rewriting {
       rows++;
     }
 
-    /** The builders with their slack, and then each one's string and its bytes. */
+    /** The builders with their slack, and then each one's string and its bytes in UTF-8. */
     @Override
     public long bytes() {
-      long chars = 0;
-      for (StringBuilder array : arrays) {
-        chars += array.length();
+      long bytes = 0;
+      for (int slot = 0; slot < arrays.length; slot++) {
+        bytes += (beyondAscii.get(slot) ? 7L : 3L) * arrays[slot].length();
       }
-      return 3 * chars;
+      return bytes;
     }
 
     @Override
@@ -148,11 +189,14 @@ final class PostgresRewriting implements Rewriting {
               "Leave the column out, or read the table with a plain SELECT");
         }
         bindings.add((statement, position) -> statement.setObject(position, array, Types.OTHER));
-        String element =
-            slot.type().kind() == Kind.OTHER || slot.type().kind() == Kind.STRING
-                ? "text"
-                : PostgresTypes.spelling(slot.type());
-        unnests.add("pg_catalog.unnest(?::" + element + "[]) AS v" + i);
+        String element = isText(i) ? "pg_catalog.text" : PostgresTypes.spelling(slot.type());
+        String elements = "?";
+        if (withNulls.get(i)) {
+          String marker = nullMarker(i);
+          bindings.add((statement, position) -> statement.setString(position, marker));
+          elements = "pg_catalog.array_replace(?::pg_catalog.text[], ?::pg_catalog.text, NULL)";
+        }
+        unnests.add("pg_catalog.unnest(" + elements + "::" + element + "[]) AS v" + i);
         values.add(typed("v" + i, slot) + " AS " + dialect.quote(slot.name()));
       }
       // New text each time keeps the server from a generic plan, which takes any array for 10 rows.

@@ -1,0 +1,118 @@
+package io.dxtransform.rewrite;
+
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Stage;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.Request;
+import io.dxtransform.source.Source;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The stages of one execution. Closing them gives their memory back. */
+final class Stages implements AutoCloseable {
+  /** A stage that would add more than this to the statement's text goes ahead of it. */
+  private static final long LONGEST_INLINE = 1 << 18;
+
+  private final Rewriting rewriting;
+  private final List<StagedSubquery> subqueries;
+  private final List<Stage> filled = new ArrayList<>();
+  private final MemoryReservation memory;
+  private boolean sentAhead;
+
+  Stages(Source source, List<StagedSubquery> subqueries) {
+    this.rewriting = Objects.requireNonNull(source.dialect().rewriting());
+    this.subqueries = subqueries;
+    this.memory =
+        new MemoryReservation(
+            source.rules().maxMemory(),
+            "The staged rows",
+            "Narrow the query by columns that no step changes");
+  }
+
+  static List<Stage> empty(List<StagedSubquery> subqueries) {
+    return subqueries.stream().map(StagedSubquery::empty).collect(Collectors.toList());
+  }
+
+  /** Runs each table's chain. */
+  List<Stage> fill(Request request) throws SQLException {
+    long held = 0;
+    for (StagedSubquery subquery : subqueries) {
+      Stage stage = subquery.fill(request, memory, held);
+      filled.add(stage);
+      held += stage.bytes();
+      memory.shrinkTo(held);
+    }
+    return filled;
+  }
+
+  /** The stages to bind, once those that the statement has no room for have been sent ahead. */
+  List<Stage> fitInto(Sql sql, Request request) throws SQLException {
+    if (filled.stream().allMatch(stage -> stage.statementBytes() == 0)) {
+      return filled;
+    }
+    long room = rewriting.longestStatement() - bytesWithoutStages(sql, request);
+    long share = Math.min(LONGEST_INLINE, room / filled.size());
+    for (Stage stage : filled) {
+      if (stage.statementBytes() > share) {
+        request.requireRunning();
+        sentAhead = true;
+        stage.sendAhead();
+      }
+      room -= stage.statementBytes();
+    }
+    if (room < 0) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "With its staged rows, the statement is too long for the source's max_allowed_packet."
+              + " Raise that setting.");
+    }
+    return filled;
+  }
+
+  /** A driver may paste parameters into the text, as hex digits at worst. */
+  private long bytesWithoutStages(Sql sql, Request request) throws SQLException {
+    long bytes = utf8Length(request.wire().show(sql, empty(subqueries)));
+    for (Token token : sql.tokens()) {
+      if (token.type() == Token.Type.PARAMETER) {
+        Object value = request.parameters().value(token.slot());
+        bytes += 3 + 2 * (value instanceof byte[] ? ((byte[]) value).length : utf8Length(value));
+      }
+    }
+    return bytes;
+  }
+
+  private static long utf8Length(@Nullable Object value) {
+    return String.valueOf(value).chars().mapToLong(c -> c < 128 ? 1 : 3).sum();
+  }
+
+  /** Whether the source holds anything that {@link #release} must free. */
+  boolean wereSentAhead() {
+    return sentAhead;
+  }
+
+  void release() throws SQLException {
+    for (Stage stage : filled) {
+      stage.release();
+    }
+  }
+
+  /** Frees what the source holds for a statement that failed, perhaps with its connection. */
+  void releaseAfter(Exception failure) {
+    try {
+      release();
+    } catch (SQLException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}
