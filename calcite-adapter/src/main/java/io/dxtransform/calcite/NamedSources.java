@@ -75,7 +75,7 @@ final class NamedSources {
     Source.checkRules(rules, new LinkedHashSet<>(byName().values()));
   }
 
-  private static Properties credentials(SourceRule rule, Properties info) {
+  private static Properties credentials(SourceRule rule, Properties info) throws SQLException {
     Properties credentials = new Properties();
     String user = rule.user() != null ? rule.user() : info.getProperty("user");
     // The client's password is for the client's login, and must not go with another's name.

@@ -1,5 +1,6 @@
 package io.dxtransform.config;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
@@ -7,6 +8,9 @@ import org.apache.commons.lang3.StringUtils;
 /** Finds the name that a mistyped one was meant to be. */
 public final class Names {
   private static final int LONGEST_COMPARED = 128;
+
+  /** Two letters turn a word this short into another, as with "note" and "code". */
+  private static final int SHORT_KEY = 4;
 
   private Names() {}
 
@@ -24,8 +28,27 @@ public final class Names {
     return nearest == null ? "" : ". The nearest valid name is \"" + nearest + "\"";
   }
 
-  static boolean isNear(String typed, String valid) {
-    return distance(fold(typed), fold(valid)) <= 2;
+  /**
+   * Whether a key looks like a slip for a valid one. It does if it differs by one letter or by the
+   * letters' order. A longer key that is missing also counts if it is two letters off or cut short.
+   */
+  static boolean isSlip(String typed, String valid, boolean validIsPresent) {
+    String key = fold(typed);
+    int distance = distance(key, fold(valid));
+    if (distance <= 1 || (distance == 2 && Arrays.equals(sorted(key), sorted(fold(valid))))) {
+      return true;
+    }
+    // JSON has no comments, so people write them under this key, two letters from "common".
+    return !validIsPresent
+        && key.length() > SHORT_KEY
+        && !key.equals("comment")
+        && (distance == 2 || fold(valid).startsWith(key));
+  }
+
+  private static char[] sorted(String name) {
+    char[] letters = name.toCharArray();
+    Arrays.sort(letters);
+    return letters;
   }
 
   private static String fold(String name) {

@@ -29,6 +29,11 @@ public final class Node {
   /** Evaluates the expressions in a string. */
   public interface Expander {
     String expand(String text, Node place);
+
+    /** Whether the document is a DataX job, in which a null or an unknown key is passed over. */
+    default boolean isJob() {
+      return false;
+    }
   }
 
   public Node(String file, JsonValue root, Expander expander) {
@@ -79,8 +84,16 @@ public final class Node {
     return error("unknown " + what + " \"" + name + "\"" + Names.suggest(name, valid));
   }
 
+  public boolean inJob() {
+    return expander.isJob();
+  }
+
   public boolean isNull() {
     return value.scalar == null && value.items == null && value.members == null;
+  }
+
+  public boolean isObject() {
+    return value.members != null;
   }
 
   public boolean isText() {
@@ -95,8 +108,11 @@ public final class Node {
     return members;
   }
 
-  /** Fails on any other key. */
+  /** Fails on any other key; in a job, only on one that looks like a slip. */
   public Node only(String... keys) {
+    if (inJob()) {
+      return withoutTypos(keys);
+    }
     List<String> valid = Arrays.asList(keys);
     for (Node member : members()) {
       if (!valid.contains(member.key)) {
@@ -111,23 +127,33 @@ public final class Node {
 
   /** Passes over other programs' keys, but fails on one that looks like a slip for one of these. */
   public Node withoutTypos(String... keys) {
+    List<String> known = Arrays.asList(keys);
     for (Node member : members()) {
       for (String valid : keys) {
-        if (!member.key.equals(valid) && Names.isNear(member.key, valid)) {
-          throw member.unknown("key", member.key, Arrays.asList(keys));
+        if (!known.contains(member.key) && Names.isSlip(member.key, valid, has(valid))) {
+          throw member.unknown("key", member.key, Collections.singleton(valid));
         }
       }
     }
     return this;
   }
 
+  /** This object, as if it lacked the key. */
+  public Node without(String name) {
+    Map<String, JsonValue> rest = new LinkedHashMap<>(object());
+    rest.remove(name);
+    return new Node(
+        file, parent, index, key, new JsonValue(null, null, rest, value.line), expander);
+  }
+
   public @Nullable Node find(String name) {
     JsonValue found = object().get(name);
-    return found == null ? null : member(name, found);
+    Node member = found == null ? null : member(name, found);
+    return member != null && member.isNull() && inJob() ? null : member;
   }
 
   public boolean has(String name) {
-    return object().containsKey(name);
+    return find(name) != null;
   }
 
   public Node get(String name) {
@@ -141,7 +167,7 @@ public final class Node {
   /** The object under a key, or an empty one. */
   public Node section(String name) {
     JsonValue empty = new JsonValue(null, null, Collections.emptyMap(), value.line);
-    return member(name, object().getOrDefault(name, empty));
+    return has(name) ? get(name) : member(name, empty);
   }
 
   /** The one member that is present among keys which exclude each other, or null. */

@@ -5,6 +5,7 @@ import io.dxtransform.step.Effects;
 import io.dxtransform.step.Effects.Trait;
 import io.dxtransform.step.Layout;
 import io.dxtransform.step.Target;
+import io.dxtransform.step.TypeNames;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -54,8 +55,14 @@ final class Access {
     subject = step + " on " + layout.table();
     width = layout.order().size();
     added = declared.add(layout);
-    if (footprint.appends && added.isEmpty()) {
-      throw place.error("the script adds a column; give its name and type under \"adds\"");
+    if (footprint.appends > 0 && added.isEmpty()) {
+      if (!place.inJob()) {
+        throw place.error("the script adds a column; give its name and type under \"adds\"");
+      }
+      // DataX's columns have no names, so each is called after its index in the record.
+      for (int index = width; index < width + footprint.appends; index++) {
+        added.set(layout.add("column_" + index, TypeNames.named("varchar"), place));
+      }
     }
     order = layout.order().stream().mapToInt(field -> field).toArray();
     BitSet listedReads = declared.listed("reads", layout);

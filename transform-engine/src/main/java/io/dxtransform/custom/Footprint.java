@@ -21,7 +21,10 @@ public final class Footprint {
   final Map<Object, List<Assignment>> writes = new LinkedHashMap<>();
   boolean readsAny;
   boolean writesAny;
-  boolean appends;
+
+  /** The most calls of {@code addColumn} on one way through the text, with no loop repeated. */
+  int appends;
+
   boolean mayDrop = true;
 
   /** One call of {@code setColumn}. */
@@ -69,7 +72,7 @@ public final class Footprint {
         }
         break;
       case "addColumn":
-        appends = true;
+        appends++;
         break;
       case "getColumnNumber":
       case "getMeta":
@@ -78,6 +81,16 @@ public final class Footprint {
       default:
         escapes();
     }
+  }
+
+  /** Notes the calls in two branches, of which only one runs. */
+  public void either(Runnable branch, Runnable otherBranch) {
+    int before = appends;
+    branch.run();
+    int after = appends;
+    appends = before;
+    otherBranch.run();
+    appends = Math.max(appends, after);
   }
 
   /** Notes that the record goes where the text cannot be followed, or that another one is made. */

@@ -32,6 +32,11 @@ public final class Templates implements Node.Expander {
     return text.indexOf('$') < 0 ? text : String.join("", split(text, place));
   }
 
+  @Override
+  public boolean isJob() {
+    return job;
+  }
+
   /** The text cut at its variables: literal text and values in turn, with text first and last. */
   public List<String> split(String text, Node place) {
     List<String> pieces = new ArrayList<>();

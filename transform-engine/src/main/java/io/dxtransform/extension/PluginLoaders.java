@@ -22,12 +22,16 @@ final class PluginLoaders {
 
   private PluginLoaders() {}
 
-  /** A replaced loader is left open for the connections that use it, and goes when they do. */
-  static synchronized ClassLoader of(List<Path> folders, Node place) {
+  /**
+   * Loads the jars down to a depth of folders. A replaced loader is left open for the connections
+   * that use it, and goes when they do.
+   */
+  static synchronized ClassLoader of(List<Path> folders, int depth, Node place) {
     List<URL> urls = new ArrayList<>();
     StringBuilder stamp = new StringBuilder();
     for (Path folder : folders) {
-      try (Stream<Path> files = Files.walk(folder, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+      try (Stream<Path> files =
+          Files.walk(folder, depth, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
         for (Path jar : files.filter(PluginLoaders::isJar).sorted().toArray(Path[]::new)) {
           requireReadable(jar, place);
           urls.add(jar.toUri().toURL());

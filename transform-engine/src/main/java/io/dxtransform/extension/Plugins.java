@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Plugins {
   private static final String DATAX_FOLDER = "local_storage/transformer";
   private static final String JAR_FOLDER = "plugin/transformer";
+  private static final int ANY_DEPTH = Integer.MAX_VALUE;
 
   private final Node place;
   private final String name;
@@ -69,7 +70,7 @@ public final class Plugins {
     if (folder != null) {
       return dataxClass(folder);
     }
-    ClassLoader loader = PluginLoaders.of(folders(JAR_FOLDER), place);
+    ClassLoader loader = PluginLoaders.of(folders(JAR_FOLDER), ANY_DEPTH, place);
     Class<?> type = load(name, loader);
     type = type == null ? ContextLoader.with(loader, () -> service(loader)) : type;
     if (type == null) {
@@ -114,7 +115,9 @@ public final class Plugins {
       throw place.error(file + " " + TextFile.explain(e));
     }
     Class<?> type =
-        load(className.text(), PluginLoaders.of(Collections.singletonList(folder), place));
+        load(
+            className.text(),
+            PluginLoaders.of(Collections.singletonList(folder), ANY_DEPTH, place));
     if (type == null) {
       throw className.error("no jar in " + folder + " holds the class " + className.text());
     }

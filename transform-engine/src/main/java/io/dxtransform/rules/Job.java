@@ -27,12 +27,27 @@ final class Job {
   private final Node root;
 
   Job(Node root) {
-    this.root = root.only("job", "core", "common", "entry");
-    root.get("job").only("content", "setting", "preHandler", "postHandler");
+    this.root = root.only("job", "common");
+    requireNoSteps(root);
+    requireNoSteps(root.get("job").only("content", "setting"));
+    Node tables = root.find("tables");
+    if (tables != null) {
+      throw tables.error("a file holds a \"job\" or \"tables\", not both");
+    }
+  }
+
+  /** DataX would pass over steps in the wrong place, and show what they were meant to hide. */
+  private static void requireNoSteps(Node parent) {
+    Node steps = parent.find("transformer");
+    if (steps != null) {
+      throw steps.error("\"transformer\" belongs beside \"reader\", in an item of \"content\"");
+    }
   }
 
   Node setting() {
-    return root.get("job").section("setting").withoutTypos("speed", "errorLimit");
+    Node setting = root.get("job").section("setting").only("speed", "errorLimit");
+    // Some of DataX's own examples have a bare number there, which caps nothing.
+    return setting.section("speed").isObject() ? setting : setting.without("speed");
   }
 
   Node common() {
@@ -54,17 +69,24 @@ final class Job {
       Node urls = connection.find("jdbcUrl");
       for (Node url : urls == null ? Collections.<Node>emptyList() : oneOrMany(urls)) {
         return Collections.singletonList(
-            new Source(null, url, reader.find("username"), reader.find("password"), null));
+            new Source(null, url, secret(reader, "username"), secret(reader, "password"), null));
       }
     }
     return Collections.emptyList();
   }
 
+  /** DataX puts a * before the key of a value that is encrypted. */
+  private static @Nullable Node secret(Node reader, String key) {
+    return reader.find(reader.has(key) ? key : "*" + key);
+  }
+
   List<Entry> entries(Surroundings surroundings) {
     List<Entry> entries = new ArrayList<>();
     for (Node content : contents()) {
-      content.only("reader", "writer", "transformer");
-      Node reader = content.get("reader").get("parameter");
+      content.only("reader", "transformer");
+      Node reader = content.get("reader").get("parameter").only("connection", "where");
+      requireNoSteps(content.get("reader"));
+      requireNoSteps(reader);
       List<Node> items = content.items("transformer");
       Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       List<Set<String>> databases = new ArrayList<>();
@@ -93,13 +115,13 @@ final class Job {
   }
 
   private static @Nullable Node where(Node reader) {
-    Node where = reader.withoutTypos("where").find("where");
-    return where == null || where.isNull() || StringUtils.isBlank(where.literal()) ? null : where;
+    Node where = reader.find("where");
+    return where == null || StringUtils.isBlank(where.literal()) ? null : where;
   }
 
   private static Map<String, Node> tables(Node connection, List<Node> steps) {
     Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    Node query = connection.find("querySql");
+    Node query = connection.only("table").find("querySql");
     if (query != null && !steps.isEmpty()) {
       throw query.error(
           "a step on the result of a querySql belongs to no table. Name the table and the"

@@ -44,12 +44,12 @@ final class ResolvedRules implements Rules {
     warns = log.flag("warn", false);
     if (isJob(root)) {
       Job job = new Job(root);
-      policy = Settings.policy(job.setting(), log, true);
+      policy = Settings.policy(job.setting(), log);
       formats = Settings.formats(job.common());
       entries.addAll(job.entries(surroundings));
     } else {
       Source.entries(checked(root));
-      policy = Settings.policy(root, log, false);
+      policy = Settings.policy(root, log);
       formats = Settings.formats(root);
       for (Node entry : root.get("tables").members()) {
         entries.add(Entry.of(entry, surroundings));

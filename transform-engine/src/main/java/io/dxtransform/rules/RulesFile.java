@@ -30,11 +30,13 @@ public final class RulesFile {
   private static final Map<String, RulesFile> CACHE = new LinkedHashMap<>(16, 0.75f, true);
 
   private final Location location;
+  private final ClassLoader host;
   private final String content;
   private final JsonValue json;
   private final Map<String, Map.Entry<Object, Object>> made = new ConcurrentHashMap<>();
 
-  private RulesFile(Location location, String content) {
+  private RulesFile(Location location, ClassLoader host, String content) {
+    this.host = host;
     this.location = location;
     this.content = content;
     json = JsonParser.parse(location.name(), content);
@@ -53,7 +55,7 @@ public final class RulesFile {
       synchronized (CACHE) {
         RulesFile file = CACHE.get(found.name());
         if (file == null || !file.content.equals(content)) {
-          file = new RulesFile(found, content);
+          file = new RulesFile(found, host, content);
           retire(CACHE.put(found.name(), file));
         }
         if (CACHE.size() > MAX_CACHED) {
@@ -133,6 +135,11 @@ public final class RulesFile {
     @Override
     public @Nullable Path folder() {
       return location.folder();
+    }
+
+    @Override
+    public ClassLoader host() {
+      return host;
     }
 
     @Override

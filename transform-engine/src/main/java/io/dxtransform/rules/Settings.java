@@ -19,14 +19,9 @@ final class Settings {
   private Settings() {}
 
   /** The parent holds {@code errorLimit} and {@code speed}. */
-  static Policy policy(Node parent, Node dirtyLog, boolean job) {
+  static Policy policy(Node parent, Node dirtyLog) {
     Node limit = parent.section("errorLimit").only("record", "percentage");
-    Node speed = parent.section("speed");
-    if (job) {
-      speed.withoutTypos("record", "byte");
-    } else {
-      speed.only("record", "byte");
-    }
+    Node speed = parent.section("speed").only("record", "byte");
     BigDecimal share = BigDecimal.ONE.negate();
     if (isSet(limit, "percentage")) {
       share = limit.get("percentage").number();

@@ -1,6 +1,7 @@
 package io.dxtransform.rules;
 
 import io.dxtransform.config.Node;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +14,7 @@ final class Source implements SourceRule {
   private final @Nullable String user;
   private final @Nullable String password;
   private final @Nullable String schema;
+  private final @Nullable Node encrypted;
 
   Source(
       @Nullable String name,
@@ -25,6 +27,11 @@ final class Source implements SourceRule {
     this.user = user == null ? null : user.text();
     this.password = password == null ? null : password.text();
     this.schema = schema == null ? null : schema.nonEmptyText();
+    encrypted = isEncrypted(password) ? password : isEncrypted(user) ? user : null;
+  }
+
+  private static boolean isEncrypted(@Nullable Node value) {
+    return value != null && value.key().startsWith("*");
   }
 
   /** The members of {@code sources}, with their keys checked and nothing evaluated. */
@@ -65,7 +72,15 @@ final class Source implements SourceRule {
   }
 
   @Override
-  public @Nullable String password() {
+  public @Nullable String password() throws SQLException {
+    if (encrypted != null) {
+      throw encrypted
+          .error(
+              "this value is encrypted with DataX's own key, which dxtransform does not read. Give"
+                  + " the user and password with the connection, or write \"password\":"
+                  + " \"${env.NAME}\" in the job")
+          .toSqlException();
+    }
     return password;
   }
 

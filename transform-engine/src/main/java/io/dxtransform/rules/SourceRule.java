@@ -1,5 +1,6 @@
 package io.dxtransform.rules;
 
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code sources}, or the connection of a DataX job's reader. */
@@ -11,7 +12,8 @@ public interface SourceRule {
 
   @Nullable String user();
 
-  @Nullable String password();
+  /** Fails if a job's login is encrypted, so ask only when the client gave none. */
+  @Nullable String password() throws SQLException;
 
   @Nullable String schema();
 }

@@ -45,7 +45,9 @@ final class StepList {
     if (StringUtils.isBlank(sql.literal())) {
       throw sql.error("the condition is empty");
     }
-    return new RowCondition(surroundings.templates().split(sql.literal(), sql), sql);
+    // DataX drops a closing semicolon, also a full-width one.
+    String text = sql.inJob() ? sql.literal().replaceFirst("[;；]\\s*\\z", "") : sql.literal();
+    return new RowCondition(surroundings.templates().split(text, sql), sql);
   }
 
   void addTo(ChainBuilder chain) {

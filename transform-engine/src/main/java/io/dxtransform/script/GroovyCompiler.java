@@ -2,7 +2,6 @@ package io.dxtransform.script;
 
 import groovy.lang.GroovyClassLoader;
 import groovy.transform.CompileStatic;
-import io.dxtransform.custom.ContextLoader;
 import io.dxtransform.custom.Footprint;
 import java.util.Collections;
 import java.util.Objects;
@@ -29,7 +28,7 @@ final class GroovyCompiler {
   private @Nullable Class<?> compiled;
   private boolean plain;
 
-  private GroovyCompiler(boolean tryStatic) {
+  private GroovyCompiler(ClassLoader imports, boolean tryStatic) {
     CompilerConfiguration configuration = new CompilerConfiguration();
     configuration.setTargetBytecode(CompilerConfiguration.JDK8);
     configuration.setDisabledGlobalASTTransformations(
@@ -57,20 +56,20 @@ final class GroovyCompiler {
             }
           }
         });
-    loader = new GroovyClassLoader(ContextLoader.engine(), configuration);
+    loader = new GroovyClassLoader(imports, configuration);
     // Otherwise every unknown class name is looked for as a source file on the class path.
     loader.setResourceLoader(name -> null);
   }
 
   /** The source is the code as the body of a method of the class RULE. */
-  static GroovyCompiler compile(Code code, String source, boolean tryStatic) {
-    GroovyCompiler compiler = new GroovyCompiler(tryStatic);
+  static GroovyCompiler compile(Code code, String source, ClassLoader imports, boolean tryStatic) {
+    GroovyCompiler compiler = new GroovyCompiler(imports, tryStatic);
     try {
       compiler.compiled = compiler.loader.parseClass(source, FILE_NAME);
       return compiler;
     } catch (CompilationFailedException e) {
       if (compiler.plain) {
-        return compile(code, source, false);
+        return compile(code, source, imports, false);
       }
       SyntaxException first =
           e instanceof MultipleCompilationErrorsException

@@ -28,8 +28,10 @@ import org.codehaus.groovy.ast.expr.TupleExpression;
 import org.codehaus.groovy.ast.expr.VariableExpression;
 import org.codehaus.groovy.ast.stmt.BlockStatement;
 import org.codehaus.groovy.ast.stmt.ExpressionStatement;
+import org.codehaus.groovy.ast.stmt.IfStatement;
 import org.codehaus.groovy.ast.stmt.ReturnStatement;
 import org.codehaus.groovy.ast.stmt.Statement;
+import org.codehaus.groovy.ast.stmt.TryCatchStatement;
 import org.codehaus.groovy.control.SourceUnit;
 import org.codehaus.groovy.syntax.Types;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +108,22 @@ final class GroovyFootprint extends ClassCodeVisitorSupport {
     } else if (closureDepth > 0 || !isRecord(result)) {
       result.visit(this);
     }
+  }
+
+  @Override
+  public void visitIfElse(IfStatement choice) {
+    choice.getBooleanExpression().visit(this);
+    footprint.either(
+        () -> choice.getIfBlock().visit(this), () -> choice.getElseBlock().visit(this));
+  }
+
+  @Override
+  public void visitTryCatchFinally(TryCatchStatement attempt) {
+    footprint.either(
+        () -> attempt.getTryStatement().visit(this),
+        () -> attempt.getCatchStatements().forEach(handler -> handler.visit(this)));
+    attempt.getResourceStatements().forEach(resource -> resource.visit(this));
+    attempt.getFinallyStatement().visit(this);
   }
 
   @Override

@@ -8,9 +8,11 @@ import io.dxtransform.custom.Declarations;
 import io.dxtransform.custom.Evaluator;
 import io.dxtransform.custom.RecordView;
 import io.dxtransform.expression.Checkpoint;
+import io.dxtransform.extension.ScriptImports;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Retirable;
 import io.dxtransform.step.Surroundings;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -38,21 +40,26 @@ public final class GroovyScript implements Retirable {
 
   private final GroovyCompiler compiled;
 
-  private GroovyScript(Code code, String source) {
-    compiled = GroovyCompiler.compile(code, source, true);
+  private GroovyScript(Code code, String source, ClassLoader imports) {
+    compiled = GroovyCompiler.compile(code, source, imports, true);
   }
 
-  public static Definition define(Node parameter, Surroundings surroundings) {
+  public static Definition define(Node given, Surroundings surroundings) {
+    // DataX reads no index for a script, so a job may hold any.
+    Node parameter = given.inJob() ? given.without("columnIndex") : given;
     Declarations declarations =
         Declarations.strict(parameter, "code", "codeFile", "extraPackage", "reads", "writes");
     Code code = Code.of(parameter, surroundings);
     String source = source(code.text, parameter.items("extraPackage"));
+    ClassLoader imports = ScriptImports.of(surroundings, code.place);
     GroovyScript script =
         surroundings.shared(
             code.place,
-            source,
+            Arrays.asList(source, imports.getParent()),
             GroovyScript.class,
-            () -> ContextLoader.with(ContextLoader.engine(), () -> new GroovyScript(code, source)));
+            () ->
+                ContextLoader.with(
+                    ContextLoader.engine(), () -> new GroovyScript(code, source, imports)));
     Map<String, Object> vars = surroundings.templates().variables().asMap();
     return new CustomStep(
         "dx_groovy", declarations, script.compiled.footprint, 0, () -> script.instance(code, vars));
@@ -62,9 +69,10 @@ public final class GroovyScript implements Retirable {
   private static String source(String code, List<Node> extraPackage) {
     StringBuffer imports = new StringBuffer();
     for (Node item : extraPackage) {
-      String text = item.text().trim().replaceAll("[\r\n]+", ";");
-      imports.append(text.isEmpty() || text.startsWith("import ") ? "" : "import ");
-      imports.append(text).append(';');
+      String text = item.isNull() ? "" : item.text().trim().replaceAll("\\s*[\r\n]\\s*", ";");
+      if (!text.isEmpty()) {
+        imports.append(text.startsWith("import ") ? "" : "import ").append(text).append(';');
+      }
     }
     StringBuffer body = new StringBuffer();
     Matcher leading = LEADING_IMPORT.matcher(code);

@@ -16,6 +16,7 @@ import io.dxtransform.custom.Evaluator;
 import io.dxtransform.custom.Footprint;
 import io.dxtransform.custom.RecordView;
 import io.dxtransform.expression.Checkpoint;
+import io.dxtransform.extension.ScriptImports;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Surroundings;
 import java.util.Arrays;
@@ -71,12 +72,18 @@ public final class JavaScript {
             JavaScript.class,
             () -> ContextLoader.with(ContextLoader.engine(), () -> new JavaScript(code)));
     Map<String, Object> vars = surroundings.templates().variables().asMap();
+    ClassLoader imports = ScriptImports.of(surroundings, code.place);
     return new CustomStep(
-        "dx_javascript", declarations, script.footprint, 0, () -> script.instance(code, vars));
+        "dx_javascript",
+        declarations,
+        script.footprint,
+        0,
+        () -> script.instance(code, vars, imports));
   }
 
-  private Evaluator instance(Code code, Map<String, Object> vars) {
+  private Evaluator instance(Code code, Map<String, Object> vars, ClassLoader imports) {
     try (Context context = CONTEXTS.enterContext()) {
+      context.setApplicationClassLoader(imports);
       Scriptable scope = context.initStandardObjects();
       for (Class<?> type : KNOWN_CLASSES) {
         scope.put(type.getSimpleName(), scope, new NativeJavaClass(scope, type));

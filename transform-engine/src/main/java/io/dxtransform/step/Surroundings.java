@@ -14,6 +14,9 @@ public interface Surroundings {
   /** The rules file's folder; null if the file is inside a jar. */
   @Nullable Path folder();
 
+  /** The loader of the program that uses the driver. */
+  ClassLoader host();
+
   Templates templates();
 
   /**

@@ -30,7 +30,11 @@ public final class Target {
 
   /** The column that a step's parameter names, if it names one. */
   public static @Nullable Target find(Node parameter) {
-    Node place = parameter.either("column", "field", "columnIndex");
+    // DataX reads the index alone, so in a job a name beside it is only a note.
+    Node place =
+        parameter.inJob() && parameter.has("columnIndex")
+            ? parameter.get("columnIndex")
+            : parameter.either("column", "field", "columnIndex");
     if (place == null) {
       return null;
     }

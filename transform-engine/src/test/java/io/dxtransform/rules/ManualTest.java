@@ -92,6 +92,22 @@ class ManualTest {
     }
   }
 
+  /** The sample files and the manual's examples of version 0.1.0. They are never edited. */
+  static Stream<Path> earlierRules() throws IOException {
+    return Files.list(Path.of("src/test/resources/rules-0.1.0")).sorted();
+  }
+
+  @ParameterizedTest
+  @MethodSource("earlierRules")
+  void rulesWrittenForAnEarlierVersionStillLoad(Path file) throws Exception {
+    String rules = Files.readString(file).replace("crm.", "public.");
+    try (Bench bench = new Bench(folder, CUSTOMERS, rules, VARS)) {
+      assertThat(bench.rules.tables().isEmpty()).isEqualTo(!rules.contains("transformer"));
+      bench.row(customer());
+      assertThat(bench.ledger.rowsDirty()).isZero();
+    }
+  }
+
   @Test
   void everyStepAndFunctionHasAnExample() throws IOException {
     String manual = Manual.text();
