@@ -35,7 +35,10 @@ public final class Times {
 
   /** The offset of the JVM's zone at an instant, without minutes where there are none. */
   public static String offset(Timestamp stamp) {
-    int seconds = TimeZone.getDefault().getOffset(stamp.getTime()) / 1000;
+    return offset(TimeZone.getDefault().getOffset(stamp.getTime()) / 1000);
+  }
+
+  public static String offset(int seconds) {
     String offset = seconds == 0 ? "+00" : ZoneOffset.ofTotalSeconds(seconds).getId();
     return seconds % 3600 == 0 ? offset.substring(0, 3) : offset;
   }

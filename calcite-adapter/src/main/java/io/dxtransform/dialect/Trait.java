@@ -38,6 +38,8 @@ public enum Trait {
   KEY_GROUPING,
   /** DECLARE and FETCH give each batch of a query's rows as a result of its own. */
   CURSORS,
+  /** FOUND_ROWS(), ROW_COUNT() and SHOW WARNINGS tell of the statement that ran before. */
+  DIAGNOSTICS,
   /** LIMIT n ends a query. */
   LIMIT
 }

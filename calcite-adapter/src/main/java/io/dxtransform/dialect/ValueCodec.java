@@ -7,25 +7,73 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.array.ArrayType;
 import io.dxtransform.format.ClockStamp;
 import io.dxtransform.step.Limits;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Calendar;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one database's cells as Columns, and prints Columns as that database would. */
 public abstract class ValueCodec {
+  /** Gives a written value that is not NULL the text that getString would give on the copy. */
+  public interface Printer {
+    String print(Column value);
+  }
+
   private final boolean javaTime;
 
   /** With {@code javaTime}, the real driver gives dates as java.time values, unshifted. */
   protected ValueCodec(boolean javaTime) {
     this.javaTime = javaTime;
+  }
+
+  /** Drops what is known of the session's settings, which may have changed. */
+  public void forget() {}
+
+  /** Null if {@link #read} sees the same in the bare column as it would in any other session. */
+  public @Nullable StepInput input(FieldType type) {
+    return null;
+  }
+
+  /** Refuses a session whose results no step can read. */
+  public void requireReadable() throws SQLException {}
+
+  /** Makes a refusal of the failure of a {@link StepInput#precondition}. */
+  public SQLException explain(SQLException failure) {
+    return failure;
+  }
+
+  /** Turns a value as the steps see it into the session's. Null where the two are the same. */
+  public @Nullable UnaryOperator<Column> toSession(FieldType type) throws SQLException {
+    return null;
+  }
+
+  /** A printer for the session as it is now. Null if only the source can print the type. */
+  public @Nullable Printer printer(FieldType type) throws SQLException {
+    return value -> stored(print(value, type), type);
+  }
+
+  /** Written text as a column of the type would give it back. */
+  public String stored(String text, FieldType type) {
+    return text;
+  }
+
+  /** Whether the type is an array whose elements have only one text, which a step gives them. */
+  protected static boolean isPlainArray(FieldType type) {
+    ArrayType array = ArrayType.of(type);
+    Kind element = array == null ? Kind.OTHER : array.element().kind();
+    return element == Kind.STRING || element == Kind.LONG || element == Kind.BOOL;
   }
 
   /** A cell as a step sees it. An unchecked exception means that no Column can hold it. */
@@ -46,21 +94,38 @@ public abstract class ValueCodec {
         LocalDate day = javaTime ? row.getObject(position, LocalDate.class) : null;
         return day != null && isCommon(day)
             ? DateColumn.ofClock(day.atStartOfDay(), DateColumn.DateType.DATE)
-            : new DateColumn(row.getDate(position));
+            : new DateColumn(date(row, position));
       case TIME:
-        return new DateColumn(row.getTime(position));
+        Calendar calendar = calendar();
+        return new DateColumn(
+            calendar == null ? row.getTime(position) : row.getTime(position, calendar));
       case DATETIME:
         LocalDateTime clock =
             javaTime && !Limits.isZoned(type) ? row.getObject(position, LocalDateTime.class) : null;
         return new DateColumn(
             clock != null && isCommon(clock.toLocalDate())
                 ? ClockStamp.of(clock)
-                : row.getTimestamp(position));
+                : timestamp(row, position));
       case BYTES:
         return new BytesColumn(row.getBytes(position));
       default:
         return new StringColumn(row.getString(position));
     }
+  }
+
+  /** The calendar to read times with, where the real driver's own would not be the JVM's. */
+  protected @Nullable Calendar calendar() {
+    return null;
+  }
+
+  private java.sql.@Nullable Date date(ResultSet row, int position) throws SQLException {
+    Calendar calendar = calendar();
+    return calendar == null ? row.getDate(position) : row.getDate(position, calendar);
+  }
+
+  private @Nullable Timestamp timestamp(ResultSet row, int position) throws SQLException {
+    Calendar calendar = calendar();
+    return calendar == null ? row.getTimestamp(position) : row.getTimestamp(position, calendar);
   }
 
   private static boolean isCommon(LocalDate day) {
@@ -77,7 +142,7 @@ public abstract class ValueCodec {
     return new DoubleColumn(type.isFloating() ? number.stripTrailingZeros() : number);
   }
 
-  /** A value that is not NULL, as this database would print it from a column of the type. */
+  /** A value that is not NULL, as text that this database reads as a value of the type. */
   public String print(Column value, FieldType type) {
     switch (type.kind()) {
       case DATE:

@@ -2,11 +2,11 @@ package io.dxtransform.scan;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.chain.Program;
 import io.dxtransform.chain.Run;
-import io.dxtransform.dialect.Dialect;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a real result that a chain keeps. */
@@ -21,27 +21,22 @@ public final class KeptRows implements AutoCloseable {
   }
 
   private final TableScan scan;
-  private final Dialect dialect;
+  private final Map<Integer, UnaryOperator<Column>> conversions;
   private final Batches batches;
   private ResultSet real;
   private final @Nullable Run run;
 
   KeptRows(
       TableScan scan,
-      Dialect dialect,
+      Map<Integer, UnaryOperator<Column>> conversions,
       ResultSet real,
       Batches batches,
-      @Nullable Program program,
       Execution execution) {
     this.scan = scan;
-    this.dialect = dialect;
+    this.conversions = conversions;
     this.real = real;
     this.batches = batches;
-    this.run = program == null ? null : program.start(execution, this::stored);
-  }
-
-  private Column stored(int field) throws SQLException {
-    return dialect.values().read(real, scan.position(field), scan.table().storedType(field));
+    this.run = scan.start(execution, this::real);
   }
 
   /** Moves to the next kept row, and counts and logs those that it passes. */
@@ -74,7 +69,10 @@ public final class KeptRows implements AutoCloseable {
 
   /** What the steps wrote to a wanted field, or null if the real result's cell stands. */
   public @Nullable Column written(int field) {
-    return run != null && scan.table().changes(field) ? run.written(field) : null;
+    Column value = run != null && scan.table().changes(field) ? run.written(field) : null;
+    return conversions.isEmpty() || value == null || value.getRawData() == null
+        ? value
+        : conversions.getOrDefault(field, UnaryOperator.identity()).apply(value);
   }
 
   /** The real result, on the current row. It holds raw values, so it must not reach a client. */

@@ -1,19 +1,20 @@
 package io.dxtransform.scan;
 
 import io.dxtransform.error.SqlState;
+import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
 import io.dxtransform.source.Transactions;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * With the real driver's own cursor, the server waits for all that time.
  */
 public final class ReadAhead implements KeptRows.Batches {
-  private static final AtomicLong CURSORS = new AtomicLong();
   private static final ExecutorService THREADS =
       new ThreadPoolExecutor(
           0,
@@ -33,7 +33,9 @@ public final class ReadAhead implements KeptRows.Batches {
           new SynchronousQueue<>(),
           new Daemons("dxtransform-read-ahead"));
 
-  private final String name = "dxtransform_" + CURSORS.incrementAndGet();
+  /** The cursor holds raw rows, so no client may be able to name it. */
+  private final String name = "dxtransform_" + UUID.randomUUID().toString().replace("-", "");
+
   private final Connection connection;
   private final Transactions.Mark transaction;
   private final int size;
@@ -44,6 +46,7 @@ public final class ReadAhead implements KeptRows.Batches {
   private @Nullable CompletableFuture<ResultSet> pending;
   private long batches;
   private volatile boolean exhausted;
+  private volatile @Nullable Statement running;
   private boolean closed;
 
   /** Runs a query after the words that make it a cursor. */
@@ -63,9 +66,11 @@ public final class ReadAhead implements KeptRows.Batches {
     }
   }
 
-  public void interrupt() throws SQLException {
-    for (Statement statement : statements) {
-      statement.cancel();
+  /** Cancels a FETCH that is under way. Between two, the connection may be serving others. */
+  public synchronized void interrupt() throws SQLException {
+    Statement statement = running;
+    if (statement != null) {
+      Cancels.send(connection, statement);
     }
   }
 
@@ -96,11 +101,22 @@ public final class ReadAhead implements KeptRows.Batches {
 
   private ResultSet fetch() throws SQLException {
     Statement statement = statements[(int) (batches++ % statements.length)];
-    ResultSet batch =
-        transaction.run(() -> statement.executeQuery("FETCH " + size + " FROM " + name));
+    ResultSet batch = transaction.run(() -> fetchWith(statement));
     exhausted = !batch.last() || batch.getRow() < size;
     batch.beforeFirst();
     return batch;
+  }
+
+  private ResultSet fetchWith(Statement statement) throws SQLException {
+    running = statement;
+    try {
+      return statement.executeQuery("FETCH " + size + " FROM " + name);
+    } finally {
+      // A cancel that is on its way must arrive before the next statement starts.
+      synchronized (this) {
+        running = null;
+      }
+    }
   }
 
   private static ResultSet await(CompletableFuture<ResultSet> batch) throws SQLException {

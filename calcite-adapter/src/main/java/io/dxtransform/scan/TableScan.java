@@ -1,16 +1,24 @@
 package io.dxtransform.scan;
 
+import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.Program;
+import io.dxtransform.chain.Run;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.StepInput;
+import io.dxtransform.dialect.ValueCodec;
 import io.dxtransform.source.SourceTable;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +31,9 @@ public final class TableScan {
   private final @Nullable Program program;
   private final List<String> selected;
   private final int[] positions;
+  private final int[] written;
+  private final StepInputs inputs;
+  private final @Nullable String precondition;
 
   /** Fetches the wanted fields as they are. */
   public TableScan(Dialect dialect, SourceTable table, BitSet wanted) {
@@ -50,14 +61,25 @@ public final class TableScan {
     this.positions = new int[table.fields().size()];
     placed.forEach((field, position) -> positions[field] = position);
     BitSet needed = (BitSet) fetched.clone();
-    if (program != null) {
-      needed.or(program.inputs());
+    written = wanted.stream().filter(table::changes).toArray();
+    inputs =
+        new StepInputs(dialect.values(), table, program == null ? new BitSet() : program.inputs());
+    precondition = inputs.precondition();
+    for (int field : inputs.fields()) {
+      needed.set(field, needed.get(field) || inputs.form(field) == null);
     }
     for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
       if (positions[field] == 0 && table.isStored(field)) {
         selected.add(column(field) + " AS dx_" + field);
         positions[field] = selected.size();
       }
+    }
+    for (int field : inputs.fields()) {
+      StepInput form = inputs.form(field);
+      if (form != null) {
+        selected.add(form.select(column(field)) + " AS dx_input_" + field);
+      }
+      inputs.place(field, form == null ? positions[field] : selected.size());
     }
   }
 
@@ -75,12 +97,22 @@ public final class TableScan {
     return "SELECT " + selectList() + " FROM " + dialect.quote(table.name());
   }
 
-  /** A condition that spares fetching rows which the chain would filter anyway, or null. */
+  /** A condition that the query must have, which fails in a session that does not suit. Or null. */
+  public @Nullable String precondition() {
+    return precondition;
+  }
+
+  /** The precondition, and one that spares fetching rows which the chain would filter. Or null. */
   public @Nullable String unfiltered() {
     Rewriting rewriting = dialect.rewriting();
-    return program == null || rewriting == null
-        ? null
-        : program.unfiltered(rewriting.words(), this::column);
+    String filters =
+        program == null || rewriting == null
+            ? null
+            : program.unfiltered(rewriting.words(), this::column);
+    if (filters == null || precondition == null) {
+      return filters == null ? precondition : filters;
+    }
+    return precondition + " AND (" + filters + ")";
   }
 
   public boolean losesRows() {
@@ -101,12 +133,32 @@ public final class TableScan {
     return positions[field];
   }
 
-  /** Reads a result of this select list. Closing the rows closes it. */
-  public KeptRows open(ResultSet result, Execution execution) {
-    return open(result, () -> null, execution);
+  /** Call it before the query runs, since it may have to ask the session for its settings. */
+  public SessionScan in(Dialect session) throws SQLException {
+    Map<Integer, UnaryOperator<Column>> conversions = new HashMap<>();
+    if (inputs.fields().length > 0) {
+      inputs.requireSuited(session.values());
+    }
+    for (int field : written) {
+      UnaryOperator<Column> conversion =
+          session.values().toSession(table.fields().get(field).type());
+      if (conversion != null) {
+        conversions.put(field, conversion);
+      }
+    }
+    return new SessionScan(this, conversions);
   }
 
-  public KeptRows open(ResultSet first, KeptRows.Batches rest, Execution execution) {
-    return new KeptRows(this, dialect, first, rest, program, execution);
+  /** Reads a result whose written values reach no client. Closing the rows closes it. */
+  public KeptRows open(ResultSet result, Execution execution) {
+    return new SessionScan(this, Collections.emptyMap()).open(result, execution);
+  }
+
+  /** Starts the chain on the current rows of a result. Null if the table has none. */
+  @Nullable Run start(Execution execution, Supplier<ResultSet> result) {
+    ValueCodec values = dialect.values();
+    return program == null
+        ? null
+        : program.start(execution, field -> inputs.read(values, result.get(), field));
   }
 }

@@ -140,6 +140,7 @@ public final class Source {
   public synchronized void forget() {
     forgetCatalog();
     dialect.settings().forget();
+    dialect.values().forget();
   }
 
   private void forgetCatalog() {

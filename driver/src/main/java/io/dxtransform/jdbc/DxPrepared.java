@@ -5,6 +5,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.plan.Parameters;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.Exits;
+import io.dxtransform.result.Locators;
 import io.dxtransform.route.Session;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -76,13 +77,19 @@ class DxPrepared extends PreparedSurface {
   @Override
   public final void setObject(int number, @Nullable Object value) throws SQLException {
     Object kept = Arguments.kept(Exits.real(value));
-    set(number, Arguments.plain(kept), (statement, at) -> statement.setObject(at, kept));
+    set(
+        number,
+        Arguments.plain(kept),
+        (statement, at) -> statement.setObject(at, Locators.bindable(statement, kept)));
   }
 
   @Override
   public final void setObject(int number, @Nullable Object value, int type) throws SQLException {
     Object kept = Arguments.kept(Exits.real(value));
-    set(number, Arguments.plain(kept), (statement, at) -> statement.setObject(at, kept, type));
+    set(
+        number,
+        Arguments.plain(kept),
+        (statement, at) -> statement.setObject(at, Locators.bindable(statement, kept, type), type));
     request.parameters().convertTo(number, type);
   }
 
@@ -93,7 +100,8 @@ class DxPrepared extends PreparedSurface {
     set(
         number,
         Arguments.plain(kept),
-        (statement, at) -> statement.setObject(at, kept, type, scale));
+        (statement, at) ->
+            statement.setObject(at, Locators.bindable(statement, kept, type), type, scale));
     request.parameters().convertTo(number, type);
   }
 

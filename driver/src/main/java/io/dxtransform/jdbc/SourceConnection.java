@@ -6,10 +6,12 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Savepoint;
 import java.util.Collections;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** A connection to one database. */
 final class SourceConnection extends DxConnection {
@@ -35,6 +37,11 @@ final class SourceConnection extends DxConnection {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     return new DxMetaData(this, real.getMetaData(), new TransformedColumns(session));
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    return session.diagnostics().showsWarnings() ? real.getWarnings() : null;
   }
 
   private interface Change {

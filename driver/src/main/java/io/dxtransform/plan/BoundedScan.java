@@ -43,6 +43,8 @@ public final class BoundedScan {
     }
     try (ResultSet measured = request.wire().query(widthQuery, 0, 0, false)) {
       return RowWidth.reserve(measured, dialect, memory);
+    } catch (SQLException e) {
+      throw dialect.values().explain(e);
     }
   }
 

@@ -10,6 +10,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution, of which there may be several. */
@@ -25,6 +26,7 @@ public final class Outcome {
   private long count = -1;
   private boolean completed;
   private @Nullable SQLWarning warningsAtCompletion;
+  private BooleanSupplier warns = () -> true;
 
   private Outcome(@Nullable Statement real, @Nullable Rows rows) {
     this.real = real;
@@ -89,11 +91,16 @@ public final class Outcome {
     }
   }
 
+  /** Some real drivers fetch warnings only when asked, and then get the session's latest. */
+  public void warnOnlyWhile(BooleanSupplier condition) {
+    warns = condition;
+  }
+
   public @Nullable SQLWarning warnings() throws SQLException {
     if (completed) {
       return warningsAtCompletion;
     }
-    return real == null || real.isClosed() ? null : real.getWarnings();
+    return real == null || real.isClosed() || !warns.getAsBoolean() ? null : real.getWarnings();
   }
 
   public @Nullable ResultSet generatedKeys() throws SQLException {

@@ -106,7 +106,7 @@ public final class Planning {
 
   /** Another select list over the rows of a scan's query. */
   Sql select(String list, TableScan scan, FromItem item, Sql where) {
-    Sql conditions = new Sql().add(where).and(pushdown ? scan.unfiltered() : null);
+    Sql conditions = new Sql().add(where).and(pushdown ? scan.unfiltered() : scan.precondition());
     // With the user's alias, the source rejects one that it would have rejected.
     Token alias = item.alias();
     return new Sql()

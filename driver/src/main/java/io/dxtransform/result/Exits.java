@@ -71,7 +71,7 @@ public final class Exits {
   private static @Nullable Object row(ResultSet value) throws SQLException {
     if (value.getStatement() != null) {
       value.close();
-      throw refusal("to read a cursor");
+      throw Locators.cursor();
     }
     return result(value);
   }
@@ -89,7 +89,7 @@ public final class Exits {
   }
 
   /** A new LOB, which the client may fill because it belongs to no table. */
-  public static Object blank(Object real) {
+  public static Object blank(Object real) throws SQLException {
     if (real instanceof Clob) {
       return new GuardedClob((Clob) real, true);
     }
@@ -140,8 +140,8 @@ public final class Exits {
     private final Blob real;
     private final boolean blank;
 
-    GuardedBlob(Blob real, boolean blank) {
-      this.real = real;
+    GuardedBlob(Blob real, boolean blank) throws SQLException {
+      this.real = Locators.requireContent(real);
       this.blank = blank;
     }
 

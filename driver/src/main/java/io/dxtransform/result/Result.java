@@ -43,6 +43,7 @@ public final class Result extends ResultSurface {
   private final int longestField;
   private final Description description;
   private final boolean[] mayOwn;
+  private final boolean[] plain;
   private @Nullable ResultSet real;
   private @Nullable Map<String, Integer> labels;
   private @Nullable SQLException failure;
@@ -74,6 +75,7 @@ public final class Result extends ResultSurface {
     this.longestField = longestField;
     description = rows.description();
     mayOwn = new boolean[description.getColumnCount()];
+    plain = new boolean[mayOwn.length];
     for (int i = 0; i < mayOwn.length; i++) {
       mayOwn[i] = longestField > 0 || rows.mayOwn(i + 1);
     }
@@ -125,6 +127,18 @@ public final class Result extends ResultSurface {
   @Override
   ResultSet real() {
     return Objects.requireNonNull(real);
+  }
+
+  /** The real result, if getObject on this column of it runs no SQL. */
+  @Override
+  ResultSet objects(int column) throws SQLException {
+    if (!plain[column - 1]) {
+      plain[column - 1] = !Locators.isCursor(real(), column);
+      if (!plain[column - 1] && real().getString(column) != null) {
+        throw Locators.cursor();
+      }
+    }
+    return real();
   }
 
   private void requireOpen() throws SQLException {

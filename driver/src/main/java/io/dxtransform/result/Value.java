@@ -9,8 +9,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.sql.Blob;
-import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -77,19 +75,7 @@ public final class Value {
 
   /** A copy of a real cell that outlives its row. */
   public static Value of(ResultSet row, int column) throws SQLException {
-    Object object;
-    try {
-      object = row.getObject(column);
-    } catch (SQLException e) {
-      // Connector/J has text for a zero date, and no object.
-      object = row.getString(column);
-    }
-    if (object instanceof Blob && !(object instanceof Clob)) {
-      byte[] bytes = row.getBytes(column);
-      return new Value(bytes, new String(bytes, StandardCharsets.UTF_8), Habit.of(row));
-    }
-    String text = row.getString(column);
-    return new Value(object instanceof Clob ? text : Exits.guard(object), text, Habit.of(row));
+    return RealCells.copy(row, column);
   }
 
   /** About how much memory it takes. */

@@ -4,6 +4,7 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.array.ArrayType;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Times;
+import io.dxtransform.dialect.ValueCodec.Printer;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
@@ -49,6 +50,7 @@ public final class Written {
 
   private final FieldType type;
   private final Dialect dialect;
+  private final Printer printer;
   private final Habit habit;
   private final @Nullable ArrayType array;
 
@@ -56,11 +58,13 @@ public final class Written {
   private final @Nullable Class<?> javaClass;
 
   /** For the column at a position of the described result. */
-  public Written(FieldType type, Dialect dialect, Description description, int position)
+  public Written(
+      FieldType type, Dialect dialect, Printer printer, Description description, int position)
       throws SQLException {
     this.type = type;
     this.dialect = dialect;
     this.array = ArrayType.of(type);
+    this.printer = printer;
     this.habit = Habit.of(description.real());
     this.javaClass = PLAIN_CLASSES.get(description.getColumnClassName(position));
   }
@@ -69,7 +73,7 @@ public final class Written {
     if (column.getRawData() == null) {
       return Value.NULL;
     }
-    String text = dialect.values().print(column, type);
+    String text = printer.print(column);
     Object object = object(column, text);
     boolean yearAsDate =
         habit == Habit.CONNECTOR_J && type.kind() == Kind.LONG && object instanceof java.sql.Date;

@@ -9,6 +9,7 @@ import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
+import io.dxtransform.plan.ScanReader;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ParameterTypes;
@@ -104,6 +105,7 @@ public final class RewritePlan implements Plan {
     try (Stages stages = new Stages(source, staged)) {
       if (!staged.isEmpty() || (awaited && !sweeps.isEmpty())) {
         source.streaming(() -> prepare(request, stages, awaited));
+        ScanReader.clearDiagnostics(source);
       }
       execution.finish();
       outcome = deliver(request, stages);

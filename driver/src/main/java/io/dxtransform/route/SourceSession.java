@@ -33,6 +33,7 @@ public final class SourceSession implements Session {
   private final Ledger ledger;
   private final Sweeper sweeper;
   private final Router router;
+  private final Diagnostics diagnostics;
   private final Map<String, Router.Routed> plans = new LinkedHashMap<>(16, 0.75f, true);
   private @Nullable Federation federation;
   private long generation = -1;
@@ -43,7 +44,12 @@ public final class SourceSession implements Session {
     this.source = source;
     this.ledger = ledger;
     this.sweeper = new Sweeper(source, ledger, log);
+    this.diagnostics = new Diagnostics(source);
     this.router = new Router(source, sweeper, pushdown);
+  }
+
+  public Diagnostics diagnostics() {
+    return diagnostics;
   }
 
   public Source source() {
@@ -52,7 +58,9 @@ public final class SourceSession implements Session {
 
   @Override
   public synchronized Plan plan(Text text, Request request) throws SQLException {
-    return routed(text, request).plan;
+    Plan plan = routed(text, request).plan;
+    diagnostics.planned(plan);
+    return plan;
   }
 
   private Router.Routed routed(Text text, Request request) throws SQLException {
@@ -114,6 +122,7 @@ public final class SourceSession implements Session {
     try {
       return run(text, request);
     } catch (SQLException e) {
+      diagnostics.disturb();
       boolean stale = STALE.matcher(String.valueOf(e.getSQLState())).matches();
       if (stale || configured) {
         source.forget();
@@ -134,9 +143,9 @@ public final class SourceSession implements Session {
     Router.Routed routed = routed(text, request);
     request.parameters().requireAtMost(routed.parameters);
     if (routed.reusable) {
-      return routed.plan.execute(request);
+      return diagnostics.execute(text.sql, routed, request);
     }
-    Outcome outcome = run(routed.commands, () -> routed.plan.execute(request));
+    Outcome outcome = run(routed.commands, () -> diagnostics.execute(text.sql, routed, request));
     if (routed.commands.contains(Command.RESET)) {
       source.secure();
     }
@@ -160,6 +169,7 @@ public final class SourceSession implements Session {
     if (sets
         || command == Command.DDL
         || (configured && (command == Command.UNDO || command == Command.END))) {
+      diagnostics.disturb();
       source.forget();
     }
     // Until its transaction ends, a setting can be undone.

@@ -38,6 +38,10 @@ final class Flat {
     if (!tokens.get(0).is("SELECT") || tokens.split(tokens.all(), ";").size() != 1) {
       return null;
     }
+    if (tokens.slice(tokens.all()).stream().anyMatch(token -> token.is("SQL_CALC_FOUND_ROWS"))) {
+      // Only the source can keep that count for FOUND_ROWS().
+      return null;
+    }
     Block top = outline.blocks().get(0);
     Sql where = new Sql();
     Block block = top.hasOnly(clauses) && !top.outputs().isEmpty() ? top : null;

@@ -3,6 +3,7 @@ package io.dxtransform.stream;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.dialect.ValueCodec.Printer;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.memory.MemoryReservation;
 import io.dxtransform.plan.BoundedScan;
@@ -21,6 +22,7 @@ import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Source;
 import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.Origin;
+import io.dxtransform.table.FieldType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -48,6 +50,7 @@ public final class StreamPlan implements Plan {
   private final BoundedScan bounded;
   private final int[] changed;
   private final @Nullable Header[] headers;
+  private final Printer[] printers;
   private final Map<Long, Sql> windows = new HashMap<>();
 
   private StreamPlan(Planning planning, Flat flat, Projection projection, Paging paging) {
@@ -56,6 +59,7 @@ public final class StreamPlan implements Plan {
     this.paging = paging;
     changed = new int[projection.origins.size()];
     headers = new Header[changed.length];
+    printers = new Printer[changed.length];
     BitSet wanted = new BitSet();
     Map<Integer, Integer> placed = new HashMap<>();
     for (int i = 0; i < changed.length; i++) {
@@ -80,7 +84,7 @@ public final class StreamPlan implements Plan {
   }
 
   /** Null if the statement needs another route. */
-  public static @Nullable Plan of(Planning planning) {
+  public static @Nullable Plan of(Planning planning) throws SQLException {
     Flat flat = Flat.of(planning, Block.Clause.ORDER_BY, Block.Clause.PAGING);
     if (flat == null) {
       return null;
@@ -88,9 +92,28 @@ public final class StreamPlan implements Plan {
     Projection projection = Projection.of(planning, flat);
     Paging paging =
         Paging.of(planning.tokens(), flat.top.span(Block.Clause.PAGING), planning.dialect());
-    return projection == null || paging == null
-        ? null
-        : new StreamPlan(planning, flat, projection, paging);
+    if (projection == null || paging == null) {
+      return null;
+    }
+    StreamPlan plan = new StreamPlan(planning, flat, projection, paging);
+    return plan.findPrinters() ? plan : null;
+  }
+
+  /** Whether the JVM can print each written value as the source would. */
+  private boolean findPrinters() throws SQLException {
+    Rewriting rewriting = dialect.rewriting();
+    for (int i = 0; i < changed.length; i++) {
+      if (changed[i] >= 0) {
+        FieldType type = scan.table().fields().get(changed[i]).type();
+        Printer printer = dialect.values().printer(type);
+        if (printer == null && rewriting != null && rewriting.stages(type)) {
+          return false;
+        }
+        // Where no stage can carry the type either, the step's own text has to serve.
+        printers[i] = printer != null ? printer : value -> dialect.values().print(value, type);
+      }
+    }
+    return true;
   }
 
   @Override
@@ -128,8 +151,8 @@ public final class StreamPlan implements Plan {
     }
     // Nobody knows how many rows it takes to keep enough, so ask for more until they do.
     for (long window = needed + needed / 4 + 16; ; window *= 8) {
-      ResultSet result = request.wire().query(window(window), 0, 0, true);
-      KeptRows kept = scan.open(result, request.execution());
+      KeptRows kept = reader.query(request, window(window), 0, 0, true);
+      ResultSet result = kept.real();
       boolean complete = !result.last() || result.getRow() < window;
       result.beforeFirst();
       if (complete || holds(kept, needed)) {
@@ -183,13 +206,21 @@ public final class StreamPlan implements Plan {
       throws SQLException {
     return maxRows == 0
         ? reader.open(request, sql, fetchSize)
-        : scan.open(request.wire().query(sql, maxRows, fetchSize, false), request.execution());
+        : reader.query(request, sql, maxRows, fetchSize, false);
   }
 
   private Rows rows(KeptRows kept, Request request, long offset, long limit) throws SQLException {
     Description description = new Description(kept.real().getMetaData(), headers);
     return new StreamRows(
-        kept, scan.table(), dialect, description, changed, request.execution(), offset, limit);
+        kept,
+        scan.table(),
+        dialect,
+        printers,
+        description,
+        changed,
+        request.execution(),
+        offset,
+        limit);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.dxtransform.stream;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.ValueCodec.Printer;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
@@ -20,6 +21,7 @@ final class StreamRows implements Rows {
   private final KeptRows kept;
   private final SourceTable table;
   private final Dialect dialect;
+  private final Printer[] printers;
   private final Description description;
   private final int[] changed;
   private final Execution execution;
@@ -32,6 +34,7 @@ final class StreamRows implements Rows {
       KeptRows kept,
       SourceTable table,
       Dialect dialect,
+      Printer[] printers,
       Description description,
       int[] changed,
       Execution execution,
@@ -40,6 +43,7 @@ final class StreamRows implements Rows {
     this.kept = kept;
     this.table = table;
     this.dialect = dialect;
+    this.printers = printers;
     this.description = description;
     this.changed = changed;
     this.execution = execution;
@@ -89,7 +93,7 @@ final class StreamRows implements Rows {
     }
     Written cell = cells[column - 1];
     if (cell == null) {
-      cell = new Written(type, dialect, description, column);
+      cell = new Written(type, dialect, printers[column - 1], description, column);
       cells[column - 1] = cell;
     }
     return cell.value(written);

@@ -87,9 +87,11 @@ final class CellReader {
     if (dialect.has(Trait.MYSQL_TOKENS)
         && (field.type().kind().isTemporal()
             || "year".equals(StringUtils.left(field.type().sourceName(), 4)))) {
+      // MariaDB's driver misprints a fraction of fewer than six digits.
+      boolean parses = domain == Domain.TIMESTAMP && field.type().scale() % 6 == 0;
       return (row, at) -> {
         // As text, a time is not moved by a gap in the JVM's zone.
-        String text = domain == Domain.TIMESTAMP ? row.getString(at) : null;
+        String text = parses ? row.getString(at) : null;
         return text != null
             ? LocalDateTime.parse(text.replace(' ', 'T'))
             : written(dialect.values().read(row, at, field.type()));
@@ -198,7 +200,8 @@ final class CellReader {
       case TIMESTAMP:
         return Casts.cast(Times.local(value), domain);
       default:
-        return Casts.cast(Objects.requireNonNull(value.asString()), domain);
+        String text = Objects.requireNonNull(value.asString());
+        return Casts.cast(dialect.values().stored(text, field.type()), domain);
     }
   }
 }

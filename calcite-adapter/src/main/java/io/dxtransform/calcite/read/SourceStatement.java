@@ -6,6 +6,7 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.ReadAhead;
+import io.dxtransform.scan.SessionScan;
 import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
@@ -42,11 +43,12 @@ final class SourceStatement implements Context.Fetch {
   }
 
   /** A scan that is likely to be long reads ahead, where the source lets it. */
-  KeptRows run(String sql, List<String> parameters, TableScan scan, boolean isLong)
+  KeptRows run(String sql, List<String> parameters, TableScan planned, boolean isLong)
       throws SQLException {
     context.opened(this);
     context.checkRunning();
     Namespace.Expansion expansion = dataset.expansion();
+    SessionScan scan = planned.in(source.dialect());
     KeptRows kept;
     if (expansion != null) {
       kept = scan.open(expansion.query(source, sql, context.execution()), context.execution());

@@ -10,16 +10,32 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** H2's values. */
 final class H2Values extends ValueCodec {
-  /** A JSON string, or space between tokens, which H2 does not store. */
-  private static final Pattern JSON_SPACE = Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\")|\\s+");
-
   H2Values() {
     super(true);
+  }
+
+  /** Without a calendar, H2 takes a clock time to be in the session's zone. */
+  @Override
+  protected @Nullable Calendar calendar() {
+    return new GregorianCalendar();
+  }
+
+  /** H2 rewrites JSON, intervals and the like as it stores them. */
+  @Override
+  public @Nullable Printer printer(FieldType type) throws SQLException {
+    boolean prints =
+        type.kind() != Kind.OTHER
+            || isPlainArray(type)
+            || !type.labels().isEmpty()
+            || "UUID".equals(type.sourceName());
+    return prints ? super.printer(type) : null;
   }
 
   @Override
@@ -40,8 +56,6 @@ final class H2Values extends ValueCodec {
     String spelling = String.valueOf(type.sourceName());
     if (spelling.startsWith("DECFLOAT") && ((DoubleColumn) value).isFinite()) {
       return new BigDecimal(text).stripTrailingZeros().toString();
-    } else if (spelling.equals("JSON")) {
-      return JSON_SPACE.matcher(text).replaceAll("$1");
     } else if (type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE) {
       return text + Times.offset(Times.stamp(value));
     }

@@ -28,7 +28,7 @@ public final class MysqlDialect extends Dialect {
   public MysqlDialect(Connection connection) throws SQLException {
     super(connection, traitsOf(connection.getMetaData()));
     connectorJ = !connection.getMetaData().getDriverName().contains("MariaDB");
-    values = new MysqlValues(connectorJ);
+    values = new MysqlValues(connection, connectorJ);
     settings = new MysqlSettings(queries, connectorJ);
     rewriting = new MysqlRewriting(this, connection, isMariaDb(connection.getMetaData()));
   }
@@ -42,6 +42,7 @@ public final class MysqlDialect extends Dialect {
         EnumSet.of(
             Trait.MYSQL_TOKENS,
             Trait.BACKTICKS,
+            Trait.DIAGNOSTICS,
             Trait.TYPED_LABELS,
             Trait.KEY_GROUPING,
             Trait.LIMIT);

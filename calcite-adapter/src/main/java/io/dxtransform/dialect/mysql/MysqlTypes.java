@@ -43,6 +43,14 @@ final class MysqlTypes {
     return labels;
   }
 
+  /** A SET gives each of its members once, in the order of its definition. */
+  static String inSetOrder(String text, FieldType type) {
+    List<String> members = Arrays.asList(text.split(",", -1));
+    List<String> labels = labels(String.valueOf(type.sourceName()));
+    labels.retainAll(members);
+    return labels.containsAll(members) ? String.join(",", labels) : text;
+  }
+
   private static int jdbcTypeOf(String name) {
     switch (name) {
       case "tinyint":

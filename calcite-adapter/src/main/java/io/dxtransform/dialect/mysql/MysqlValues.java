@@ -3,14 +3,20 @@ package io.dxtransform.dialect.mysql;
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.LongColumn;
+import io.dxtransform.dialect.BinaryJson;
 import io.dxtransform.dialect.Floats;
+import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.StepInput;
+import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.ValueCodec;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.format.ClockStamp;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -23,6 +29,7 @@ import java.time.zone.ZoneRules;
 import java.util.Calendar;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +38,97 @@ final class MysqlValues extends ValueCodec {
   private static final MathContext FLOAT_DIGITS = new MathContext(6);
 
   private final boolean connectorJ;
+  private final Queries session;
+  private volatile @Nullable ResultSettings settings;
 
-  MysqlValues(boolean connectorJ) {
+  MysqlValues(Connection connection, boolean connectorJ) {
     super(false);
+    this.session = new Queries(connection);
     this.connectorJ = connectorJ;
+  }
+
+  private ResultSettings settings() throws SQLException {
+    ResultSettings known = settings;
+    if (known == null) {
+      known = ResultSettings.read(session);
+      settings = known;
+    }
+    return known;
+  }
+
+  @Override
+  public void forget() {
+    settings = null;
+  }
+
+  private static boolean isTimestamp(FieldType type) {
+    return type.kind() == Kind.DATETIME && MysqlTypes.is(type, "timestamp");
+  }
+
+  @Override
+  public @Nullable StepInput input(FieldType type) {
+    if (isTimestamp(type)) {
+      return MysqlInput.TIMESTAMP;
+    }
+    boolean text =
+        type.kind() == Kind.STRING || (type.kind() == Kind.OTHER && type.jdbcType() != Types.OTHER);
+    return text && !keepsText() ? MysqlInput.TEXT : null;
+  }
+
+  /**
+   * Connector/J decodes each column by its own character set, and MariaDB's driver all as UTF-8.
+   */
+  private boolean keepsText() {
+    try {
+      String charset = settings().charset;
+      return charset.equals("utf8mb4") || (connectorJ && charset.equals("none"));
+    } catch (SQLException e) {
+      // Bytes are right in any session, and requireReadable reports the failure.
+      return false;
+    }
+  }
+
+  @Override
+  public void requireReadable() throws SQLException {
+    ResultSettings now = settings();
+    if (now.isWide() || now.padsChars) {
+      throw SqlState.refusal(
+          "to run steps",
+          now.padsChars
+              ? "sql_mode holds PAD_CHAR_TO_FULL_LENGTH"
+              : "character_set_results is " + now.charset,
+          "Leave that setting at its default");
+    }
+  }
+
+  @Override
+  public @Nullable UnaryOperator<Column> toSession(FieldType type) throws SQLException {
+    UnaryOperator<LocalDateTime> move = isTimestamp(type) ? settings().fromGlobalZone() : null;
+    return move == null
+        ? null
+        : value -> new DateColumn(ClockStamp.of(move.apply(Times.local(value))));
+  }
+
+  @Override
+  public @Nullable Printer printer(FieldType type) throws SQLException {
+    if (type.kind() != Kind.DATETIME || type.scale() == 0 || !settings().printsMicros) {
+      return super.printer(type);
+    }
+    return value ->
+        StringUtils.substringBefore(print(value, type), ".")
+            + "."
+            + StringUtils.leftPad(
+                Integer.toString(Times.stamp(value).getNanos() / 1000), type.scale(), '0');
+  }
+
+  @Override
+  public String stored(String text, FieldType type) {
+    if (type.kind() != Kind.OTHER) {
+      return text;
+    } else if (MysqlTypes.is(type, "set")) {
+      return MysqlTypes.inSetOrder(text, type);
+    }
+    return MysqlTypes.is(type, "json") ? BinaryJson.print(text, JsonNumbers::print) : text;
   }
 
   /**
@@ -53,6 +147,10 @@ final class MysqlValues extends ValueCodec {
       return DateColumn.ofClock(LocalDate.parse(text).atStartOfDay(), DateColumn.DateType.DATE);
     } else if (type.kind() == Kind.DATETIME) {
       LocalDateTime clock = LocalDateTime.parse(text.replace(' ', 'T'));
+      if (!connectorJ && clock.getNano() != 0 && type.scale() < 6) {
+        // MariaDB's driver misprints a short fraction.
+        clock = clock.withNano(row.getTimestamp(position).getNanos());
+      }
       if (!connectorJ && followsGap(clock)) {
         // MariaDB's driver moves a time that the JVM's clock skips, even in its text.
         Calendar utc = Calendar.getInstance(TimeZone.getTimeZone("UTC"), Locale.ROOT);

@@ -25,7 +25,7 @@ public final class PostgresDialect extends Dialect {
       new HashSet<>(Arrays.asList("ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"));
   private static final int LONGEST_NAME = 63;
 
-  private final ValueCodec values = new PostgresValues();
+  private final ValueCodec values = new PostgresValues(connection);
   private final Catalog catalog = new PostgresCatalog(queries, this);
   private final SessionCommands sessionCommands = new PostgresSessionCommands(queries);
   private final Settings settings = new PostgresSettings(queries);
