@@ -73,8 +73,9 @@ final class Chains {
     int start = dice.oneIn(2) ? 0 : dice.below(4);
     String onError = dice.oneIn(2) ? ", \"onError\": \"null\"" : "";
     String letters = dice.pick("toLowerCase", "toUpperCase");
+    int choice = dice.below(jvmOnlySteps ? 11 : 8);
     steps.add(
-        switch (dice.below(jvmOnlySteps ? 11 : 8)) {
+        switch (choice) {
           case 0 -> builtIn("dx_substr", name, paras(start, dice.below(6)) + onError);
           case 1 ->
               builtIn(
@@ -104,7 +105,11 @@ final class Chains {
                       + ", \"keepUnmatched\": "
                       + dice.oneIn(2));
         });
-    becomesText(column);
+    if (column.isArray() && choice != 4) {
+      columns.set(columns.indexOf(column), Column.textArray(name, column.type().endsWith("array")));
+    } else {
+      becomesText(column);
+    }
   }
 
   private String maskedPart() {

@@ -3,8 +3,10 @@ package io.dxtransform.itests.conformance;
 import io.dxtransform.itests.fixture.Engine;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * A column of a test's table.
@@ -15,6 +17,17 @@ import java.util.List;
 record Column(String name, String type, Family family, String collation, List<String> samples) {
   Column(String name, String type, Family family, String... samples) {
     this(name, type, family, "", List.of(samples));
+  }
+
+  /** What a text step makes of an array. */
+  static Column textArray(String name, boolean h2) {
+    return h2
+        ? new Column(name, "varchar array", Family.OTHER, "[]", "[null, 3]")
+        : new Column(name, "text[]", Family.OTHER, "{}", "{a,NULL}");
+  }
+
+  boolean isArray() {
+    return type.endsWith("[]") || type.endsWith(" array");
   }
 
   Column collated(String collation) {
@@ -33,6 +46,12 @@ record Column(String name, String type, Family family, String collation, List<St
     } else if (family == Family.BOOLEAN) {
       boolean truth = row.getBoolean(position);
       return row.wasNull() ? null : String.valueOf(truth);
+    }
+    if (type.equals("varchar array") && row.getArray(position) != null) {
+      // H2's text does not show where an element ends, so this is the array as SQL writes it.
+      return Arrays.stream((Object[]) row.getArray(position).getArray())
+          .map(item -> item == null ? "null" : "'" + item.toString().replace("'", "''") + "'")
+          .collect(Collectors.joining(", ", "[", "]"));
     }
     String text = row.getString(position);
     // Connector/J makes a date of a year.

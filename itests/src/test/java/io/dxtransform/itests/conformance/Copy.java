@@ -85,6 +85,7 @@ final class Copy {
       case NUMERIC, DECIMAL ->
           new Column(name, "numeric(" + precision + ", " + meta.getScale(i) + ")", Family.DECIMAL);
       case DOUBLE -> new Column(name, "double precision", Family.FLOAT);
+      case ARRAY -> Column.textArray(name, engine == Engine.H2);
       case DATE -> new Column(name, "date", Family.DATE);
       case TIMESTAMP ->
           new Column(

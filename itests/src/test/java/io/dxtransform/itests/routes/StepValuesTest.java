@@ -179,6 +179,22 @@ class StepValuesTest {
   }
 
   @Test
+  void anArrayKeepsItsBoundsOncePgjdbcTurnsToBinaryTransfer() throws SQLException {
+    try (Database db = Engine.POSTGRES.create()) {
+      db.execute("create table t as select 1 id, '[0:1]={ab,cd}'::text[] a, '{1}'::float8[] f");
+      try (Connection masked =
+              open(db, true, step("dx_mask", "a", MASK), step("dx_mask", "f", MASK));
+          PreparedStatement streamed = masked.prepareStatement("select a, f from t");
+          PreparedStatement staged = masked.prepareStatement("select a[0], f[1] from t")) {
+        for (int i = 0; i < 8; i++) {
+          assertThat(Rows.of(streamed.executeQuery())).containsExactly("[0:1]={a*,c*}|{*}");
+          assertThat(Rows.of(staged.executeQuery())).containsExactly("a*|*");
+        }
+      }
+    }
+  }
+
+  @Test
   void aTextStepRunsOnEachElementInH2() throws SQLException {
     try (Database db = Engine.H2.create();
         Database copy = Engine.H2.create()) {
