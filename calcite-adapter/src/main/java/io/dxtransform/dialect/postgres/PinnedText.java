@@ -133,7 +133,10 @@ final class PinnedText implements StepInput {
     Matcher parts = NAME.matcher(PostgresTypes.spelling(type));
     String name = parts.matches() ? parts.group(1) + StringUtils.defaultString(parts.group(2)) : "";
     if (UNSTYLED.matcher(name).matches()) {
-      return null;
+      // Once pgjdbc turns to binary transfer, its text for an array lacks the bounds.
+      return type.jdbcType() == Types.ARRAY
+          ? new PinnedText(values, type, EnumSet.noneOf(Setting.class))
+          : null;
     }
     Set<Setting> settings = EnumSet.allOf(Setting.class);
     settings.removeIf(setting -> !setting.types.matcher(name).matches());
@@ -153,7 +156,7 @@ final class PinnedText implements StepInput {
   /** Unlike a cast to text, concat always calls the type's output function. */
   @Override
   public String select(String column) {
-    StringJoiner usual = new StringJoiner(" AND ");
+    StringJoiner usual = new StringJoiner(" AND ").setEmptyValue("TRUE");
     StringBuilder saved = new StringBuilder();
     StringBuilder before = new StringBuilder();
     StringBuilder after = new StringBuilder();
