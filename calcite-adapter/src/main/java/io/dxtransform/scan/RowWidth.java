@@ -17,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * SELECT id, note FROM t WHERE id &lt; 9
- * SELECT MAX(COALESCE(LENGTH(note), 0)), COUNT(*) FROM t WHERE id &lt; 9
+ * SELECT MAX(dx_bytes), SUM(dx_bytes)
+ * FROM (SELECT COALESCE(LENGTH(note), 0) AS dx_bytes FROM t WHERE id &lt; 9) dx_sizes
  * </pre>
  */
 public final class RowWidth {
+  /** The start of the query, before a SELECT of {@link #selectList}. */
+  public static final String HEAD = "SELECT MAX(dx_bytes), SUM(dx_bytes) FROM (";
+
   private static final long BATCH_BYTES = 2 << 20;
 
   /** Rows whose columns are declared this short make a small batch whatever they hold. */
@@ -35,7 +39,7 @@ public final class RowWidth {
   public static @Nullable String selectList(Dialect dialect, TableScan scan, BitSet more) {
     Rewriting rewriting = dialect.rewriting();
     SourceTable table = scan.table();
-    StringJoiner sum = new StringJoiner(" + ", "MAX(", "), COUNT(*)");
+    StringJoiner sum = new StringJoiner(" + ", "", " AS dx_bytes");
     long declared = 0;
     for (int field = 0; rewriting != null && table.isStored(field); field++) {
       FieldType type = table.storedType(field);
@@ -48,15 +52,30 @@ public final class RowWidth {
     return declared > NARROW ? sum.toString() : null;
   }
 
-  /** Reserves room for rows as {@link #selectList} measured them, and returns their fetch size. */
-  public static int reserve(ResultSet measured, Dialect dialect, MemoryReservation memory)
+  /** A reservation for a scan that keeps no rows. */
+  public static MemoryReservation reservation() {
+    return new MemoryReservation(Long.MAX_VALUE, "The widest rows", "Leave out their long columns");
+  }
+
+  /** The end of the query. */
+  public static String tail(Dialect dialect) {
+    return ") dx_sizes" + Rewriting.allRows(dialect);
+  }
+
+  /**
+   * Reserves room for the rows that the query measured, and returns their fetch size.
+   *
+   * @param atOnce whether the real driver will hold them all, and not only a batch
+   */
+  public static int reserve(
+      ResultSet measured, Dialect dialect, MemoryReservation memory, boolean atOnce)
       throws SQLException {
     measured.next();
     long widest = Math.max(1, measured.getLong(1));
     int fetchSize = (int) Math.min(dialect.streamingFetchSize(), Math.max(1, BATCH_BYTES / widest));
     // One batch is read while the next arrives.
-    long buffered = Math.min(measured.getLong(2), 2L * Math.max(1, fetchSize));
-    memory.setBuffers((buffered + COPIES) * widest);
+    long batches = atOnce ? Long.MAX_VALUE : 2 * widest * Math.max(1, fetchSize);
+    memory.setBuffers(Math.min(measured.getLong(2), batches) + COPIES * widest);
     memory.hold(0);
     return fetchSize;
   }

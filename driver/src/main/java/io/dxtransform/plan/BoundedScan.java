@@ -19,30 +19,35 @@ public final class BoundedScan {
   private final Dialect dialect;
   private final ScanReader reader;
   private final Sql query;
-  private final @Nullable Sql widthQuery;
+  private final @Nullable Sql sizes;
 
   /** The fields are those that the scan's own expressions fetch. */
   public BoundedScan(Planning planning, TableScan scan, BitSet fields, FromItem item, Sql where) {
     dialect = planning.dialect();
     reader = new ScanReader(planning.source(), scan);
-    String allRows = Rewriting.allRows(dialect);
-    query = planning.select(scan, item, where).add(allRows);
-    String measures = RowWidth.selectList(dialect, scan, fields);
-    widthQuery =
-        measures == null ? null : planning.select(measures, scan, item, where).add(allRows);
+    query = planning.select(scan, item, where).add(Rewriting.allRows(dialect));
+    String size = RowWidth.selectList(dialect, scan, fields);
+    sizes = size == null ? null : planning.select(size, scan, item, where);
   }
 
   public KeptRows open(Request request, MemoryReservation memory) throws SQLException {
-    return reader.open(request, query, reserve(request, memory));
+    return reader.open(request, query, reserve(request, memory, "", false));
   }
 
-  /** Reserves room for what the real driver will hold, and returns the fetch size to use. */
-  public int reserve(Request request, MemoryReservation memory) throws SQLException {
-    if (widthQuery == null) {
+  /**
+   * Reserves room for what the real driver will hold, and returns the fetch size to use.
+   *
+   * @param first an ORDER BY and LIMIT if only the first rows will be read, or else empty
+   * @param atOnce whether the real driver will hold all those rows, and not only a batch
+   */
+  public int reserve(Request request, MemoryReservation memory, String first, boolean atOnce)
+      throws SQLException {
+    if (sizes == null) {
       return dialect.streamingFetchSize();
     }
-    try (ResultSet measured = request.wire().query(widthQuery, 0, 0, false)) {
-      return RowWidth.reserve(measured, dialect, memory);
+    Sql sql = new Sql().add(RowWidth.HEAD).add(sizes).add(first + RowWidth.tail(dialect));
+    try (ResultSet measured = request.wire().query(sql, 0, 0, false)) {
+      return RowWidth.reserve(measured, dialect, memory, atOnce);
     } catch (SQLException e) {
       throw dialect.values().explain(e);
     }

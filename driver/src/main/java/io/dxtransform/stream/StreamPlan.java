@@ -48,6 +48,7 @@ public final class StreamPlan implements Plan {
   private final Sql paged;
   private final Sql unlimited;
   private final BoundedScan bounded;
+  private final String orderBy;
   private final int[] changed;
   private final @Nullable Header[] headers;
   private final Printer[] printers;
@@ -75,6 +76,7 @@ public final class StreamPlan implements Plan {
     reader = new ScanReader(source, scan);
     all = planning.select(scan, flat.base, flat.where).add(projection.orderBy);
     unlimited = new Sql().add(all).add(Rewriting.allRows(dialect));
+    orderBy = projection.orderBy;
     bounded = new BoundedScan(planning, scan, wanted, flat.base, flat.where);
     paged =
         new Sql()
@@ -118,15 +120,21 @@ public final class StreamPlan implements Plan {
 
   @Override
   public Outcome execute(Request request) throws SQLException {
-    Rows rows = open(request);
-    boolean copies = request.scrollable() && !(rows instanceof ListRows);
-    return Outcome.of(copies ? ListRows.read(rows, source.rules().maxMemory()) : rows);
+    MemoryReservation memory = ListRows.reservation(source.rules().maxMemory());
+    try {
+      Rows rows = open(request, memory);
+      boolean copies = request.scrollable() && !(rows instanceof ListRows);
+      return Outcome.of(copies ? ListRows.read(rows, memory) : rows);
+    } catch (SQLException | RuntimeException e) {
+      memory.close();
+      throw e;
+    }
   }
 
-  private Rows open(Request request) throws SQLException {
+  private Rows open(Request request, MemoryReservation memory) throws SQLException {
     if (!scan.losesRows()) {
       return request.scrollable()
-          ? held(request, paged, 0, Paging.ALL)
+          ? held(request, memory, paged, 0, Paging.ALL)
           : rows(
               fetch(request, paged, request.maxRows(), request.fetchSize()),
               request,
@@ -146,11 +154,14 @@ public final class StreamPlan implements Plan {
               ? dialect.streamingFetchSize()
               : request.fetchSize();
       return request.scrollable()
-          ? held(request, unlimited, offset, limit)
+          ? held(request, memory, unlimited, offset, limit)
           : rows(fetch(request, unlimited, 0, size), request, offset, limit);
     }
     // Nobody knows how many rows it takes to keep enough, so ask for more until they do.
     for (long window = needed + needed / 4 + 16; ; window *= 8) {
+      if (request.scrollable()) {
+        bounded.reserve(request, memory, orderBy + " LIMIT " + window, true);
+      }
       KeptRows kept = reader.query(request, window(window), 0, 0, true);
       ResultSet result = kept.real();
       boolean complete = !result.last() || result.getRow() < window;
@@ -160,7 +171,7 @@ public final class StreamPlan implements Plan {
       }
       kept.close();
       if (window > LARGEST_WINDOW) {
-        return held(request, unlimited, offset, limit);
+        return held(request, memory, unlimited, offset, limit);
       }
     }
   }
@@ -182,23 +193,18 @@ public final class StreamPlan implements Plan {
   }
 
   /** Reads the kept rows into memory, while the real driver holds only a few raw ones. */
-  private Rows held(Request request, Sql sql, long offset, long limit) throws SQLException {
+  private Rows held(Request request, MemoryReservation memory, Sql sql, long offset, long limit)
+      throws SQLException {
     long maxRows = scan.losesRows() ? 0 : request.maxRows();
+    long wanted = paging.limit(request, dialect);
+    long skipped = paging.offset(request);
+    boolean few = !scan.losesRows() && Math.max(wanted, skipped) < Integer.MAX_VALUE;
+    String first = few ? orderBy + " LIMIT " + (skipped + wanted) : "";
     return source.streaming(
         () -> {
-          MemoryReservation memory = ListRows.reservation(source.rules().maxMemory());
-          try {
-            // To measure all rows for the sake of the first few would cost more than to read them.
-            int size =
-                paging.limit(request, dialect) == Paging.ALL
-                    ? bounded.reserve(request, memory)
-                    : dialect.streamingFetchSize();
-            KeptRows kept = fetch(request, sql, maxRows, size);
-            return ListRows.read(rows(kept, request, offset, limit), memory);
-          } catch (SQLException | RuntimeException e) {
-            memory.close();
-            throw e;
-          }
+          KeptRows kept =
+              fetch(request, sql, maxRows, bounded.reserve(request, memory, first, false));
+          return ListRows.read(rows(kept, request, offset, limit), memory);
         });
   }
 

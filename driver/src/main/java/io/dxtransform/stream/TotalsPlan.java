@@ -23,6 +23,7 @@ import io.dxtransform.result.RealRows;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
 import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.RowWidth;
 import io.dxtransform.source.Source;
 import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.Origin;
@@ -141,8 +142,7 @@ public final class TotalsPlan implements Plan {
     long[] counts = new long[headers.length];
     @Nullable Extreme[] extremes = new Extreme[headers.length];
     try (Extreme.Judge judge = new Extreme.Judge(source);
-        MemoryReservation memory =
-            new MemoryReservation(Long.MAX_VALUE, "The widest rows", "Leave them out")) {
+        MemoryReservation memory = RowWidth.reservation()) {
       for (int i = 0; i < extremes.length; i++) {
         extremes[i] =
             functions.get(i).equals("COUNT")

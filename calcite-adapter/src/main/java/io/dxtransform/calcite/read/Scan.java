@@ -5,9 +5,11 @@ import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.run.Demand;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Rows;
+import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.RowWidth;
 import io.dxtransform.scan.TableScan;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,12 +25,16 @@ public final class Scan implements Operator {
   /** So few keys cost nothing to send, however small the table. */
   private static final int FEW_KEYS = 100;
 
+  /** A client may stop after a few rows, and must not wait for a huge table to be measured. */
+  private static final long MOST_MEASURED = 1_000_000;
+
   private final Dataset dataset;
   private final int[] columns;
   private final List<Where.Condition> conditions;
   private final boolean whole;
   private final TableScan scan;
   private final String select;
+  private final @Nullable String size;
   private final CellReader[] readers;
   private final List<String> order = new ArrayList<>();
 
@@ -50,6 +56,8 @@ public final class Scan implements Operator {
         dataset.expansion() == null
             ? scan.select()
             : "SELECT " + names + " FROM " + dataset.dialect().quote(dataset.table().name());
+    this.size =
+        dataset.expansion() == null ? RowWidth.selectList(dataset.dialect(), scan, fields) : null;
     String unfiltered = scan.unfiltered();
     if (unfiltered != null) {
       conditions.add(where -> "(" + unfiltered + ")");
@@ -67,12 +75,12 @@ public final class Scan implements Operator {
 
   public List<String> explain() throws SQLException {
     List<String> lines = new ArrayList<>();
-    lines.add(sql(new Where(dataset, null), Demand.ALL));
+    lines.add(sql(whereClause(new Where(dataset, null), Demand.ALL), Demand.ALL));
     scan.steps().forEach(step -> lines.add("  step in the JVM: " + step));
     return lines;
   }
 
-  private String sql(Where where, Demand demand) throws SQLException {
+  private String whereClause(Where where, Demand demand) throws SQLException {
     List<Where.Condition> all = new ArrayList<>(conditions);
     for (Map.Entry<Integer, Collection<Object>> key : demand.keys().entrySet()) {
       int count = key.getValue().size();
@@ -81,23 +89,43 @@ public final class Scan implements Operator {
       }
     }
     String condition = where.all(all);
+    return condition == null ? "" : " WHERE " + condition;
+  }
+
+  private String sql(String where, Demand demand) {
     boolean limited =
         demand.rows() < Integer.MAX_VALUE
             && !scan.losesRows()
             && dataset.dialect().has(Trait.LIMIT);
     return select
-        + (condition == null ? "" : " WHERE " + condition)
-        + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order))
+        + where
+        + orderBy()
         + (limited ? " LIMIT " + demand.rows() : Rewriting.allRows(dataset.dialect()));
+  }
+
+  private String orderBy() {
+    return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
+  }
+
+  private String widthSql(String where, Demand demand) {
+    boolean few = demand.rows() < MOST_MEASURED;
+    long spare = scan.losesRows() ? 2L * Dialect.FETCH_SIZE : 0;
+    return RowWidth.HEAD
+        + ("SELECT " + size + " FROM " + dataset.dialect().quote(dataset.table().name()) + where)
+        + (few ? orderBy() + " LIMIT " + (demand.rows() + spare) : " LIMIT " + MOST_MEASURED)
+        + RowWidth.tail(dataset.dialect());
   }
 
   @Override
   public Rows open(Context context, Demand demand) throws SQLException {
     Where where = new Where(dataset, context);
-    String sql = sql(where, demand);
+    String clause = whereClause(where, demand);
     boolean isLong = whole && demand.keys().isEmpty() && demand.rows() >= Site.LARGE;
     SourceStatement statement = new SourceStatement(dataset, context);
-    KeptRows rows = statement.run(sql, where.bound(), scan, isLong);
+    if (size != null) {
+      statement.measure(widthSql(clause, demand), where.bound());
+    }
+    KeptRows rows = statement.run(sql(clause, demand), where.bound(), scan, isLong);
     boolean direct = dataset.expansion() == null;
     Rows values =
         () -> {

@@ -4,14 +4,17 @@ import io.dxtransform.calcite.run.Closer;
 import io.dxtransform.calcite.run.Context;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.memory.MemoryReservation;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.ReadAhead;
+import io.dxtransform.scan.RowWidth;
 import io.dxtransform.scan.SessionScan;
 import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -28,6 +31,8 @@ final class SourceStatement implements Context.Fetch {
   private final Site site;
   private final Context context;
   private final Source source;
+  private final MemoryReservation memory = RowWidth.reservation();
+  private int fetchSize;
   private volatile @Nullable Statement statement;
   private @Nullable KeptRows rows;
   private boolean ended;
@@ -40,6 +45,16 @@ final class SourceStatement implements Context.Fetch {
     this.site = dataset.site();
     this.context = context;
     this.source = site.borrow();
+    this.fetchSize = dataset.dialect().streamingFetchSize();
+  }
+
+  /** Runs a {@link RowWidth} query, and fits the scan's batches to what it finds. */
+  void measure(String sql, List<String> parameters) throws SQLException {
+    context.opened(this);
+    try (PreparedStatement query = prepare(sql, parameters);
+        ResultSet measured = query.executeQuery()) {
+      fetchSize = RowWidth.reserve(measured, dataset.dialect(), memory, false);
+    }
   }
 
   /** A scan that is likely to be long reads ahead, where the source lets it. */
@@ -54,8 +69,7 @@ final class SourceStatement implements Context.Fetch {
       kept = scan.open(expansion.query(source, sql, context.execution()), context.execution());
     } else if (isLong && dataset.dialect().has(Trait.CURSORS)) {
       ReadAhead cursor =
-          new ReadAhead(
-              source, prefix -> prepare(prefix + sql, parameters).execute(), Dialect.FETCH_SIZE);
+          new ReadAhead(source, prefix -> prepare(prefix + sql, parameters).execute(), fetchSize);
       kept = scan.open(Objects.requireNonNull(cursor.next()), cursor, context.execution());
     } else {
       kept = scan.open(prepare(sql, parameters).executeQuery(), context.execution());
@@ -68,7 +82,7 @@ final class SourceStatement implements Context.Fetch {
   private PreparedStatement prepare(String sql, List<String> parameters) throws SQLException {
     PreparedStatement prepared = source.connection().prepareStatement(sql);
     statement = prepared;
-    prepared.setFetchSize(dataset.dialect().streamingFetchSize());
+    prepared.setFetchSize(fetchSize);
     for (int i = 0; i < parameters.size(); i++) {
       prepared.setString(i + 1, parameters.get(i));
     }
@@ -114,6 +128,7 @@ final class SourceStatement implements Context.Fetch {
       return;
     }
     closed = true;
+    memory.close();
     context.closed(this);
     if (!site.scansApart()) {
       closeStatement();

@@ -153,6 +153,22 @@ class RewriteExactnessTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(Engine.MYSQL_FAMILY)
+  void aLoginNeedsNoGrantOnTheKey(Engine engine) throws SQLException {
+    try (Shop shop = new Shop(engine, 20)) {
+      Database reader = shop.source.newUser();
+      shop.source.execute("grant select (phone, status) on customers to " + reader.grantee());
+      for (String pushdown : List.of("pushdown=true", "pushdown=false")) {
+        try (Connection masked = reader.masked(Shop.rules(), pushdown)) {
+          assertThat(Rows.of(masked, "select phone from customers")).hasSize(17);
+          assertThat(Rows.of(masked, "select max(upper(phone)), count(*) from customers"))
+              .containsExactly("138****0019|17");
+        }
+      }
+    }
+  }
+
   @Test
   void h2FailsOnNothingThatItsTablesAnswer() throws SQLException {
     try (Shop shop = new Shop(Engine.H2, 20)) {

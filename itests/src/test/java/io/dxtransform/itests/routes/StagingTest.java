@@ -66,6 +66,25 @@ class StagingTest {
 
   @ParameterizedTest
   @MethodSource(Engine.MYSQL_FAMILY)
+  void aRowLimitCutsNeitherASweepNorAScanAcrossSources(Engine engine) throws SQLException {
+    String limit = "&sessionVariables=sql_select_limit=1";
+    try (Shop shop = new Shop(engine, 100)) {
+      Path strict = Shop.rules("\"errorLimit\": {\"record\": 1}");
+      try (Connection masked = DriverManager.getConnection(shop.source.maskedUrl(strict) + limit)) {
+        assertThatThrownBy(() -> Rows.of(masked, "select upper(phone) from customers"))
+            .hasMessageContaining("errorLimit");
+      }
+      String source = "\"sources\": {\"crm\": {\"url\": \"%s\", \"schema\": \"%s\"}}";
+      Path rules = Shop.rules(source.formatted(shop.source.url() + limit, shop.source.schema()));
+      try (Connection masked = DriverManager.getConnection("jdbc:dxtransform:config=" + rules)) {
+        assertThat(Rows.of(masked, "select count(upper(name)) from crm.customers"))
+            .containsExactly("88");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Engine.MYSQL_FAMILY)
   void textSurvivesAnyModeAndCharacterSet(Engine engine) throws SQLException {
     try (Shop shop = withNotes(engine)) {
       shop.both(
@@ -83,6 +102,24 @@ class StagingTest {
             options,
             "select hex(name), upper(phone) from customers",
             "select hex(name), upper(phone), length(notes) from customers");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Engine.MYSQL_FAMILY)
+  void textWithoutALimitIsNotDescribedAsShort(Engine engine) throws SQLException {
+    String rules =
+        """
+        {"tables": {"t": {"transformer": [{"name": "dx_groovy", "parameter":
+          {"types": {"n": "varchar"}, "code": "record.setColumn('n', new StringColumn('any')); return record"}}]}}}
+        """;
+    try (Database db = engine.create()) {
+      db.execute("create table t (n int)");
+      try (Connection masked = db.masked(Project.write("rules.json", rules));
+          Statement statement = masked.createStatement()) {
+        ResultSet none = statement.executeQuery("select n from t union all select n from t");
+        assertThat(none.getMetaData().getPrecision(1)).isGreaterThan(1000);
       }
     }
   }
