@@ -147,6 +147,14 @@ final class PinnedText implements StepInput {
         settings.isEmpty() ? EnumSet.range(Setting.INTERVAL, Setting.MONEY) : settings);
   }
 
+  /** Text with all the digits of any floats in a value, or null if the type can hold none. */
+  static @Nullable String withAllDigits(ValueCodec values, String column, FieldType type) {
+    PinnedText text = (PinnedText) values.input(type);
+    return text == null || !text.settings.contains(Setting.FLOAT)
+        ? null
+        : new PinnedText(values, type, EnumSet.of(Setting.FLOAT)).select(column);
+  }
+
   /** The zone that pgjdbc gives a new session. PostgreSQL reads GMT+8 as west of Greenwich. */
   private static String jvmZone() {
     String id = TimeZone.getDefault().getID().replace("'", "");

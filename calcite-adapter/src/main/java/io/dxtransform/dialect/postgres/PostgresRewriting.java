@@ -77,6 +77,10 @@ final class PostgresRewriting implements Rewriting {
   /** Once pgjdbc turns to binary transfer, its text for other types is not the server's. */
   @Override
   public String fetch(String column, FieldType type) {
+    String floats = PinnedText.withAllDigits(dialect.values(), column, type);
+    if (floats != null) {
+      return floats;
+    }
     boolean faithful = type.kind() == Kind.STRING || (type.kind().isNumber() && !type.isFloating());
     return faithful ? column : column + "::text";
   }

@@ -7,6 +7,8 @@ import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Project;
 import io.dxtransform.itests.fixture.Rows;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -101,6 +104,8 @@ class SessionSettingsTest {
         assertThat(styled).contains("P1Y", "+05:45", "377", "(0.3,1)");
         assertThat(onBothRoutes(masked, "seen, " + list))
             .containsExactly(usual.get(0) + "|" + styled);
+        assertThat(Rows.of(masked, "select upper(seen) = '', c4 > 0.3 from t"))
+            .containsExactly("f|t");
         assertThat(Rows.of(masked, "show intervalstyle")).containsExactly("iso_8601");
       }
     }
@@ -136,6 +141,38 @@ class SessionSettingsTest {
               .hasMessageContaining("lc_monetary")
               .hasFieldOrPropertyWithValue("SQLState", "42501");
         }
+      }
+    }
+  }
+
+  @Test
+  void aFederatedScanIsAsSteady() throws SQLException, IOException {
+    try (Database db = Engine.POSTGRES.create()) {
+      db.execute("create table t as select ''::text seen, interval '1 day' a, 1::money m");
+      String rules = Files.readString(seeing(List.of("a", "m"))).substring(1);
+      Function<String, String> url =
+          option ->
+              "jdbc:dxtransform:config="
+                  + Project.write(
+                      "rules.json",
+                      "{\"sources\": {\"s\": {\"url\": \"%s&options=-c%s\"}}, %s"
+                          .formatted(db.url(), option, rules));
+      try (Connection styled = DriverManager.getConnection(url.apply("IntervalStyle=iso_8601"));
+          Connection local = DriverManager.getConnection(url.apply("lc_monetary=POSIX"))) {
+        assertThat(Rows.of(styled, "select seen, a from s.t")).containsExactly("1 day|$1.00|P1D");
+        assertThatThrownBy(() -> Rows.of(local, "select seen from s.t"))
+            .hasFieldOrPropertyWithValue("SQLState", "42501");
+      }
+    }
+  }
+
+  @Test
+  void theLeastOfManyFloatsKeepsItsDigits() throws SQLException {
+    try (Database db = Engine.POSTGRES.create()) {
+      db.execute("create table t as select n / 3.0::float8 f from generate_series(1, 20000) n");
+      try (Connection masked =
+          db.masked(script("if (record.getColumn('f').asDouble() > 9e9) return null"))) {
+        assertThat(Rows.of(masked, "select min(f) from t")).containsExactly("0.3333333333333333");
       }
     }
   }
