@@ -147,7 +147,7 @@ final class MysqlValues extends ValueCodec {
       return DateColumn.ofClock(LocalDate.parse(text).atStartOfDay(), DateColumn.DateType.DATE);
     } else if (type.kind() == Kind.DATETIME) {
       LocalDateTime clock = LocalDateTime.parse(text.replace(' ', 'T'));
-      if (!connectorJ && clock.getNano() != 0 && type.scale() < 6) {
+      if (!connectorJ && type.scale() % 6 != 0) {
         // MariaDB's driver misprints a short fraction.
         clock = clock.withNano(row.getTimestamp(position).getNanos());
       }

@@ -77,9 +77,9 @@ final class ServerZone {
 
   /** What another zone's clock shows when this one's shows the given time. */
   LocalDateTime convert(LocalDateTime clock, ServerZone other) {
-    long second = epochSecond(clock.toEpochSecond(ZoneOffset.UTC));
-    return LocalDateTime.ofEpochSecond(
-        second + other.period(second).getValue(), clock.getNano(), ZoneOffset.UTC);
+    long shown = clock.toEpochSecond(ZoneOffset.UTC);
+    long second = epochSecond(shown);
+    return clock.plusSeconds(second + other.period(second).getValue() - shown);
   }
 
   /** As on the server, a repeated time is its first, and a skipped one is the end of its gap. */

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * CASE WHEN current_setting('IntervalStyle') = 'postgres' THEN concat(span)
  * ELSE (SELECT (ARRAY[set_config('IntervalStyle', 'postgres', true), concat(span),
- *                     set_config('IntervalStyle', s0, true)])[2]
- *       FROM (SELECT span, current_setting('IntervalStyle') AS s0 OFFSET 0) dx_old) END
+ *                     set_config('IntervalStyle', own, true)])[2]
+ *       FROM (SELECT span, current_setting('IntervalStyle') AS own OFFSET 0) dx_old) END
  * }</pre>
  *
  * <p>It asks for each row, since a client can run SET between two fetches of one result. DateStyle
@@ -169,10 +169,10 @@ final class PinnedText implements StepInput {
     StringBuilder before = new StringBuilder();
     StringBuilder after = new StringBuilder();
     for (Setting setting : settings) {
-      String old = "dx_old.s" + setting.ordinal();
+      String old = "dx_old." + setting.key;
       String ifUnusual = "CASE WHEN NOT " + setting.isUsual(old) + " THEN ";
       usual.add(setting.isUsual(setting.current()));
-      saved.append(", " + setting.current() + " AS s" + setting.ordinal());
+      saved.append(", " + setting.current() + " AS " + setting.key);
       before.append(ifUnusual + setting.set(setting.usual()) + " END, ");
       after.append(", " + ifUnusual + setting.set(old) + " END");
     }
