@@ -248,8 +248,9 @@ class SessionSettingsTest {
   @ParameterizedTest
   @MethodSource(Engine.MYSQL_FAMILY)
   void aSessionsSummerTimeIsTheServers(Engine engine) throws SQLException {
-    long begins = 1_711_846_800;
-    long ends = 1_729_990_807;
+    // In May and July, when the zone of the machine that runs the test does not change.
+    long begins = 1_715_000_000;
+    long ends = 1_721_000_007;
     try (Database db = engine.create()) {
       db.execute(
           "insert ignore into mysql.time_zone values (9001, 'N')",
