@@ -122,10 +122,15 @@ public final class Scan implements Operator {
     String clause = whereClause(where, demand);
     boolean isLong = whole && demand.keys().isEmpty() && demand.rows() >= Site.LARGE;
     SourceStatement statement = new SourceStatement(dataset, context);
-    if (size != null) {
-      statement.measure(widthSql(clause, demand), where.bound());
+    KeptRows rows;
+    try {
+      if (size != null) {
+        statement.measure(widthSql(clause, demand), where.bound());
+      }
+      rows = statement.run(sql(clause, demand), where.bound(), scan, isLong);
+    } catch (SQLException e) {
+      throw dataset.dialect().values().explain(e);
     }
-    KeptRows rows = statement.run(sql(clause, demand), where.bound(), scan, isLong);
     boolean direct = dataset.expansion() == null;
     Rows values =
         () -> {

@@ -60,15 +60,6 @@ final class SourceStatement implements Context.Fetch {
   /** A scan that is likely to be long reads ahead, where the source lets it. */
   KeptRows run(String sql, List<String> parameters, TableScan planned, boolean isLong)
       throws SQLException {
-    try {
-      return open(sql, parameters, planned, isLong);
-    } catch (SQLException e) {
-      throw source.dialect().values().explain(e);
-    }
-  }
-
-  private KeptRows open(String sql, List<String> parameters, TableScan planned, boolean isLong)
-      throws SQLException {
     context.opened(this);
     context.checkRunning();
     Namespace.Expansion expansion = dataset.expansion();
