@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ final class JsonStage implements Stage {
   private String textOf(Column value, int slot) {
     FieldType type = slots.get(slot).type();
     if (type.kind() == Kind.BYTES) {
-      return columns.get(slot).encode(value.asBytes());
+      return columns.get(slot).encode(Objects.requireNonNull(value.asBytes()));
     }
     // Numbers print as a driver shows them, and a FLOAT with fewer digits than it holds.
     return type.kind().isNumber()
