@@ -31,6 +31,14 @@ public interface Rewriting {
     return true;
   }
 
+  /**
+   * Whether the source takes each column of an unfenced subquery for indexed, and so fails on a
+   * value of {@code IN (SELECT ...)} that the column's type cannot hold.
+   */
+  default boolean seeksInAnyColumn() {
+    return false;
+  }
+
   /** The label that a select item gets from its text, once the real driver has read that. */
   default String label(String typed, boolean prepared) throws SQLException {
     return typed;

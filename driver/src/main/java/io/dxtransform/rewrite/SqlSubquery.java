@@ -10,7 +10,6 @@ import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.sql.NoSqlForm;
-import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.FromItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -56,13 +55,9 @@ final class SqlSubquery implements Subquery {
                 .allMatch(
                     field ->
                         table.changes(field) || rewriting.survivesCase(table.storedType(field)));
-    boolean regroupsType =
-        !needed.stream()
-                .allMatch(field -> rewriting.groupsUnfenced(table.fields().get(field).type()))
-            && planning.outline().blocks().stream()
-                .anyMatch(block -> !block.hasOnly(Block.Clause.ORDER_BY, Block.Clause.PAGING));
+    boolean mergesBadly = MergeFaults.needFence(planning, item, needed);
     boolean fenced =
-        userCode || regroupsType || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
+        userCode || mergesBadly || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
     StringJoiner columns =
         new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
     StringJoiner held =

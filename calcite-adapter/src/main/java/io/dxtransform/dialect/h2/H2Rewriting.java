@@ -75,6 +75,11 @@ final class H2Rewriting implements Rewriting {
   }
 
   @Override
+  public boolean seeksInAnyColumn() {
+    return true;
+  }
+
+  @Override
   public boolean survivesCase(FieldType type) {
     return type.kind() != Kind.OTHER;
   }
@@ -176,7 +181,7 @@ final class H2Rewriting implements Rewriting {
         }
       }
       columns.clear();
-      // Unfenced, H2 takes any column for indexed, and fails on a sought value beyond its type.
+      // See seeksInAnyColumn.
       return parts + fence();
     }
   }

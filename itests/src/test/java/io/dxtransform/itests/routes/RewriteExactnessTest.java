@@ -178,6 +178,14 @@ class RewriteExactnessTest {
       shop.assertSame(
           "select id from customers where photo > X'' and cast(name as int) > 0",
           "select upper(phone) from customers where score in (select big from orders)");
+      String rules =
+          """
+          {"tables": {"customers": {"transformer": [{"name": "dx_mask", "parameter": {"column": "name"}}]}}}
+          """;
+      try (Connection masked = shop.source.masked(Project.write("rules.json", rules))) {
+        String sql = "select name from customers where score in (select big from orders)";
+        assertThat(Rows.of(masked, sql)).isEmpty();
+      }
     }
   }
 
