@@ -36,7 +36,12 @@ public final class Planning {
     this.origins = new Origins(source.dialect());
     this.conditions =
         new Conditions(
-            outline.tokens(), source.dialect(), origins, parameters::operand, overloadsBuiltIns);
+            outline.tokens(),
+            source.dialect(),
+            origins,
+            parameters::operand,
+            runsUserCode,
+            overloadsBuiltIns);
     this.pushdown = pushdown;
     this.runsUserCode = runsUserCode;
     this.overloadsBuiltIns = overloadsBuiltIns;

@@ -29,6 +29,7 @@ public final class Conditions {
   private final Constants constants;
   private final boolean strict;
   private final boolean pipesMayBeOr;
+  private final boolean runsUserCode;
   private final boolean overloaded;
   private final Map<Span, List<Condition>> known = new HashMap<>();
 
@@ -36,6 +37,7 @@ public final class Conditions {
    * Reads the conditions of one statement.
    *
    * @param parameters tells what is bound to the parameter of each number
+   * @param runsUserCode whether the statement calls a user's routine, as a cast may
    * @param overloaded whether any operator, cast or call may be a user's code, so that none is safe
    */
   public Conditions(
@@ -43,7 +45,9 @@ public final class Conditions {
       Dialect dialect,
       Origins origins,
       IntFunction<Operand> parameters,
+      boolean runsUserCode,
       boolean overloaded) {
+    this.runsUserCode = runsUserCode;
     this.overloaded = overloaded;
     this.tokens = tokens;
     this.origins = origins;
@@ -57,13 +61,22 @@ public final class Conditions {
     return value != null
         && value != Operand.UNSAFE
         && constants.at == span.to()
-        && (!overloaded || span.size() == 1);
+        && (span.size() == 1 || !mayRunUserCode(span));
+  }
+
+  /** The source may check a constant against a user's domain anew for each row. */
+  private boolean mayRunUserCode(Span span) {
+    return overloaded
+        || (runsUserCode
+            && tokens.slice(span).stream().anyMatch(token -> token.is("::") || token.is("CAST")));
   }
 
   /** The whole of a span as a safe condition, or null. */
   public @Nullable Condition whole(Block block, Span span) {
     Reader reader = new Reader(block, new Condition(tokens, span), false);
-    return !overloaded && reader.disjunction(span.from()) == span.to() ? reader.condition : null;
+    return !mayRunUserCode(span) && reader.disjunction(span.from()) == span.to()
+        ? reader.condition
+        : null;
   }
 
   /** The safe ones among the conditions that AND joins in a clause of a block. */
