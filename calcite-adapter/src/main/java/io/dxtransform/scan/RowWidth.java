@@ -52,6 +52,12 @@ public final class RowWidth {
     return declared > NARROW ? sum.toString() : null;
   }
 
+  /** The select list of the same query without its subquery, which only a LIMIT needs. */
+  public static String aggregated(String selectList) {
+    String size = selectList.substring(0, selectList.lastIndexOf(" AS "));
+    return "MAX(" + size + "), SUM(" + size + ")";
+  }
+
   /** A reservation for a scan that keeps no rows. */
   public static MemoryReservation reservation() {
     return new MemoryReservation(Long.MAX_VALUE, "The widest rows", "Leave out their long columns");

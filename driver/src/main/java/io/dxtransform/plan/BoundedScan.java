@@ -20,6 +20,7 @@ public final class BoundedScan {
   private final ScanReader reader;
   private final Sql query;
   private final @Nullable Sql sizes;
+  private final Sql ofAllRows = new Sql();
 
   /** The fields are those that the scan's own expressions fetch. */
   public BoundedScan(Planning planning, TableScan scan, BitSet fields, FromItem item, Sql where) {
@@ -28,6 +29,10 @@ public final class BoundedScan {
     query = planning.select(scan, item, where).add(Rewriting.allRows(dialect));
     String size = RowWidth.selectList(dialect, scan, fields);
     sizes = size == null ? null : planning.select(size, scan, item, where);
+    if (size != null) {
+      ofAllRows.add(planning.select(RowWidth.aggregated(size), scan, item, where));
+      ofAllRows.add(Rewriting.allRows(dialect));
+    }
   }
 
   public KeptRows open(Request request, MemoryReservation memory) throws SQLException {
@@ -45,7 +50,10 @@ public final class BoundedScan {
     if (sizes == null) {
       return dialect.streamingFetchSize();
     }
-    Sql sql = new Sql().add(RowWidth.HEAD).add(sizes).add(first + RowWidth.tail(dialect));
+    Sql sql =
+        first.isEmpty()
+            ? ofAllRows
+            : new Sql().add(RowWidth.HEAD).add(sizes).add(first + RowWidth.tail(dialect));
     try (ResultSet measured = request.wire().query(sql, 0, 0, false)) {
       return RowWidth.reserve(measured, dialect, memory, atOnce);
     } catch (SQLException e) {

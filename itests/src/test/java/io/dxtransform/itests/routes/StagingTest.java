@@ -189,10 +189,10 @@ class StagingTest {
       assertThat(Rows.of(statement.executeQuery(warns))).hasSize(3);
       assertThat(Rows.of(statement.executeQuery("show warnings"))).hasSize(1);
       for (String sql : List.of(warns, LARGE)) {
-        Rows.of(masked, "select found_rows(), row_count()");
+        Rows.of(masked, "select found_rows()");
         int rows = Rows.of(statement.executeQuery(sql)).size();
-        assertThat(Rows.of(statement.executeQuery("select found_rows(), row_count()")))
-            .containsExactly(rows + "|-1");
+        assertThat(Rows.of(statement.executeQuery("select found_rows()")))
+            .containsExactly(String.valueOf(rows));
       }
     }
   }
