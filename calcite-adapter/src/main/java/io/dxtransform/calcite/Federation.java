@@ -159,11 +159,11 @@ public final class Federation implements AutoCloseable {
     return new Prepared(sql, schema);
   }
 
-  private Plan plan(String sql, String current) throws SQLException {
+  private Plan plan(String sql, String current, long generation) throws SQLException {
     if (closed) {
       throw SqlState.CONNECTION_CLOSED.error("The connection is closed.");
     }
-    List<Object> key = Arrays.asList(sql, current, namespace.generation());
+    List<Object> key = Arrays.asList(sql, current, generation);
     Plan plan = plans.getIfPresent(key);
     if (plan == null) {
       try {
@@ -174,7 +174,7 @@ public final class Federation implements AutoCloseable {
         }
         // The table or column may be newer than our memory of the catalog.
         sources.values().forEach(Source::forget);
-        plan = Planner.plan(sql, namespace, current, habits);
+        return Planner.plan(sql, namespace, current, habits);
       }
       plans.put(key, plan);
     }
@@ -237,12 +237,13 @@ public final class Federation implements AutoCloseable {
     private final String sql;
     private final String current;
     private volatile Plan plan;
-    private volatile long generation = namespace.generation();
+    private volatile long generation;
 
     Prepared(String sql, String current) throws SQLException {
       this.sql = sql;
       this.current = current;
-      this.plan = plan(sql, current);
+      this.generation = namespace.generation();
+      this.plan = plan(sql, current, generation);
     }
 
     @Override
@@ -263,8 +264,8 @@ public final class Federation implements AutoCloseable {
     @Override
     public Cursor open(List<@Nullable Object> parameters, Execution execution) throws SQLException {
       List<Field> told = plan.columns();
-      long now = namespace.generation();
-      Plan fresh = now == generation && !closed ? plan : plan(sql, current);
+      long now = closed ? generation : namespace.generation();
+      Plan fresh = now == generation && !closed ? plan : plan(sql, current, now);
       plan = fresh;
       generation = now;
       if (!fresh.columns().equals(told)) {

@@ -66,7 +66,9 @@ final class NamedSources {
     Map<Login, Site> sites = new HashMap<>();
     for (Login login : byIdentity.values()) {
       Map<String, String> names = Objects.requireNonNull(aliases.get(login.database));
-      Site site = new Site(new Source(login.driver, login.connection, rules, names), names);
+      Source source = new Source(login.driver, login.connection, rules, names);
+      opened.add(source);
+      Site site = new Site(source, names);
       opened.add(site);
       sites.put(login, site);
     }

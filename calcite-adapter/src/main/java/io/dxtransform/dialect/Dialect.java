@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One database's ways, as seen through one connection. */
@@ -34,6 +35,21 @@ public abstract class Dialect {
   public abstract SessionCommands sessionCommands();
 
   public abstract ValueCodec values();
+
+  /** Null where no second query can travel with a statement. */
+  public @Nullable CommitProbe commitProbe() {
+    return null;
+  }
+
+  /** Why a name with letters beyond ASCII might mean another to the source, or null. */
+  public @Nullable String misreads(String name, boolean quoted) {
+    return null;
+  }
+
+  /** The same error, with its position in the statement, if it has one, moved. 0 removes it. */
+  public SQLException relocate(SQLException error, IntUnaryOperator position) {
+    return error;
+  }
 
   /** Null for a source whose SQL we do not know well enough to rewrite. */
   public abstract @Nullable Rewriting rewriting();

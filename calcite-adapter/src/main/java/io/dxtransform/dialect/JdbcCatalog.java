@@ -10,10 +10,11 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,47 @@ public abstract class JdbcCatalog implements Catalog {
   protected final Dialect dialect;
 
   protected JdbcCatalog(Dialect dialect) {
+    this(dialect, dialect.queries);
+  }
+
+  protected JdbcCatalog(Dialect dialect, Queries queries) {
     this.connection = dialect.connection;
-    this.queries = dialect.queries;
+    this.queries = queries;
     this.dialect = dialect;
+  }
+
+  /** What a name of one to three parts means to the session, or null. */
+  protected abstract @Nullable Relation load(List<String> parts) throws SQLException;
+
+  @Override
+  public final Versioned<Optional<Relation>> find(List<String> parts) throws SQLException {
+    Relation relation = load(parts);
+    if (relation == null) {
+      return new Versioned<>(Optional.empty(), Versioned.ABSENT);
+    }
+    Versioned<Optional<Relation>> found =
+        new Versioned<>(Optional.of(relation), relation.fingerprint());
+    boolean plain =
+        relation.nature() == Relation.Nature.TABLE || relation.nature() == Relation.Nature.SYSTEM;
+    // A synonym can be given another meaning without any change to its table.
+    return plain && relation.name().name().equalsIgnoreCase(parts.get(parts.size() - 1))
+        ? found.trustedFor(trustInTables())
+        : found;
+  }
+
+  /** How long a plain table is trusted to stay one, where no check can travel with a statement. */
+  protected Duration trustInTables() {
+    return Duration.ofSeconds(1);
+  }
+
+  /** An answer that DDL can change. */
+  protected static Versioned<List<Routine>> defined(List<Routine> routines) {
+    return new Versioned<>(routines, routines.toString());
+  }
+
+  /** An answer that only another release of the database could change. */
+  protected static Versioned<List<Routine>> fixed(List<Routine> routines) {
+    return defined(routines).trustedFor(Duration.ofDays(1));
   }
 
   /** The type of a result's column, spelled as given. */
@@ -91,7 +130,7 @@ public abstract class JdbcCatalog implements Catalog {
         name.schema(), name.name(), fields, key.contains(-1) ? Collections.emptyList() : key);
   }
 
-  private static @Nullable String schemaOf(Name name) {
+  protected static @Nullable String schemaOf(Name name) {
     return name.schema().isEmpty() ? null : name.schema();
   }
 
@@ -109,18 +148,25 @@ public abstract class JdbcCatalog implements Catalog {
   }
 
   @Override
-  public List<Name> cascades(Name name) throws SQLException {
-    List<Name> children = new ArrayList<>();
-    try (ResultSet keys =
-        connection.getMetaData().getExportedKeys(null, schemaOf(name), name.name())) {
-      while (keys.next()) {
-        if (acts(keys.getInt("UPDATE_RULE")) || acts(keys.getInt("DELETE_RULE"))) {
-          String schema = Objects.toString(keys.getString("FKTABLE_SCHEM"), "");
-          children.add(new Name(schema, keys.getString("FKTABLE_NAME")));
-        }
-      }
-    }
-    return children;
+  public List<ForeignKey> foreignKeys(Name name) throws SQLException {
+    DatabaseMetaData meta = connection.getMetaData();
+    List<ForeignKey> keys =
+        Queries.readAll(
+            meta.getExportedKeys(null, schemaOf(name), name.name()),
+            row ->
+                end(row, "FK", acts(row.getInt("UPDATE_RULE")) || acts(row.getInt("DELETE_RULE"))));
+    keys.addAll(
+        Queries.readAll(
+            meta.getImportedKeys(null, schemaOf(name), name.name()), row -> end(row, "PK", false)));
+    return keys;
+  }
+
+  private static ForeignKey end(ResultSet row, String side, boolean cascades) throws SQLException {
+    String schema = Objects.toString(row.getString(side + "TABLE_SCHEM"), "");
+    return new ForeignKey(
+        new Name(schema, row.getString(side + "TABLE_NAME")),
+        Collections.singletonList(row.getString(side + "COLUMN_NAME")),
+        cascades);
   }
 
   private static boolean acts(int rule) {

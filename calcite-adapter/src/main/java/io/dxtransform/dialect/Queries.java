@@ -16,10 +16,25 @@ public final class Queries {
     T read(ResultSet row) throws SQLException;
   }
 
-  private final Connection connection;
+  /** Gives a task the connection to run on. */
+  public interface Lender {
+    <T> T lend(Connections.Task<T> task) throws SQLException;
+  }
+
+  private final Lender lender;
 
   public Queries(Connection connection) {
-    this.connection = connection;
+    this(
+        new Lender() {
+          @Override
+          public <T> T lend(Connections.Task<T> task) throws SQLException {
+            return task.run(connection);
+          }
+        });
+  }
+
+  public Queries(Lender lender) {
+    this.lender = lender;
   }
 
   /** Reads all rows and closes the result. */
@@ -33,24 +48,28 @@ public final class Queries {
     }
   }
 
+  /** A row's first two columns, as a schema and a name. */
+  public static Name name(ResultSet row) throws SQLException {
+    return new Name(row.getString(1), row.getString(2));
+  }
+
   public <T> List<T> list(String sql, RowReader<T> reader, @Nullable Object... arguments)
       throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, arguments);
-      return readAll(statement.executeQuery(), reader);
-    }
+    return lender.lend(
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < arguments.length; i++) {
+              statement.setObject(i + 1, arguments[i]);
+            }
+            return statement.execute()
+                ? readAll(statement.getResultSet(), reader)
+                : new ArrayList<>();
+          }
+        });
   }
 
-  private static void bind(PreparedStatement statement, @Nullable Object... arguments)
-      throws SQLException {
-    for (int i = 0; i < arguments.length; i++) {
-      statement.setObject(i + 1, arguments[i]);
-    }
-  }
-
-  /** The first two columns of each row, as a schema and a name. */
   public List<Name> names(String sql, @Nullable Object... arguments) throws SQLException {
-    return list(sql, row -> new Name(row.getString(1), row.getString(2)), arguments);
+    return list(sql, Queries::name, arguments);
   }
 
   /** The first column of the first row; empty if there is none, or it is NULL. */
@@ -60,10 +79,7 @@ public final class Queries {
   }
 
   public void run(String sql, @Nullable Object... arguments) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, arguments);
-      statement.execute();
-    }
+    list(sql, row -> "", arguments);
   }
 
   /** Asks for no rows of a relation, so that the source raises its own error if it has one. */

@@ -8,6 +8,14 @@ public interface Settings {
   /** Makes the source itself reject writes, where it can. */
   void makeReadOnly() throws SQLException;
 
+  /** SQL to send ahead of a query, with its semicolon, where the session cannot be read-only. */
+  default String readOnlyPrefix() {
+    return "";
+  }
+
+  /** The schema in which the session finds a routine whose name has none. */
+  String currentSchema() throws SQLException;
+
   /** Says that a statement may have changed the session. */
   default void forget() {}
 

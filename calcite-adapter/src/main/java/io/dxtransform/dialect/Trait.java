@@ -40,6 +40,16 @@ public enum Trait {
   CURSORS,
   /** FOUND_ROWS(), ROW_COUNT() and SHOW WARNINGS tell of the statement that ran before. */
   DIAGNOSTICS,
+  /** Users define operators, casts and types, and {@code row.name} can call a function. */
+  USER_OPERATORS,
+  /** A cast to a domain runs its checks. */
+  DOMAINS,
+  /** A name without a schema is looked for along a path, so we send it with the one we found. */
+  SEARCH_PATH,
+  /** In a view that runs with its definer's rights, CURRENT_USER is the definer. */
+  DEFINER_IS_CURRENT_USER,
+  /** While a result streams, the real driver is not safe for calls from other threads. */
+  EXCLUSIVE_STREAMS,
   /** LIMIT n ends a query. */
   LIMIT
 }

@@ -1,5 +1,6 @@
 package io.dxtransform.source;
 
+import io.dxtransform.dialect.Connections;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.generic.GenericDialect;
 import io.dxtransform.dialect.h2.H2Dialect;
@@ -13,14 +14,15 @@ import java.sql.SQLException;
 public final class Dialects {
   private Dialects() {}
 
-  public static Dialect of(Connection connection) throws SQLException {
+  public static Dialect of(Connections connections) throws SQLException {
+    Connection connection = connections.session();
     DatabaseMetaData meta = connection.getMetaData();
     switch (meta.getDatabaseProductName()) {
       case "PostgreSQL":
-        return new PostgresDialect(connection);
+        return new PostgresDialect(connections);
       case "MySQL":
       case "MariaDB":
-        return new MysqlDialect(connection);
+        return new MysqlDialect(connections);
       case "H2":
         return meta.getDatabaseMajorVersion() >= 2
             ? new H2Dialect(connection)

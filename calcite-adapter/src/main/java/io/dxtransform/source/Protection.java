@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which entries of the rules apply to a source's relations, and binds them. */
@@ -46,41 +47,77 @@ final class Protection {
   }
 
   SourceTable apply(Relation relation) throws SQLException {
-    if (relation.nature() == Relation.Nature.SYSTEM) {
+    return apply(Collections.singletonList(relation)).get(0);
+  }
+
+  /** Reads the ancestors that the rules name in one go, however many partitions there are. */
+  synchronized List<SourceTable> apply(List<Relation> relations) throws SQLException {
+    List<Name> named =
+        relations.stream()
+            .flatMap(relation -> relation.ancestors().stream())
+            .distinct()
+            .filter(ancestor -> rules.tables().stream().anyMatch(rule -> matches(rule, ancestor)))
+            .collect(Collectors.toList());
+    Map<Name, Relation> ancestors = new HashMap<>();
+    if (!named.isEmpty()) {
+      dialect.catalog().describe(named).forEach(found -> ancestors.put(found.name(), found));
+    }
+    List<SourceTable> tables = new ArrayList<>();
+    for (Relation relation : relations) {
+      tables.add(apply(relation, ancestors));
+    }
+    return tables;
+  }
+
+  private SourceTable apply(Relation relation, Map<Name, Relation> ancestors) throws SQLException {
+    if (relation.isSystem()) {
       return new SourceTable(relation, null, null, dialect);
     }
     Map<TableRule, Table> entries = new LinkedHashMap<>();
     Name stricterChild = null;
     for (TableRule rule : rules.tables()) {
-      Table owner = ownerOf(rule, relation);
-      if (owner != null) {
-        entries.put(rule, owner);
+      Name ancestor = firstMatch(rule, relation.ancestors());
+      if (ancestor != null || matches(rule, relation.name())) {
+        entries.put(rule, indexed(ancestors.getOrDefault(ancestor, relation)));
       } else if (stricterChild == null) {
-        stricterChild =
-            relation.kin().stream().filter(kin -> matches(rule, kin)).findFirst().orElse(null);
+        stricterChild = firstMatch(rule, relation.kin());
       }
     }
     Chain chain = entries.isEmpty() ? null : bind(relation, entries);
     return new SourceTable(relation, chain, stricterChild, dialect);
   }
 
-  private @Nullable Table ownerOf(TableRule rule, Relation relation) throws SQLException {
-    for (Name ancestor : relation.ancestors()) {
-      if (matches(rule, ancestor)) {
-        List<Relation> found = dialect.catalog().describe(Collections.singletonList(ancestor));
-        return found.isEmpty() ? relation.table() : found.get(0).table();
-      }
-    }
-    return matches(rule, relation.name()) ? relation.table() : null;
+  private @Nullable Name firstMatch(TableRule rule, List<Name> names) {
+    return names.stream().filter(name -> matches(rule, name)).findFirst().orElse(null);
+  }
+
+  /** The columns in which a step's index counts: those of {@code SELECT *}. */
+  private static Table indexed(Relation relation) {
+    Table table = relation.table();
+    int shown = table.fields().size() - relation.invisible().cardinality();
+    return shown == table.fields().size()
+        ? table
+        : new Table(
+            table.schema(),
+            table.name(),
+            table.fields().subList(0, shown),
+            Collections.emptyList());
   }
 
   private Chain bind(Relation relation, Map<TableRule, Table> entries) throws SQLException {
+    Table listed = relation.table();
     Bound known = bound.get(relation.name());
-    if (known == null || !known.table.equals(relation.table()) || !known.entries.equals(entries)) {
+    boolean same = known != null && known.table.equals(listed) && known.entries.equals(entries);
+    boolean whole =
+        known != null && same ? known.whole : dialect.catalog().showsAllColumns(relation.name());
+    if (!whole) {
+      relation.hasUnseenColumns();
+    }
+    if (known == null || !same) {
       Table table = dialect.textHoldsNul() ? relation.table() : relation.table().withoutNul();
       Chain chain =
           known == null ? rules.bind(table, entries) : rules.rebind(known.chain, table, entries);
-      known = new Bound(relation.table(), entries, chain);
+      known = new Bound(listed, entries, whole, chain);
       bound.put(relation.name(), known);
     }
     return known.chain;
@@ -89,11 +126,13 @@ final class Protection {
   private static final class Bound {
     final Table table;
     final Map<TableRule, Table> entries;
+    final boolean whole;
     final Chain chain;
 
-    Bound(Table table, Map<TableRule, Table> entries, Chain chain) {
+    Bound(Table table, Map<TableRule, Table> entries, boolean whole, Chain chain) {
       this.table = table;
       this.entries = entries;
+      this.whole = whole;
       this.chain = chain;
     }
   }

@@ -5,7 +5,9 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
@@ -19,11 +21,13 @@ public final class RealDriver {
   private final Driver driver;
   private final String url;
   private final Properties properties;
+  private final Object login;
 
   private RealDriver(Driver driver, String url, Properties properties) {
     this.driver = driver;
     this.url = url;
     this.properties = properties;
+    this.login = Arrays.asList(driver.getClass(), url, new HashMap<>(properties));
   }
 
   /** Prefers the host's drivers to those that we bundle. */
@@ -101,5 +105,10 @@ public final class RealDriver {
   /** Equal for two sources that reach the same database as the same user. */
   public String identity() {
     return url + "\n" + properties.getProperty("user");
+  }
+
+  /** Equal for two that would open the same connection, with the same password and options. */
+  Object login() {
+    return login;
   }
 }

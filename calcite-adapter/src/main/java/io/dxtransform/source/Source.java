@@ -1,45 +1,40 @@
 package io.dxtransform.source;
 
+import io.dxtransform.dialect.Connections;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Name;
-import io.dxtransform.dialect.Relation;
+import io.dxtransform.dialect.Reference;
 import io.dxtransform.dialect.Routine;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.TableRule;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One real connection under the rules, with a short memory of what its names mean. */
-public final class Source {
+/** One real connection under the rules, with a cache of what its names mean. */
+public final class Source implements AutoCloseable {
   /** Work on the source's connection. */
   public interface Work<T> {
     T run() throws SQLException;
   }
-
-  /** How long the catalog is trusted. Users are promised that a change shows in five seconds. */
-  private static final long MEMORY_NANOS = TimeUnit.SECONDS.toNanos(4);
 
   private final RealDriver driver;
   private final Connection connection;
   private final Dialect dialect;
   private final Rules rules;
   private final Protection protection;
-  private final Map<List<String>, SourceTable> tables = new HashMap<>();
-  private final Map<String, List<Routine>> routines = new HashMap<>();
-  private long expiry = System.nanoTime() + MEMORY_NANOS;
-  private long generation;
+  private final CatalogCache cache;
+  private @Nullable SideConnections side;
+  private boolean closed;
   private final Transactions transactions = new Transactions();
 
   /**
@@ -51,9 +46,10 @@ public final class Source {
       throws SQLException {
     this.driver = driver;
     this.connection = connection;
-    this.dialect = Dialects.of(connection);
+    this.dialect = Dialects.of(new Lent());
     this.rules = rules;
     this.protection = new Protection(rules, dialect, aliases);
+    this.cache = new CatalogCache(dialect.catalog(), protection);
     secure();
   }
 
@@ -97,12 +93,8 @@ public final class Source {
   }
 
   /** Looks up many relations at once, and skips those that are gone. */
-  public synchronized List<SourceTable> describe(List<Name> names) throws SQLException {
-    List<SourceTable> found = new ArrayList<>();
-    for (Relation relation : dialect.catalog().describe(names)) {
-      found.add(protection.apply(relation));
-    }
-    return found;
+  public List<SourceTable> describe(List<Name> names) throws SQLException {
+    return protection.apply(dialect.catalog().describe(names));
   }
 
   /** Makes the session read-only unless the rules allow writes. A RESET undoes that. */
@@ -128,61 +120,39 @@ public final class Source {
     return rules;
   }
 
-  /** A number that changes whenever what was learned from the catalog may have become untrue. */
-  public synchronized long generation() {
-    if (System.nanoTime() - expiry > 0) {
-      forgetCatalog();
-    }
-    return generation;
+  public CatalogCache cache() {
+    return cache;
   }
 
   /** Says that names may now mean something else, or that text may be read in another way. */
-  public synchronized void forget() {
-    forgetCatalog();
+  public void forget() {
+    cache.clear();
     dialect.settings().forget();
     dialect.values().forget();
   }
 
-  private void forgetCatalog() {
-    tables.clear();
-    routines.clear();
-    generation++;
-    expiry = System.nanoTime() + MEMORY_NANOS;
-  }
-
   /** What a name of one to three parts means to the session, or null if the catalog lacks it. */
-  public synchronized @Nullable SourceTable find(List<String> parts) throws SQLException {
-    SourceTable table = tables.get(parts);
-    if (table == null) {
-      Relation relation = dialect.catalog().find(parts);
-      if (relation != null) {
-        table = protection.apply(relation);
-        tables.put(parts, table);
-      }
-    }
-    return table;
+  public @Nullable SourceTable find(List<String> parts) throws SQLException {
+    return cache.find(parts);
   }
 
   public @Nullable SourceTable find(Name name) throws SQLException {
     return find(name.parts());
   }
 
-  /** The routines of these names that we do not trust and the rules do not allow. */
-  public synchronized List<Routine> untrusted(Set<String> names) throws SQLException {
-    Set<String> unknown = new HashSet<>(names);
-    unknown.removeAll(routines.keySet());
-    if (!unknown.isEmpty()) {
-      List<Routine> found = dialect.catalog().untrusted(unknown);
-      found.removeIf(routine -> allows(routine.name()));
-      for (String name : unknown) {
-        List<Routine> named = new ArrayList<>(found);
-        named.removeIf(routine -> !routine.name().name().equalsIgnoreCase(name));
-        routines.put(name, named);
-      }
-    }
-    List<Routine> all = new ArrayList<>();
-    names.forEach(name -> all.addAll(routines.getOrDefault(name, Collections.emptyList())));
-    return all;
+  /** What each reference can mean, apart from harmless built-ins. */
+  public Map<Reference, List<Routine>> routines(Set<Reference> references) throws SQLException {
+    return cache.routines(references);
+  }
+
+  /** Whether the next statement belongs to a transaction of the user's. */
+  public boolean inTransaction() throws SQLException {
+    return !connection.getAutoCommit() || transactions.begunByText();
+  }
+
+  /** Whether a key of the rules names a relation, which this login need not be able to see. */
+  public boolean protects(Name name) {
+    return rules.tables().stream().anyMatch(rule -> protection.matches(rule, name));
   }
 
   public boolean allows(Name name) {
@@ -191,9 +161,7 @@ public final class Source {
 
   /** Runs work that reads a long result to its end, so that the real driver streams it. */
   public <T> T streaming(Work<T> work) throws SQLException {
-    if (!dialect.streamsOnlyInTransaction()
-        || !connection.getAutoCommit()
-        || transactions.begunByText()) {
+    if (!dialect.streamsOnlyInTransaction() || inTransaction()) {
       return work.run();
     }
     connection.setAutoCommit(false);
@@ -209,6 +177,48 @@ public final class Source {
 
   public Transactions transactions() {
     return transactions;
+  }
+
+  /** Closes the connection, and gives up this session's share of the side connections. */
+  @Override
+  public void close() throws SQLException {
+    SideConnections joined;
+    synchronized (this) {
+      closed = true;
+      joined = side;
+      side = null;
+    }
+    if (joined != null) {
+      joined.leave();
+    }
+    connection.close();
+  }
+
+  private synchronized SideConnections side() throws SQLException {
+    if (closed) {
+      throw SqlState.CONNECTION_CLOSED.error("The connection is closed.");
+    } else if (side == null) {
+      side = SideConnections.join(driver);
+    }
+    return side;
+  }
+
+  /** The connections as the dialect sees them. */
+  private final class Lent implements Connections {
+    @Override
+    public Connection session() {
+      return connection;
+    }
+
+    @Override
+    public boolean inTransaction() throws SQLException {
+      return Source.this.inTransaction();
+    }
+
+    @Override
+    public <T> T onSide(List<String> setup, Task<T> task) throws SQLException {
+      return side().run(setup, task);
+    }
   }
 
   private interface Restore extends AutoCloseable {

@@ -70,9 +70,16 @@ public final class SourceTable {
   }
 
   /** The positions of the fields that the transformed copy has. */
+  public BitSet columns() {
+    BitSet columns = new BitSet();
+    positions.values().forEach(columns::set);
+    return columns;
+  }
+
+  /** Those of them that {@code *} stands for. */
   public BitSet visible() {
-    BitSet visible = new BitSet();
-    positions.values().forEach(visible::set);
+    BitSet visible = columns();
+    visible.andNot(relation.invisible());
     return visible;
   }
 
@@ -83,6 +90,12 @@ public final class SourceTable {
 
   public boolean changes(int field) {
     return chain != null && chain.changes(field);
+  }
+
+  /** Whether the transformed copy can lack some of the table's rows. */
+  public boolean losesRows() {
+    return chain != null
+        && (!chain.conditions().isEmpty() || chain.select(new BitSet()).losesRows());
   }
 
   /** Whether the source has the field, which it does unless a step adds it. */

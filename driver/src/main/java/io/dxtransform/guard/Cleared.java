@@ -1,6 +1,7 @@
 package io.dxtransform.guard;
 
 import io.dxtransform.syntax.Outline;
+import java.sql.SQLException;
 import java.util.List;
 
 /** A statement that the guard let through. */
@@ -9,12 +10,24 @@ public final class Cleared {
   private final Outline outline;
   private final boolean reaches;
   private final boolean quotesLiterals;
+  private final boolean runsUserCode;
+  private final boolean overloadsBuiltIns;
+  private final boolean overloadsOwnSql;
 
-  Cleared(List<Command> commands, Outline outline, boolean reaches, boolean quotesLiterals) {
+  Cleared(
+      List<Command> commands,
+      Outline outline,
+      boolean reaches,
+      boolean quotesLiterals,
+      Routines routines)
+      throws SQLException {
     this.commands = commands;
     this.outline = outline;
     this.reaches = reaches;
     this.quotesLiterals = quotesLiterals;
+    this.runsUserCode = routines.runsUserCode();
+    this.overloadsBuiltIns = routines.overloadsBuiltIns();
+    this.overloadsOwnSql = reaches && routines.overloadsOwnSql();
   }
 
   /** What each of its statements is. */
@@ -35,5 +48,20 @@ public final class Cleared {
   /** Whether a label of ours holds one of its literals. */
   public boolean quotesLiterals() {
     return quotesLiterals;
+  }
+
+  /** Whether it calls a routine that a user wrote. */
+  public boolean runsUserCode() {
+    return runsUserCode;
+  }
+
+  /** Whether a user's code may stand behind one of its built-in names, such as {@code =}. */
+  public boolean overloadsBuiltIns() {
+    return overloadsBuiltIns;
+  }
+
+  /** Whether the same is true of the names in steps' SQL forms, which then must not be used. */
+  public boolean overloadsOwnSql() {
+    return overloadsOwnSql;
   }
 }

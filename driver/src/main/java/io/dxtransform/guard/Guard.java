@@ -17,9 +17,9 @@ import io.dxtransform.syntax.Edits;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.syntax.Origins;
 import io.dxtransform.syntax.Outline;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,8 @@ public final class Guard {
     this.writes = new Writes(source);
   }
 
-  public Cleared clear(Tokens tokens) throws SQLException {
+  /** The types are those that the client named as it bound parameters. */
+  public Cleared clear(Tokens tokens, Collection<String> parameterTypes) throws SQLException {
     List<Command> commands = new ArrayList<>();
     List<Span> scanned = new ArrayList<>();
     for (Span statement : tokens.split(tokens.all(), ";")) {
@@ -67,14 +68,25 @@ public final class Guard {
       throw Writes.refusal("a write inside a query");
     }
     Name reached = reach.resolve(outline);
-    if (Routines.check(source, outline, "")) {
+    Routines routines = reach.routines();
+    // PostgreSQL's session commands hold no expressions, and must get no query ahead of them.
+    if ((!scanned.isEmpty() || !dialect.has(Trait.USER_OPERATORS))
+        && routines.addStatement(outline)) {
       commands.add(Command.SETTING);
     }
-    if (writing) {
-      commands.replaceAll(command -> command == Command.QUERY ? Command.WRITE : command);
+    for (String type :
+        dialect.has(Trait.USER_OPERATORS) ? parameterTypes : Collections.<String>emptySet()) {
+      routines.addParameterType(type);
+    }
+    if (reached != null) {
+      routines.addCasts();
     }
     requireSteadyNames(commands, outline);
-    requireContainedWrites(outline);
+    requireContainedWrites(outline, reach);
+    routines.followAll();
+    if (writing || (routines.writes() && reached == null)) {
+      commands.replaceAll(command -> command == Command.QUERY ? Command.WRITE : command);
+    }
     if (reached != null) {
       requirePlainRead(commands, outline, reached);
     } else if (dialect.rewriting() == null) {
@@ -109,12 +121,8 @@ public final class Guard {
 
   private void requireAllowedCall(@Nullable DottedName name) throws SQLException {
     Token qualifier = name == null ? null : name.qualifier();
-    Connection connection = source.connection();
-    String schema =
-        qualifier != null
-            ? qualifier.value()
-            : dialect.has(Trait.MYSQL_TOKENS) ? connection.getCatalog() : connection.getSchema();
-    if (name == null || !source.allows(new Name(String.valueOf(schema), name.last().value()))) {
+    String schema = qualifier != null ? qualifier.value() : dialect.settings().currentSchema();
+    if (name == null || !source.allows(new Name(schema, name.last().value()))) {
       throw SqlState.refusal(
           "CALL",
           "a procedure could read a protected table unseen",
@@ -142,14 +150,14 @@ public final class Guard {
     }
   }
 
-  private void requireContainedWrites(Outline outline) throws SQLException {
+  private void requireContainedWrites(Outline outline, Reach reach) throws SQLException {
     for (FromItem item : outline.items()) {
       SourceTable table = item.table();
       boolean target =
           item.block().writes()
               && (item.block().items().get(0) == item || dialect.has(Trait.MYSQL_TOKENS));
       if (target && table != null) {
-        writes.requireContained(table);
+        reach.requireContainedWrite(table);
       }
     }
   }
@@ -211,14 +219,21 @@ public final class Guard {
       if (edits.isEmpty()) {
         expandViews(outline, reach, edits);
       }
+      if (!reaches) {
+        edits.qualifyTables();
+      }
       if (edits.isEmpty()) {
-        return new Cleared(commands, outline, reaches, quotesLiterals);
+        return new Cleared(commands, outline, reaches, quotesLiterals, reach.routines());
       }
       Tokens tokens = new Tokens(edits.apply());
       quotesLiterals |= edits.quotesLiterals();
       if (!reaches) {
         return new Cleared(
-            commands, Outline.of(tokens, Collections.emptyList(), dialect), false, quotesLiterals);
+            commands,
+            Outline.of(tokens, Collections.emptyList(), dialect),
+            false,
+            quotesLiterals,
+            reach.routines());
       }
       outline = Outline.of(tokens, dialect);
       reach.resolve(outline);

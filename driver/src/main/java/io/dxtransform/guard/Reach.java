@@ -4,13 +4,16 @@ import io.dxtransform.dialect.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.Reference;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Routine;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
+import io.dxtransform.lexer.Words;
 import io.dxtransform.source.Source;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.syntax.Block;
@@ -21,6 +24,7 @@ import io.dxtransform.syntax.Outline;
 import io.dxtransform.table.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks up the tables of one statement, and of the views that it reads. */
 final class Reach {
-  /** The SQLStates of a table that is missing or forbidden; H2 has its own for the latter. */
-  private static final String NO_RIGHTS = "42...|90096";
+  private static final Words CURRENT_LOGIN = new Words("CURRENT_USER CURRENT_ROLE");
 
   private final Source source;
   private final Dialect dialect;
@@ -42,20 +45,34 @@ final class Reach {
   private final Map<Name, Optional<Name>> reached = new HashMap<>();
 
   private final Map<Name, Outline> definitions = new HashMap<>();
+  private final Map<Name, References> references = new HashMap<>();
+  private final Routines routines;
   private int depth;
 
   Reach(Source source, Writes writes) {
     this.source = source;
     this.dialect = source.dialect();
     this.writes = writes;
+    this.routines = new Routines(source, this);
+  }
+
+  /** The code that the statement and its views could run. */
+  Routines routines() {
+    return routines;
   }
 
   /** Resolves each item, and returns a protected table that the statement reaches, or null. */
   @Nullable Name resolve(Outline outline) throws SQLException {
+    return resolve(outline, "", "");
+  }
+
+  /** The schema and the place are empty for the user's own text. */
+  private @Nullable Name resolve(Outline outline, String schema, String where) throws SQLException {
     Name first = null;
     for (FromItem item : outline.items()) {
       DottedName name = item.name();
-      SourceTable table = name == null || item.cte() != null ? null : find(name, outline.tokens());
+      SourceTable table =
+          name == null || item.cte() != null ? null : find(name, outline.tokens(), schema, where);
       if (table != null) {
         item.resolveTo(table);
         if (!item.only()) {
@@ -68,21 +85,31 @@ final class Reach {
     return first;
   }
 
-  private @Nullable SourceTable find(DottedName name, Tokens tokens) throws SQLException {
+  private @Nullable SourceTable find(DottedName name, Tokens tokens, String schema, String where)
+      throws SQLException {
     boolean dual =
         name.last().is("DUAL")
             && !dialect.has(Trait.POSTGRES_TOKENS)
             && !dialect.has(Trait.STANDARD_TOKENS_ONLY);
-    SourceTable table = dual && dialect.has(Trait.MYSQL_TOKENS) ? null : source.find(name.values());
-    if (table == null && !dual && !writes.isTemporary(name)) {
-      // Most likely there is no such table, and the source says so best.
-      new Queries(source.connection()).probe(tokens.text(name.span()));
-      throw SqlState.refusal(
-          "to read " + name,
-          "the catalog does not say what it is",
-          "Name a table or view that the catalog lists");
+    List<String> parts = new ArrayList<>(name.values());
+    if (parts.size() == 1 && !schema.isEmpty() && !dialect.has(Trait.SEARCH_PATH)) {
+      parts.add(0, schema);
     }
-    return table;
+    SourceTable table = dual && dialect.has(Trait.MYSQL_TOKENS) ? null : source.find(parts);
+    if (table != null || dual || (where.isEmpty() && writes.isTemporary(name))) {
+      return table;
+    } else if (!where.isEmpty()) {
+      throw SqlState.refusal(
+          "to read " + name + where,
+          "this user may not look at it",
+          "Grant SELECT on it or, if nothing raw comes of it, list what reads it under \"allow\"");
+    }
+    // Most likely there is no such table, and the source says so best.
+    new Queries(source.connection()).probe(tokens.text(name.span()));
+    throw SqlState.refusal(
+        "to read " + name,
+        "the catalog does not say what it is",
+        "Name a table or view that the catalog lists");
   }
 
   /** The protected table that reading a relation reaches, or null. */
@@ -107,7 +134,9 @@ final class Reach {
     Name name = table.name();
     if (!source.allows(name)) {
       for (String policy : relation.policies()) {
-        Name read = inspect(scan("SELECT " + policy), " in a row security policy of " + name);
+        Name read =
+            inspect(
+                scan("SELECT " + policy), name.schema(), " in a row security policy of " + name);
         if (read != null) {
           throw unseen(name, "its row security policy reads the protected table " + read);
         }
@@ -119,12 +148,15 @@ final class Reach {
         || relation.nature() == Relation.Nature.TABLE
         || relation.nature() == Relation.Nature.SYSTEM) {
       return null;
-    } else if (relation.nature() == Relation.Nature.OPAQUE) {
+    } else if (relation.nature() == Relation.Nature.OPAQUE
+        || relation.nature() == Relation.Nature.OPAQUE_VIEW) {
       throw unseen(name, "it is " + relation.detail() + ", so it might show a protected table");
     }
     Outline definition = scan(relation.detail());
     definitions.put(name, definition);
-    Name read = inspect(definition, " in the view " + name);
+    String where = " in the view " + name;
+    Name read = resolve(definition, name.schema(), where);
+    references.put(name, routines.addDefinition(definition, name.schema(), where));
     if (read != null && relation.nature() == Relation.Nature.SNAPSHOT) {
       throw unseen(name, "it is a materialized view that holds raw values of " + read);
     }
@@ -135,22 +167,31 @@ final class Reach {
     return Outline.of(new Tokens(Lexer.read(sql, dialect, false)), dialect);
   }
 
-  private @Nullable Name inspect(Outline definition, String where) throws SQLException {
-    Name read;
-    try {
-      read = resolve(definition);
-    } catch (SQLException e) {
-      if (!String.valueOf(e.getSQLState()).matches(NO_RIGHTS)
-          || String.valueOf(e.getMessage()).startsWith("dxtransform")) {
-        throw e;
-      }
-      throw SqlState.refusal(
-          "the tables" + where,
-          "this user may not look at them",
-          "Give the view a rule of its own, or list it under \"allow\"");
-    }
-    Routines.check(source, definition, where);
+  /**
+   * Looks up what stored SQL of a schema reads and calls, and returns a protected table or null.
+   */
+  @Nullable Name inspect(Outline definition, String schema, String where) throws SQLException {
+    Name read = resolve(definition, schema, where);
+    routines.addDefinition(definition, schema, where);
     return read;
+  }
+
+  /** Refuses a write that could change, show or tell of a protected table's rows. */
+  void requireContainedWrite(SourceTable target) throws SQLException {
+    routines.addCasts();
+    for (Name written : writes.changedWith(target)) {
+      for (String expression : dialect.catalog().writeExpressions(written)) {
+        Name read =
+            inspect(
+                scan("SELECT " + expression),
+                written.schema(),
+                " in a default or check of " + written);
+        if (read != null) {
+          throw Writes.refusal(
+              target, "a default or check of " + written + " reads the protected table " + read);
+        }
+      }
+    }
   }
 
   private static SQLException unseen(Name name, String why) {
@@ -182,6 +223,7 @@ final class Reach {
       // A WITH query of the reader's must not capture the name.
       edits.replace(Objects.requireNonNull(item.name()).span(), dialect.quote(table.name()));
     }
+    keepCalls(view, edits);
     List<Token> query = edits.apply();
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
     boolean barrier = view.relation().barrier();
@@ -199,6 +241,25 @@ final class Reach {
         Lexer.read(
             ") dx_view (" + columns + ")" + (barrier ? rewriting.fence() : ""), dialect, false));
     return wrapped;
+  }
+
+  /** Keeps what the calls in a view mean, once its text stands in a statement of the reader's. */
+  private void keepCalls(SourceTable view, Edits edits) throws SQLException {
+    Map<DottedName, Reference> calls = Objects.requireNonNull(references.get(view.name())).calls();
+    for (Map.Entry<DottedName, Reference> call : calls.entrySet()) {
+      if (dialect.has(Trait.DEFINER_IS_CURRENT_USER)
+          && !view.relation().runsAsReader()
+          && CURRENT_LOGIN.has(call.getKey().last())) {
+        throw unexpandable(view, "its " + call.getKey() + "() would no longer be its definer's");
+      } else if (!dialect.has(Trait.SEARCH_PATH)) {
+        for (List<Routine> meanings :
+            source.routines(Collections.singleton(call.getValue())).values()) {
+          if (meanings.size() == 1 && !meanings.get(0).name().schema().isEmpty()) {
+            edits.replace(call.getKey().span(), dialect.quote(meanings.get(0).name()));
+          }
+        }
+      }
+    }
   }
 
   /** Whether a definition's first select list already gives its columns the view's names. */

@@ -1,6 +1,7 @@
 package io.dxtransform.guard;
 
 import io.dxtransform.dialect.Catalog;
+import io.dxtransform.dialect.ForeignKey;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.dialect.Trait;
@@ -14,6 +15,7 @@ import io.dxtransform.source.SourceTable;
 import io.dxtransform.syntax.DottedName;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -120,29 +122,58 @@ final class Writes {
         "Run it through a direct connection");
   }
 
-  /** Refuses a write to a table from which the change, or users' code, could get any further. */
-  void requireContained(SourceTable target) throws SQLException {
+  /**
+   * The tables that a write can change, but for those that the rules allow. It is refused if it
+   * could change a protected table, run a trigger, or tell by a foreign key of a row that the
+   * transformed copy lacks.
+   */
+  List<Name> changedWith(SourceTable target) throws SQLException {
     Catalog catalog = source.dialect().catalog();
+    List<Name> changed = new ArrayList<>();
     Deque<Name> pending = new ArrayDeque<>(Collections.singleton(target.name()));
     Set<Name> seen = new HashSet<>(pending);
     while (!pending.isEmpty()) {
       Name name = pending.remove();
       SourceTable table = source.find(name);
-      String why = null;
       if (table == null || table.isProtected()) {
-        why = "it can change the protected table " + name;
+        throw refusal(target, "it can change the protected table " + name);
       } else if (source.allows(name)) {
         continue;
       } else if (table.relation().nature() != Relation.Nature.TABLE
-          || catalog.runsCodeOnWrite(name)) {
-        why =
-            name + " is no plain table or runs code on a write, and is not listed under \"allow\"";
+          || catalog.mayRunTriggers(name)) {
+        throw refusal(
+            target,
+            name + " is no plain table or may run a trigger, and is not listed under \"allow\"");
       }
-      if (why != null) {
-        throw SqlState.refusal(
-            "a write to " + target.name(), why, "Write through a direct connection");
+      changed.add(name);
+      for (ForeignKey key : catalog.foreignKeys(name)) {
+        if (key.cascades() && seen.add(key.other())) {
+          pending.add(key.other());
+        } else if (!key.cascades() && differsFromCopy(key)) {
+          throw refusal(
+              target, "a foreign key would check it against the raw rows of " + key.other());
+        }
       }
-      catalog.cascades(name).stream().filter(seen::add).forEach(pending::add);
     }
+    return changed;
+  }
+
+  /** A table that this login cannot see may be protected, if a key of the rules names it. */
+  private boolean differsFromCopy(ForeignKey key) throws SQLException {
+    SourceTable other = source.find(key.other());
+    if (other == null) {
+      return source.protects(key.other());
+    }
+    other.requireUniformChildren();
+    return other.isProtected()
+        && (other.losesRows()
+            || key.columns().stream()
+                .map(other::position)
+                .anyMatch(field -> field < 0 || other.changes(field)));
+  }
+
+  static SQLException refusal(SourceTable target, String why) {
+    return SqlState.refusal(
+        "a write to " + target.name(), why, "Write through a direct connection");
   }
 }

@@ -50,6 +50,25 @@ final class Arguments {
     return value instanceof Blob ? bytes(((Blob) value).getBinaryStream()) : value;
   }
 
+  /** The source's type that an array or one of pgjdbc's PGobjects names, or null. */
+  static @Nullable String typeName(@Nullable Object value) throws SQLException {
+    if (value instanceof java.sql.Array) {
+      return ((java.sql.Array) value).getBaseTypeName();
+    }
+    for (Class<?> type = value == null ? null : value.getClass();
+        type != null;
+        type = type.getSuperclass()) {
+      if (type.getName().equals("org.postgresql.util.PGobject")) {
+        try {
+          return (String) type.getMethod("getType").invoke(value);
+        } catch (ReflectiveOperationException e) {
+          throw SqlState.BAD_ARGUMENT.error("The parameter's type cannot be read.", e);
+        }
+      }
+    }
+    return null;
+  }
+
   /** A date, time or timestamp as the calendar's clock shows it. */
   static @Nullable Object in(@Nullable Calendar calendar, @Nullable Date value)
       throws SQLException {

@@ -66,31 +66,32 @@ public final class Connector implements Driver {
     }
     RealDriver driver = realDriver(address, sources);
     Connection real = driver.connect();
+    Source source = null;
     try {
       // MySQL adds the client's host to the login.
       String login =
           user != null ? user : StringUtils.substringBefore(real.getMetaData().getUserName(), "@");
       Rules rules = file.resolve(address.variables(), Objects.toString(login, ""));
-      Source source = open(driver, real, rules, aliases(file, address, login, real));
+      source = new Source(driver, real, rules, aliases(file, address, login, real));
+      check(source);
       Ledger ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(
           new SourceSession(source, ledger, address.pushdown(), log), address.shown());
     } catch (SQLException | RuntimeException | Error e) {
+      if (source != null) {
+        source.close();
+      }
       real.close();
       throw e;
     }
   }
 
   /** A URL option may turn autocommit off, and a rollback must not undo our settings. */
-  private static Source open(
-      RealDriver driver, Connection real, Rules rules, Map<String, String> aliases)
-      throws SQLException {
-    Source source = new Source(driver, real, rules, aliases);
-    Source.checkRules(rules, Collections.singleton(source));
-    if (!real.getAutoCommit()) {
-      real.commit();
+  private static void check(Source source) throws SQLException {
+    Source.checkRules(source.rules(), Collections.singleton(source));
+    if (!source.connection().getAutoCommit()) {
+      source.connection().commit();
     }
-    return source;
   }
 
   /** Keys may still name the file's sources when the URL gives the database. */

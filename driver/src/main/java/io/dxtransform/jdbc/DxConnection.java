@@ -35,6 +35,8 @@ abstract class DxConnection extends ConnectionSurface {
   /** Closes the session and all that it runs on. */
   abstract void release() throws SQLException;
 
+  /** Every call that talks to the source holds its lock, since a statement can take several. */
+  @Override
   final Session session() {
     return session;
   }
@@ -120,6 +122,7 @@ abstract class DxConnection extends ConnectionSurface {
       statements = new ArrayList<>(open);
     }
 
+    statements.forEach(DxStatement::interrupt);
     statements.forEach(DxStatement::abandon);
     release();
   }

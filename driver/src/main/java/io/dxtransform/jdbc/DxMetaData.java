@@ -1,6 +1,7 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.result.Exits;
+import io.dxtransform.route.Session;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -52,8 +53,15 @@ final class DxMetaData extends MetaDataSurface {
       @Nullable String table,
       @Nullable String column)
       throws SQLException {
-    return columns == null
-        ? Exits.result(real.getColumns(catalog, schema, table, column))
-        : columns.describe(real.getColumns(catalog, schema, table, "%"), column);
+    synchronized (session()) {
+      return columns == null
+          ? Exits.result(real.getColumns(catalog, schema, table, column))
+          : columns.describe(real.getColumns(catalog, schema, table, "%"), column);
+    }
+  }
+
+  @Override
+  Session session() {
+    return connection.session();
   }
 }

@@ -7,6 +7,7 @@ import io.dxtransform.plan.Request;
 import io.dxtransform.result.Exits;
 import io.dxtransform.result.Locators;
 import io.dxtransform.route.Session;
+import io.dxtransform.syntax.Operand;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -72,6 +73,9 @@ class DxPrepared extends PreparedSurface {
   final void set(int number, @Nullable Object value, Binding binding) throws SQLException {
     session();
     request.parameters().set(number, value, binding);
+    if (request.parameters().operand(number) == Operand.OBJECT) {
+      request.parameters().nameType(Arguments.typeName(value));
+    }
   }
 
   @Override
@@ -127,11 +131,11 @@ class DxPrepared extends PreparedSurface {
     ResultSet current = getResultSet();
     return current != null && !current.isClosed()
         ? current.getMetaData()
-        : session().plan(text, request).describe(request);
+        : session().inspect(text, request, plan -> plan.describe(request));
   }
 
   @Override
   public final ParameterMetaData getParameterMetaData() throws SQLException {
-    return session().plan(text, request).parameters(request);
+    return session().inspect(text, request, plan -> plan.parameters(request));
   }
 }

@@ -5,6 +5,7 @@ import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.ListRows;
+import io.dxtransform.result.LockedRows;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Rows;
 import io.dxtransform.route.Session;
@@ -32,6 +33,7 @@ class DxStatement extends StatementSettings {
   private @Nullable Watchdog watchdog;
   private boolean warningsCleared;
   private volatile boolean closed;
+  private volatile boolean running;
 
   /** One entry of a batch. */
   interface Batched {
@@ -67,6 +69,7 @@ class DxStatement extends StatementSettings {
     Watchdog watching = getQueryTimeout() > 0 ? new Watchdog(request, getQueryTimeout()) : null;
     watchdog = watching;
     toggle();
+    running = true;
     try {
       outcome = session.execute(text, request);
     } catch (SQLException e) {
@@ -77,6 +80,7 @@ class DxStatement extends StatementSettings {
       }
       throw watching == null ? e : watching.explain(e);
     } finally {
+      running = false;
       toggle();
     }
     return open(outcome);
@@ -94,7 +98,7 @@ class DxStatement extends StatementSettings {
       boolean paced = request.readsProtected() && session.rules().capsSpeed();
       result =
           new Result(
-              rows,
+              session.locksResults() ? new LockedRows(rows, session) : rows,
               new Owner(paced),
               paced || watchdog != null,
               request.scrollable(),
@@ -166,7 +170,9 @@ class DxStatement extends StatementSettings {
     if (outcome == null) {
       return false;
     }
-    outcome.advance();
+    synchronized (session) {
+      outcome.advance();
+    }
     return open(outcome);
   }
 
@@ -243,7 +249,9 @@ class DxStatement extends StatementSettings {
       return null;
     }
     SQLWarning ours = request.warning();
-    return ours != null ? ours : outcome.warnings();
+    synchronized (session) {
+      return ours != null ? ours : outcome.warnings();
+    }
   }
 
   @Override
@@ -271,11 +279,25 @@ class DxStatement extends StatementSettings {
     if (!closed) {
       closed = true;
       connection.forget(this);
-      try {
-        endExecution();
-      } finally {
-        request.close();
+      interrupt();
+      synchronized (session) {
+        try {
+          endExecution();
+        } finally {
+          request.close();
+        }
       }
+    }
+  }
+
+  /** Stops it if another thread is running it, so that closing need not wait for its end. */
+  final void interrupt() {
+    try {
+      if (running) {
+        request.stop(SqlState.CANCELLED.error("The statement was closed."));
+      }
+    } catch (SQLException e) {
+      Logger.getLogger("io.dxtransform").log(Level.FINE, "The source took no cancel", e);
     }
   }
 

@@ -3,7 +3,6 @@ package io.dxtransform.jdbc;
 import io.dxtransform.chain.Ledger;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Relation;
-import io.dxtransform.dialect.Routine;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.route.Session;
 import io.dxtransform.source.Source;
@@ -77,11 +76,14 @@ final class SessionInspection implements Inspection {
   public Map<String, String> routines() throws SQLException {
     Map<String, String> routines = new TreeMap<>();
     for (Source source : session.sources().values()) {
-      for (Routine routine : source.dialect().catalog().untrusted(null)) {
-        if (!source.allows(routine.name())) {
-          routines.put(
-              routine.name().toString(),
-              "refused: it is " + routine.nature() + ", and \"allow\" does not list it");
+      for (Name function : source.dialect().catalog().functions()) {
+        try {
+          session.on(source).requireCallable(function);
+        } catch (SQLException e) {
+          if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+            throw e;
+          }
+          routines.put(function.toString(), String.valueOf(e.getMessage()));
         }
       }
     }

@@ -41,7 +41,9 @@ final class SourceConnection extends DxConnection {
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    return session.diagnostics().showsWarnings() ? real.getWarnings() : null;
+    synchronized (session) {
+      return session.diagnostics().showsWarnings() ? real.getWarnings() : null;
+    }
   }
 
   private interface Change {
@@ -84,6 +86,11 @@ final class SourceConnection extends DxConnection {
   }
 
   @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    change(Command.SETTING, () -> real.setTransactionIsolation(level));
+  }
+
+  @Override
   public void setSchema(String schema) throws SQLException {
     change(Command.SETTING, () -> real.setSchema(schema));
   }
@@ -120,7 +127,7 @@ final class SourceConnection extends DxConnection {
       session.close();
     } finally {
       session.ledger().close();
-      real.close();
+      session.source().close();
     }
   }
 }

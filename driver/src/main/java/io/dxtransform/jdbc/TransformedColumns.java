@@ -62,7 +62,7 @@ final class TransformedColumns {
     int column = real.findColumn("COLUMN_NAME") - 1;
     ListRows listed = ListRows.read(new RealRows(real), Long.MAX_VALUE);
     List<Value[]> rows = new ArrayList<>();
-    source.generation();
+    source.cache().refresh();
     for (Value[] row : listed.rows()) {
       SourceTable table = source.find(nameOf(row));
       String name = row[column].getString();
@@ -129,9 +129,9 @@ final class TransformedColumns {
     stored.forEach(row -> byName.put(String.valueOf(row[NAME].getString()), row));
     List<Value[]> rows = new ArrayList<>();
     boolean reshaped =
-        table.visible().cardinality() != stored.size()
+        table.columns().cardinality() != stored.size()
             || !table.isStored(table.fields().size() - 1);
-    for (int position : table.visible().stream().toArray()) {
+    for (int position : table.columns().stream().toArray()) {
       Field field = table.fields().get(position);
       Value[] row =
           table.isStored(position) ? byName.get(field.name()) : added(stored.get(0), field);
@@ -190,7 +190,9 @@ final class TransformedColumns {
     try {
       Session.Text all = new Session.Text("SELECT * FROM " + source.dialect().quote(view.name()));
       Description copy =
-          session.reaches(view.name()) ? session.plan(all, request).describe(request) : null;
+          session.reaches(view.name())
+              ? session.inspect(all, request, plan -> plan.describe(request))
+              : null;
       for (int i = 1;
           copy != null && copy.getColumnCount() == rows.size() && i <= rows.size();
           i++) {

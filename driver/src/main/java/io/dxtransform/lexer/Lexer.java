@@ -38,6 +38,7 @@ public final class Lexer {
   private int at;
   private int parameters;
   private int depth;
+  private boolean inRoutine;
 
   private Lexer(String sql, Dialect dialect, boolean prepared) {
     this.sql = sql;
@@ -60,6 +61,14 @@ public final class Lexer {
     }
     List<Token> tokens = new Lexer(sql, dialect, prepared).readAll();
     return sql.indexOf('{') < 0 ? tokens : Escapes.translate(new Tokens(tokens));
+  }
+
+  /** Reads a routine's body or signature, in which {@code $1} is a variable. */
+  public static List<Token> readRoutine(String sql, Dialect dialect) throws SQLException {
+    requireShort(sql.length());
+    Lexer lexer = new Lexer(sql, dialect, false);
+    lexer.inRoutine = true;
+    return lexer.readAll();
   }
 
   public static void requireShort(long length) throws SQLException {
@@ -96,9 +105,14 @@ public final class Lexer {
     if (quoted != null) {
       // pgjdbc sees the E of an E string only after a space or an operator.
       lead = lead.isEmpty() && at > 0 && postgres && c != '\'' && c != '"' ? " " : lead;
+      if (quoted.type == Token.Type.QUOTED_NAME) {
+        requireSameName(quoted.value, true);
+      }
       add(quoted.type, quoted.end, quoted.value, "");
     } else if (isDigit(at) || (c == '.' && isDigit(at + 1) && !followsName())) {
       readNumber();
+    } else if (c == '$' && postgres && inRoutine && isDigit(at + 1)) {
+      add(Token.Type.VARIABLE, digitsEnd(at + 1), "", "");
     } else if (isNameStart(c)) {
       readWord();
     } else if (c == '?' && (prepared || !postgres) && !(postgres && charAt(at + 1) == '?')) {
@@ -172,6 +186,7 @@ public final class Lexer {
     if (standard && charAt(end) == '\'') {
       throw unreadable("a string has a prefix");
     }
+    requireSameName(text, false);
     boolean afterDot = last().is(".");
     if (afterDot && mysql && !lead.isEmpty()) {
       throw unreadable("a space follows a dot");
@@ -184,6 +199,13 @@ public final class Lexer {
     String keyword = afterDot || qualifies ? "" : keywordOf(text);
     tokens.add(new Token(Token.Type.WORD, lead, text, dialect.fold(text), keyword, 0));
     at = end;
+  }
+
+  private void requireSameName(String name, boolean quoted) throws SQLException {
+    String why = StringUtils.isAsciiPrintable(name) ? null : dialect.misreads(name, quoted);
+    if (why != null) {
+      throw unreadable(why);
+    }
   }
 
   /** H2 folds letters such as the dotless i into a keyword's, where the others do not. */

@@ -28,8 +28,15 @@ public final class Token {
   private final String value;
   private final String keyword;
   private final int slot;
+  private final int origin;
 
   Token(Type type, String lead, String text, String value, String keyword, int slot) {
+    this(type, lead, text, value, keyword, slot, 0);
+  }
+
+  private Token(
+      Type type, String lead, String text, String value, String keyword, int slot, int origin) {
+    this.origin = origin;
     this.type = type;
     this.lead = lead;
     this.text = text;
@@ -82,7 +89,16 @@ public final class Token {
   }
 
   public Token withLead(String space) {
-    return new Token(type, space, text, value, keyword, slot);
+    return new Token(type, space, text, value, keyword, slot, origin);
+  }
+
+  /** Which of the user's tokens it stands for, counted from 1; 0 for none. */
+  public int origin() {
+    return origin;
+  }
+
+  public Token withOrigin(int number) {
+    return new Token(type, lead, text, value, keyword, slot, number);
   }
 
   Token withSlot(int number) {

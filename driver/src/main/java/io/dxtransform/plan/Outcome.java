@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -24,6 +25,7 @@ public final class Outcome {
   private final @Nullable Statement real;
   private @Nullable Rows rows;
   private long count = -1;
+  private @Nullable Iterator<ResultSet> taken;
   private boolean completed;
   private @Nullable SQLWarning warningsAtCompletion;
   private BooleanSupplier warns = () -> true;
@@ -41,6 +43,14 @@ public final class Outcome {
   static Outcome of(Statement real, boolean hasRows) throws SQLException {
     Outcome outcome = new Outcome(real, null);
     outcome.take(real, hasRows);
+    return outcome;
+  }
+
+  /** The same where the results have already been taken from the statement. */
+  static Outcome of(Statement real, List<ResultSet> results) throws SQLException {
+    Outcome outcome = new Outcome(real, null);
+    outcome.taken = results.iterator();
+    outcome.advance();
     return outcome;
   }
 
@@ -86,7 +96,9 @@ public final class Outcome {
   public void advance() throws SQLException {
     rows = null;
     count = -1;
-    if (real != null) {
+    if (taken != null) {
+      rows = taken.hasNext() ? new RealRows(taken.next()) : null;
+    } else if (real != null) {
       take(real, real.getMoreResults());
     }
   }

@@ -7,6 +7,8 @@ import io.dxtransform.syntax.Operand;
 import io.dxtransform.table.Kind;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The values that a client has bound, kept so that they can go wherever a plan needs them. */
@@ -17,6 +19,7 @@ public final class Parameters {
   private @Nullable Binding[] bindings = new Binding[2];
   private @Nullable Object[] values = new Object[2];
   private @Nullable Operand[] operands = new Operand[2];
+  private final Set<String> typeNames = new TreeSet<>();
   private int highest;
   private @Nullable String signature;
 
@@ -49,6 +52,18 @@ public final class Parameters {
     }
   }
 
+  /** Says that the real driver will give a value the source's type of this name. */
+  public void nameType(@Nullable String name) {
+    if (name != null && !name.isEmpty() && typeNames.add(name)) {
+      signature = null;
+    }
+  }
+
+  /** The types that were ever named, any of which may be a domain with checks. */
+  public Set<String> typeNames() {
+    return typeNames;
+  }
+
   private void classify(int number, Operand operand) {
     if (operands[number] != operand) {
       operands[number] = operand;
@@ -68,6 +83,7 @@ public final class Parameters {
     copy.values = values.clone();
     copy.operands = operands.clone();
     copy.highest = highest;
+    copy.typeNames.addAll(typeNames);
     return copy;
   }
 
@@ -104,7 +120,7 @@ public final class Parameters {
       for (int number = 1; number < operands.length; number++) {
         text.append(operand(number).name(), 0, 2);
       }
-      signature = text.toString();
+      signature = text.append(typeNames).toString();
     }
     return signature;
   }

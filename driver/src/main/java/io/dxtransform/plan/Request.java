@@ -25,6 +25,7 @@ public final class Request {
   private Parameters parameters = new Parameters();
   private List<String> literals = Collections.emptyList();
   private @Nullable Object keys;
+  private @Nullable CatalogCheck check;
   private long maxRows;
   private int fetchSize;
   private boolean readsProtected;
@@ -82,6 +83,15 @@ public final class Request {
           "Ask for RETURN_GENERATED_KEYS");
     }
     this.keys = Objects.equals(keys, Statement.NO_GENERATED_KEYS) ? null : keys;
+  }
+
+  /** The check that follows each query of the current execution, or null. */
+  @Nullable CatalogCheck check() {
+    return check;
+  }
+
+  public void setCheck(@Nullable CatalogCheck check) {
+    this.check = check;
   }
 
   public long maxRows() {

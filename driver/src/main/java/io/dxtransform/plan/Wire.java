@@ -3,8 +3,10 @@ package io.dxtransform.plan;
 import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.lexer.Sql;
+import io.dxtransform.lexer.Token;
 import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.source.Cancels;
+import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,7 +15,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The real statements behind one of the client's. Each is reused for as long as its SQL is. */
@@ -23,6 +27,7 @@ public final class Wire {
 
   private final Connection connection;
   private final Request request;
+  private @Nullable Text failed;
   private final List<Line> lines = new ArrayList<>(2);
 
   Wire(Connection connection, Request request) {
@@ -32,9 +37,14 @@ public final class Wire {
 
   /** Runs SQL whose results go to the client as they are, under the client's settings. */
   public Outcome deliver(Sql sql, List<Stage> stages) throws SQLException {
-    Line line = line(sql, stages, request.scrollable(), request.keys());
+    CatalogCheck check = request.check();
+    Line line =
+        line(sql, stages, request.scrollable(), check == null ? request.keys() : null, check);
     try {
-      return Outcome.of(line.statement, line.run(request.maxRows(), request.fetchSize()));
+      boolean hasRows = line.run(request.maxRows(), request.fetchSize());
+      return check == null
+          ? Outcome.of(line.statement, hasRows)
+          : Outcome.of(line.statement, check.verify(line.statement));
     } finally {
       line.forgetStagedRows();
     }
@@ -43,30 +53,46 @@ public final class Wire {
   /** Runs a query whose rows we read ourselves. The result lasts until the same SQL runs again. */
   public ResultSet query(Sql sql, long maxRows, int fetchSize, boolean scrollable)
       throws SQLException {
-    Line line = line(sql, Collections.emptyList(), scrollable, null);
+    CatalogCheck check = request.check();
+    Line line = line(sql, Collections.emptyList(), scrollable, null, check);
     line.run(maxRows, fetchSize);
-    return line.statement.getResultSet();
+    return check == null ? line.statement.getResultSet() : check.verify(line.statement).get(0);
   }
 
   /** Runs SQL that returns nothing. */
   void run(Sql sql) throws SQLException {
-    line(sql, Collections.emptyList(), false, null).run(0, 0);
+    CatalogCheck check = request.check();
+    Line line = line(sql, Collections.emptyList(), false, null, check);
+    line.run(0, 0);
+    if (check != null) {
+      check.verify(line.statement);
+    }
+  }
+
+  /** For a position in the SQL that failed last, that in the user's tokens; 0 if it has none. */
+  public int positionIn(List<Token> typed, int position) {
+    Text text = failed;
+    return text == null
+        ? position
+        : Positions.inUsersText(position, text.source.tokens(), text::written, typed);
   }
 
   public @Nullable ResultSetMetaData describe(Sql sql, List<Stage> stages) throws SQLException {
-    return described(sql, stages).getMetaData();
+    Line line = described(sql, stages);
+    return line.noting(((PreparedStatement) line.statement)::getMetaData);
   }
 
   public ParameterTypes parameters(Sql sql, List<Stage> stages) throws SQLException {
+    Line line = described(sql, stages);
     return new ParameterTypes(
-        described(sql, stages).getParameterMetaData(), new Text(sql, stages, true).order);
+        line.noting(((PreparedStatement) line.statement)::getParameterMetaData), line.text.order);
   }
 
   /** H2 cannot describe a stage before it is bound, and pgjdbc describes what is bound. */
-  private PreparedStatement described(Sql sql, List<Stage> stages) throws SQLException {
-    Line line = line(sql, stages, request.scrollable(), null);
+  private Line described(Sql sql, List<Stage> stages) throws SQLException {
+    Line line = line(sql, stages, request.scrollable(), null, null);
     line.text.bind((PreparedStatement) line.statement, false);
-    return (PreparedStatement) line.statement;
+    return line;
   }
 
   /** The SQL as it is sent, for a plan. */
@@ -74,23 +100,31 @@ public final class Wire {
     return new Text(sql, stages, false).sql.trim();
   }
 
-  private Line line(Sql sql, List<Stage> stages, boolean scrollable, @Nullable Object keys)
+  private Line line(
+      Sql sql,
+      List<Stage> stages,
+      boolean scrollable,
+      @Nullable Object keys,
+      @Nullable CatalogCheck check)
       throws SQLException {
     boolean prepared = request.prepared() || sql.binds();
     boolean constant = request.prepared() && stages.isEmpty();
+    String prefix = check == null ? "" : check.prefix();
+    String suffix = check == null ? "" : check.suffix();
+    failed = null;
     for (int i = lines.size() - 1; i >= 0; i--) {
       Line line = lines.get(i);
       boolean fits = line.scrollable == scrollable && line.keys == keys;
-      if (fits && constant && line.sql == sql) {
+      if (fits && constant && line.sql == sql && line.text.suffix.equals(suffix)) {
         return line;
       } else if (fits && !prepared && line.sql == null) {
-        line.text = new Text(sql, stages, false);
+        line.text = new Text(sql, stages, false).between(prefix, suffix);
         return line;
       } else if (!line.text.stages.isEmpty() || (i == 0 && lines.size() == KEPT)) {
         lines.remove(i).close();
       }
     }
-    Text text = new Text(sql, stages, prepared);
+    Text text = new Text(sql, stages, prepared).between(prefix, suffix);
     Statement statement = prepared ? prepare(text.sql, scrollable, keys) : create(scrollable);
     Line line = new Line(prepared ? sql : null, statement, text, scrollable, keys);
     lines.add(line);
@@ -130,12 +164,31 @@ public final class Wire {
     final List<Integer> order = new ArrayList<>(0);
 
     final List<Binding> staged = new ArrayList<>(0);
-    final String sql;
+    final Map<Integer, String> selects = new HashMap<>(0);
+    final Sql source;
     final List<Stage> stages;
+    String sql;
+    String suffix = "";
 
     Text(Sql source, List<Stage> stages, boolean prepared) throws SQLException {
+      this.source = source;
       this.stages = stages;
       this.sql = source.write(this, prepared);
+    }
+
+    Text between(String prefix, String probe) {
+      suffix = probe;
+      sql = probe.isEmpty() ? sql : prefix + sql + ";" + probe;
+      return this;
+    }
+
+    String written(Token token) {
+      if (token.type() == Token.Type.STAGE) {
+        return selects.getOrDefault(token.slot(), "");
+      }
+      return token.slot() == 0 || token.type() == Token.Type.PARAMETER
+          ? token.text()
+          : literal(token.slot());
     }
 
     @Override
@@ -153,6 +206,7 @@ public final class Wire {
       int before = staged.size();
       String select = stages.get(slot).select(staged);
       order.addAll(Collections.nCopies(staged.size() - before, 0));
+      selects.put(slot, select);
       return select;
     }
 
@@ -210,12 +264,22 @@ public final class Wire {
       running = true;
       try {
         request.working(this);
-        return execute();
+        return noting(this::execute);
       } finally {
         // A cancel that is on its way must arrive before the next statement starts.
         synchronized (this) {
           running = false;
         }
+      }
+    }
+
+    /** Notes the text if the source rejects it. */
+    <T> T noting(Source.Work<T> work) throws SQLException {
+      try {
+        return work.run();
+      } catch (SQLException e) {
+        failed = text;
+        throw e;
       }
     }
 

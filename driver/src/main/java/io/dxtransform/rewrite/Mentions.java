@@ -49,24 +49,15 @@ final class Mentions {
     everything = true;
   }
 
-  /** Whether a name is used in a way that could mean a column of a subquery. */
-  private boolean hasLoose(String name) {
-    return everything || columns.contains("\0" + dialect.columnKey(name));
-  }
-
   BitSet of(FromItem item) {
     SourceTable table = Objects.requireNonNull(item.table());
     String qualifier = dialect.columnKey(Objects.requireNonNull(item.exposedName()).value());
-    BitSet fields = table.visible();
-    if (!everything && !wholeRows.contains(qualifier)) {
-      table.visible().stream()
-          .forEach(
-              field -> {
-                String name = table.fields().get(field).name();
-                fields.set(
-                    field,
-                    hasLoose(name) || columns.contains(qualifier + "\0" + dialect.columnKey(name)));
-              });
+    BitSet fields = everything || wholeRows.contains(qualifier) ? table.visible() : new BitSet();
+    for (int field : table.columns().stream().toArray()) {
+      String name = "\0" + dialect.columnKey(table.fields().get(field).name());
+      if (columns.contains(name) || columns.contains(qualifier + name)) {
+        fields.set(field);
+      }
     }
     return fields;
   }

@@ -63,6 +63,7 @@ public final class RewritePlan implements Plan {
         KeyGrouping.keep(planning, item, needed, wholeRows.isUsed(item), alias, edits);
       }
     }
+    edits.qualifyTables();
     plainSql = new Sql().add(edits.apply());
     boolean escapes = plainSql.tokens().stream().anyMatch(token -> token.is("{"));
     preparedSql = escapes ? new Sql().add(edits.apply(true)) : plainSql;

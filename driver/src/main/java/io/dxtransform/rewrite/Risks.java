@@ -246,7 +246,7 @@ final class Risks {
             || (inner
                 && (block.isPositional() || uses.renames() || block.role() == Block.Role.NESTED));
     if (renamed && (any || !strict)) {
-      return table.visible();
+      return table.columns();
     }
     BitSet fields = risky.of(item);
     converted.of(item).stream()

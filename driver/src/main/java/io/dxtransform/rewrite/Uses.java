@@ -2,15 +2,18 @@ package io.dxtransform.rewrite;
 
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.plan.Planning;
+import io.dxtransform.source.SourceTable;
 import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.ColumnNames;
 import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.syntax.SelectItem;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -167,12 +170,23 @@ final class Uses {
                             .qualifies(Objects.requireNonNull(output.name()), item)));
   }
 
-  BitSet needed(FromItem item) {
+  BitSet needed(FromItem item) throws SQLException {
+    SourceTable table = Objects.requireNonNull(item.table());
     Block block = item.block();
     boolean starCounts =
         demandsStar(block) || (!block.isTested() && (starsOfSubqueriesCount || renames));
+    BitSet named = mentions.of(item);
+    if (named.intersects(table.relation().invisible())
+        && ((starCovers(item) && !block.isTested())
+            || block.hasNaturalJoins()
+            || !item.aliasColumns().isEmpty())) {
+      throw SqlState.refusal(
+          "a star together with an invisible column of " + table.name(),
+          "the subquery that takes the table's place cannot hide a column from a star",
+          "List the columns");
+    }
     return !item.aliasColumns().isEmpty() || (starCounts && starCovers(item))
-        ? Objects.requireNonNull(item.table()).visible()
-        : mentions.of(item);
+        ? table.visible()
+        : named;
   }
 }

@@ -4,7 +4,6 @@ import io.dxtransform.calcite.Federation;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.Ledger;
 import io.dxtransform.plan.Outcome;
-import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Rows;
@@ -84,13 +83,14 @@ public final class FederatedSession implements Session {
   }
 
   @Override
-  public Plan plan(Text text, Request request) throws SQLException {
-    return CalcitePlan.of(federation, text.sql);
+  public <T extends @Nullable Object> T inspect(Text text, Request request, Question<T> question)
+      throws SQLException {
+    return question.ask(CalcitePlan.of(federation, text.sql));
   }
 
   @Override
   public Outcome execute(Text text, Request request) throws SQLException {
-    return plan(text, request).execute(request);
+    return CalcitePlan.of(federation, text.sql).execute(request);
   }
 
   @Override

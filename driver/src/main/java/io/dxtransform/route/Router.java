@@ -1,6 +1,5 @@
 package io.dxtransform.route;
 
-import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.guard.Cleared;
 import io.dxtransform.guard.Command;
@@ -8,6 +7,7 @@ import io.dxtransform.guard.Guard;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
+import io.dxtransform.plan.CatalogCheck;
 import io.dxtransform.plan.Parameters;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
@@ -29,15 +29,23 @@ final class Router {
     final Plan plan;
     final List<Command> commands;
     final int parameters;
+    final CatalogCheck check;
+
+    /** Whether it only reads, so that it can run again if its result has to be thrown away. */
+    final boolean reads;
 
     /** Whether it serves every statement of the same shape, for as long as the catalog holds. */
     final boolean reusable;
 
-    Routed(Plan plan, List<Command> commands, int parameters, boolean reusable) {
+    Routed(
+        Plan plan, List<Command> commands, int parameters, boolean reusable, CatalogCheck check) {
       this.plan = plan;
       this.commands = commands;
       this.parameters = parameters;
-      this.reusable = reusable && commands.stream().allMatch(command -> command == Command.QUERY);
+      this.check = check;
+      this.reads =
+          !commands.isEmpty() && commands.stream().allMatch(command -> command == Command.QUERY);
+      this.reusable = reusable && reads;
     }
   }
 
@@ -54,22 +62,35 @@ final class Router {
   }
 
   /** Null if only Calcite can answer, because the source has no dialect of ours. */
-  @Nullable Routed route(List<Token> all, Parameters parameters) throws SQLException {
+  @Nullable Routed route(List<Token> typed, Parameters parameters, CatalogCheck check)
+      throws SQLException {
+    List<Token> all = new ArrayList<>(typed.size());
+    typed.forEach(token -> all.add(token.withOrigin(all.size() + 1)));
     Tokens tokens = new Tokens(all);
     int count = (int) all.stream().filter(token -> token.type() == Token.Type.PARAMETER).count();
     if (source.dialect().has(Trait.MYSQL_TOKENS) && Explained.describesTable(tokens)) {
-      return new Routed(new PassPlan(all), Collections.singletonList(Command.SHOW), count, false);
+      return new Routed(
+          new PassPlan(all), Collections.singletonList(Command.SHOW), count, false, check);
     }
     int start = Explained.start(tokens);
     Cleared cleared =
-        guard.clear(start == 0 ? tokens : new Tokens(tokens.slice(start, all.size())));
+        guard.clear(
+            start == 0 ? tokens : new Tokens(tokens.slice(start, all.size())),
+            parameters.typeNames());
     List<Command> commands = cleared.commands();
     if (!cleared.reaches()) {
       List<Token> sent = new ArrayList<>(all.subList(0, start));
       sent.addAll(cleared.outline().tokens().slice(cleared.outline().tokens().all()));
-      return new Routed(new PassPlan(sent), commands, count, !cleared.quotesLiterals());
+      return new Routed(new PassPlan(sent), commands, count, !cleared.quotesLiterals(), check);
     }
-    Planning planning = new Planning(source, cleared.outline(), parameters, pushdown, false, false);
+    Planning planning =
+        new Planning(
+            source,
+            cleared.outline(),
+            parameters,
+            pushdown && !cleared.overloadsOwnSql(),
+            cleared.runsUserCode(),
+            cleared.overloadsBuiltIns());
     Plan plan = StreamPlan.of(planning);
     boolean reusable = !cleared.quotesLiterals();
     if (plan == null && source.dialect().rewriting() != null) {
@@ -80,12 +101,13 @@ final class Router {
     }
     return plan == null
         ? null
-        : new Routed(start == 0 ? plan : new ExplainPlan(plan), commands, count, reusable);
+        : new Routed(start == 0 ? plan : new ExplainPlan(plan), commands, count, reusable, check);
   }
 
-  /** Whether a relation reaches a protected table. It throws if reading the relation is refused. */
-  boolean reaches(Name name) throws SQLException {
-    String sql = "SELECT * FROM " + source.dialect().quote(name);
-    return guard.clear(new Tokens(Lexer.read(sql, source.dialect(), false))).reaches();
+  /** Whether a query of ours reaches a protected table. It throws if the query is refused. */
+  boolean reaches(String sql) throws SQLException {
+    return guard
+        .clear(new Tokens(Lexer.read(sql, source.dialect(), false)), Collections.emptySet())
+        .reaches();
   }
 }

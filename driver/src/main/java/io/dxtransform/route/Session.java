@@ -22,10 +22,21 @@ public interface Session extends AutoCloseable {
     }
   }
 
-  /** A plan that holds now, for the request's parameters. */
-  Plan plan(Text text, Request request) throws SQLException;
+  /** A question to a plan that runs nothing. */
+  interface Question<T extends @Nullable Object> {
+    T ask(Plan plan) throws SQLException;
+  }
+
+  /** Asks a plan that holds now, for the request's parameters. */
+  <T extends @Nullable Object> T inspect(Text text, Request request, Question<T> question)
+      throws SQLException;
 
   Outcome execute(Text text, Request request) throws SQLException;
+
+  /** Whether a result must hold the session's lock as it moves or closes. */
+  default boolean locksResults() {
+    return false;
+  }
 
   Rules rules();
 

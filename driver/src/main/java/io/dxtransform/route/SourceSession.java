@@ -3,15 +3,18 @@ package io.dxtransform.route;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.chain.Ledger;
 import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.guard.Command;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Shape;
+import io.dxtransform.plan.CatalogCheck;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Request;
 import io.dxtransform.rewrite.Sweeper;
 import io.dxtransform.rules.Rules;
+import io.dxtransform.source.CatalogCache;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -26,8 +29,11 @@ public final class SourceSession implements Session {
   private static final int MOST_PLANS = 256;
   private static final int LONGEST_KEPT = 20_000;
 
-  /** What databases say of a column or table that is not, or no longer, as our catalog has it. */
-  private static final Pattern STALE = Pattern.compile("42703|42P01|42S22|42S02|42122");
+  /** How often a statement is planned before the catalog counts as too restless to read. */
+  private static final int ATTEMPTS = 3;
+
+  /** Classes of SQLStates whose errors quote no row: of connections, text, state and limits. */
+  private static final Pattern WITHOUT_ROWS = Pattern.compile("(08|0A|25|40|42|53|55|57)...");
 
   private final Source source;
   private final Ledger ledger;
@@ -57,14 +63,32 @@ public final class SourceSession implements Session {
   }
 
   @Override
-  public synchronized Plan plan(Text text, Request request) throws SQLException {
-    Plan plan = routed(text, request).plan;
-    diagnostics.planned(plan);
-    return plan;
+  public boolean locksResults() {
+    return source.dialect().has(Trait.EXCLUSIVE_STREAMS);
   }
 
-  private Router.Routed routed(Text text, Request request) throws SQLException {
-    long now = source.generation();
+  @Override
+  public synchronized <T extends @Nullable Object> T inspect(
+      Text text, Request request, Question<T> question) throws SQLException {
+    long start = System.nanoTime();
+    for (int attempt = 1; ; attempt++) {
+      try {
+        Router.Routed routed = routed(text, request, start);
+        routed.check.require(start);
+        diagnostics.planned(routed.plan);
+        return question.ask(routed.plan);
+      } catch (CatalogCheck.Stale e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+      } catch (SQLException e) {
+        throw located(e, text, request);
+      }
+    }
+  }
+
+  private Router.Routed routed(Text text, Request request, long start) throws SQLException {
+    long now = source.cache().generation();
     if (now != generation) {
       plans.clear();
       generation = now;
@@ -76,10 +100,11 @@ public final class SourceSession implements Session {
     }
     Router.Routed routed;
     try {
-      routed = route(text.sql, signature, request);
+      routed = cachedOrNew(text.sql, signature, request, start);
     } catch (SQLException e) {
       // Calcite reads text that we cannot, and refuses by itself what it must.
       if (source.dialect().rewriting() != null
+          || e instanceof CatalogCheck.Stale
           || SqlState.LIMIT_EXCEEDED.code().equals(e.getSQLState())) {
         throw e;
       }
@@ -87,31 +112,49 @@ public final class SourceSession implements Session {
     }
     if (routed == null) {
       federation = federation == null ? Federation.over(source) : federation;
-      return new Router.Routed(
-          CalcitePlan.of(federation, text.sql), Collections.emptyList(), Integer.MAX_VALUE, false);
+      Plan plan = CalcitePlan.of(federation, text.sql);
+      // Calcite's plans check the catalog themselves.
+      return new Router.Routed(plan, Collections.emptyList(), Integer.MAX_VALUE, false, newCheck());
     }
     text.planned = routed.reusable && request.prepared() ? new Kept(routed, now, signature) : null;
     return routed;
   }
 
-  private Router.@Nullable Routed route(String sql, String signature, Request request)
-      throws SQLException {
+  private CatalogCheck newCheck() {
+    return new CatalogCheck(source, source.cache().track());
+  }
+
+  private Router.@Nullable Routed cachedOrNew(
+      String sql, String signature, Request request, long start) throws SQLException {
     Shape shape = request.prepared() ? null : new Shape(Lexer.read(sql, source.dialect(), false));
     String key = shape == null ? "\0" + signature + " " + sql : shape.key();
     if (shape != null) {
       request.setLiterals(shape.literals());
     }
     Router.Routed routed = plans.get(key);
-    if (routed == null) {
+    if (routed != null) {
+      return routed;
+    }
+    CatalogCheck check = newCheck();
+    try {
       routed =
           router.route(
               shape == null ? Lexer.read(sql, source.dialect(), true) : shape.tokens(),
-              request.parameters());
-      if (routed != null && routed.reusable && key.length() <= LONGEST_KEPT) {
-        plans.put(key, routed);
-        if (plans.size() > MOST_PLANS) {
-          plans.remove(plans.keySet().iterator().next());
-        }
+              request.parameters(),
+              check);
+    } catch (SQLException e) {
+      // A refusal that rests on an old answer is as wrong as a result that does.
+      if (!hasFailedTransaction(e)) {
+        check.require(start);
+      }
+      throw e;
+    } finally {
+      source.cache().track();
+    }
+    if (routed != null && routed.reusable && key.length() <= LONGEST_KEPT) {
+      plans.put(key, routed);
+      if (plans.size() > MOST_PLANS) {
+        plans.remove(plans.keySet().iterator().next());
       }
     }
     return routed;
@@ -119,30 +162,85 @@ public final class SourceSession implements Session {
 
   @Override
   public synchronized Outcome execute(Text text, Request request) throws SQLException {
-    try {
-      return run(text, request);
-    } catch (SQLException e) {
-      diagnostics.disturb();
-      boolean stale = STALE.matcher(String.valueOf(e.getSQLState())).matches();
-      if (stale || configured) {
-        source.forget();
+    long start = System.nanoTime();
+    for (int attempt = 1; ; attempt++) {
+      Router.Routed routed = null;
+      try {
+        Router.Routed planned = routed(text, request, start);
+        request.parameters().requireAtMost(planned.parameters);
+        if (planned.reads && planned.check.canFollow()) {
+          planned.check.requireIfDoubtful(start);
+          request.setCheck(planned.check);
+        } else {
+          planned.check.require(start);
+        }
+        routed = planned;
+        return run(text, planned, request);
+      } catch (SQLException e) {
+        diagnostics.disturb();
+        boolean stale =
+            e instanceof CatalogCheck.Stale || (routed != null && hasGoneStale(routed, e));
+        if (configured) {
+          source.forget();
+        }
+        if (!stale) {
+          throw located(e, text, request);
+        } else if (attempt == ATTEMPTS
+            || hasFailedTransaction(e)
+            || (routed != null && !routed.reads)) {
+          // The error may quote a row of whatever the plan's names have come to mean.
+          throw new CatalogCheck.Stale();
+        }
+        request.requireRunning();
+        request.begin(ledger.begin());
+      } finally {
+        request.setCheck(null);
       }
-      boolean aborted =
-          source.dialect().streamsOnlyInTransaction()
-              && (source.transactions().begunByText()
-                  || (stale && !source.connection().getAutoCommit()));
-      if (!stale || aborted || !request.readsProtected()) {
-        throw e;
-      }
-      request.begin(ledger.begin());
-      return run(text, request);
     }
   }
 
-  private Outcome run(Text text, Request request) throws SQLException {
-    Router.Routed routed = routed(text, request);
-    request.parameters().requireAtMost(routed.parameters);
-    if (routed.reusable) {
+  /** Whether a statement that failed ran on a catalog that its plan was not made for. */
+  private boolean hasGoneStale(Router.Routed routed, SQLException failure) throws SQLException {
+    String state = String.valueOf(failure.getSQLState());
+    boolean harmless = WITHOUT_ROWS.matcher(state).matches();
+    if (source.connection().isClosed()
+        || (harmless && (hasFailedTransaction(failure) || !state.matches("(0A|42)...")))) {
+      return false;
+    }
+    // A setting empties the cache whether it failed or not.
+    return (routed.reads || routed.commands.contains(Command.WRITE)) && !routed.check.holdsNow();
+  }
+
+  /** PostgreSQL runs nothing more in a transaction after an error of its own. */
+  private boolean hasFailedTransaction(SQLException failure) throws SQLException {
+    boolean ours =
+        failure instanceof CatalogCheck.Stale
+            || failure.getClass().getName().startsWith("java.sql.");
+    return !ours
+        && source.dialect().streamsOnlyInTransaction()
+        && (source.connection().isClosed() || source.inTransaction());
+  }
+
+  /** Makes an error's position point into the user's text. */
+  private SQLException located(SQLException error, Text text, Request request) {
+    return source
+        .dialect()
+        .relocate(
+            error,
+            position -> {
+              try {
+                return request
+                    .wire()
+                    .positionIn(
+                        Lexer.read(text.sql, source.dialect(), request.prepared()), position);
+              } catch (SQLException e) {
+                return 0;
+              }
+            });
+  }
+
+  private Outcome run(Text text, Router.Routed routed, Request request) throws SQLException {
+    if (routed.reads) {
       return diagnostics.execute(text.sql, routed, request);
     }
     Outcome outcome = run(routed.commands, () -> diagnostics.execute(text.sql, routed, request));
@@ -180,9 +278,27 @@ public final class SourceSession implements Session {
   }
 
   /** Whether a relation reaches a protected table. It throws if reading the relation is refused. */
-  public synchronized boolean reaches(Name name) throws SQLException {
-    source.generation();
-    return router.reaches(name);
+  public boolean reaches(Name name) throws SQLException {
+    return reaches("SELECT * FROM " + source.dialect().quote(name));
+  }
+
+  /** Throws the refusal that a call of a function would get. */
+  public void requireCallable(Name function) throws SQLException {
+    reaches("SELECT " + source.dialect().quote(function) + "()");
+  }
+
+  private synchronized boolean reaches(String sql) throws SQLException {
+    long start = System.nanoTime();
+    CatalogCache.Dependencies dependencies = source.cache().track();
+    try {
+      boolean reaches = router.reaches(sql);
+      return dependencies.holdSince(start) ? reaches : router.reaches(sql);
+    } catch (SQLException e) {
+      if (hasFailedTransaction(e) || dependencies.holdSince(start)) {
+        throw e;
+      }
+      return router.reaches(sql);
+    }
   }
 
   @Override

@@ -72,6 +72,28 @@ public final class Edits {
     replace(span, read(sql));
   }
 
+  /** Gives each table that has not been replaced the schema in which we found it. */
+  public void qualifyTables() throws SQLException {
+    for (FromItem item :
+        dialect.has(Trait.SEARCH_PATH) ? outline.items() : Collections.<FromItem>emptyList()) {
+      DottedName name = item.name();
+      SourceTable table = item.table();
+      // A synonym keeps its name, since columns may be qualified by it.
+      if (name != null
+          && table != null
+          && name.qualifier() == null
+          && !aliases.containsKey(item)
+          && dialect
+              .columnKey(name.last().value())
+              .equals(dialect.columnKey(table.name().name()))) {
+        List<Token> qualified = new ArrayList<>(read(dialect.quote(table.name().schema()) + "."));
+        qualified.set(0, qualified.get(0).withOrigin(name.last().origin()));
+        qualified.add(name.last().withLead(""));
+        replace(name.span(), qualified);
+      }
+    }
+  }
+
   /** Adds SQL before the token at an index. */
   public void insert(int at, String sql) throws SQLException {
     insertions.computeIfAbsent(at, key -> new ArrayList<>()).addAll(read(sql));

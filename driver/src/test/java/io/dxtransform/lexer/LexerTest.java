@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dxtransform.dialect.Dialect;
-import io.dxtransform.dialect.postgres.PostgresDialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LexerTest {
-  private static final Dialect POSTGRES = new PostgresDialect(null);
+  private static final Dialect POSTGRES = new OfflinePostgres();
 
   private static List<String> values(String sql) throws SQLException {
     return Lexer.read(sql, POSTGRES, true).stream().map(Token::value).toList();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dxtransform.dialect.Dialect;
-import io.dxtransform.dialect.postgres.PostgresDialect;
 import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.OfflinePostgres;
 import io.dxtransform.lexer.Tokens;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OutlineTest {
-  private static final Dialect POSTGRES = new PostgresDialect(null);
+  private static final Dialect POSTGRES = new OfflinePostgres();
 
   private static String tables(String sql) throws SQLException {
     return Outline.of(new Tokens(Lexer.read(sql, POSTGRES, false)), POSTGRES).items().stream()

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -69,7 +70,14 @@ final class Entry implements TableRule {
   void bind(Table matched, Layout layout, ChainBuilder chain) {
     List<Integer> order = columns.apply(layout);
     layout.setOrder(order == null ? naturalOrder(matched, layout) : order);
+    Map<String, String> indexesBefore = layout.indexed();
     steps.addTo(chain);
+    if (order == null && layout.table().isPartial() && !layout.indexed().equals(indexesBefore)) {
+      throw place.error(
+          "this login cannot see all the columns of "
+              + layout.table()
+              + ", so an index could fall on the wrong one. Name each step's column, or list the entry's \"columns\"");
+    }
   }
 
   private List<Integer> naturalOrder(Table matched, Layout layout) {

@@ -13,6 +13,7 @@ public final class Table {
   private final List<Field> fields;
   private final List<Integer> primaryKey;
   private boolean textHoldsNul = true;
+  private boolean partial;
 
   /** The schema is empty where the source has none; the key lists positions in the fields. */
   public Table(String schema, String name, List<Field> fields, List<Integer> primaryKey) {
@@ -26,7 +27,21 @@ public final class Table {
   public Table withoutNul() {
     Table table = new Table(schema, name, fields, primaryKey);
     table.textHoldsNul = false;
+    table.partial = partial;
     return table;
+  }
+
+  /** The same fields as only some of a table's, among which the key may not be whole. */
+  public Table partial() {
+    Table table = new Table(schema, name, fields, Collections.emptyList());
+    table.textHoldsNul = textHoldsNul;
+    table.partial = true;
+    return table;
+  }
+
+  /** Whether the table has more columns than the login can see, so that none has a known index. */
+  public boolean isPartial() {
+    return partial;
   }
 
   public boolean textHoldsNul() {

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,9 +54,13 @@ public final class Namespace {
     return sites.keySet().stream().filter(s -> s.equalsIgnoreCase(name)).findFirst().orElse(null);
   }
 
-  /** A value that changes whenever what was learned from a catalog may have become untrue. */
-  public long generation() {
-    return sites.values().stream().mapToLong(site -> site.source().generation()).sum();
+  /** Checks what was learned from the catalogs, and gives a value that changes if any is untrue. */
+  public long generation() throws SQLException {
+    long sum = 0;
+    for (Site site : new HashSet<>(sites.values())) {
+      sum += site.source().cache().refresh();
+    }
+    return sum;
   }
 
   public Set<String> tables(String schema) throws SQLException {

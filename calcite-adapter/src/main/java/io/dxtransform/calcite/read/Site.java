@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A source, with the connections on which its tables are scanned. */
@@ -25,6 +26,9 @@ public final class Site implements AutoCloseable {
   private static final int COUNTED_ROWS = 20_000;
   private static final int IDLE_CONNECTIONS = 2;
 
+  /** How long a list of names serves. A query that misses a name has it read again at once. */
+  private static final long NAMES_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final Source source;
   private final Map<String, String> aliases;
   private final Deque<Source> idle = new ArrayDeque<>();
@@ -32,6 +36,7 @@ public final class Site implements AutoCloseable {
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).executor(Runnable::run).build();
   private List<Name> names = Collections.emptyList();
   private long namesGeneration = -1;
+  private long namesExpiry;
   private boolean closed;
 
   /** The aliases are those that the source was made with. */
@@ -45,8 +50,9 @@ public final class Site implements AutoCloseable {
   }
 
   synchronized List<Name> names() throws SQLException {
-    long generation = source.generation();
-    if (generation != namesGeneration) {
+    long generation = source.cache().generation();
+    if (generation != namesGeneration || System.nanoTime() - namesExpiry > 0) {
+      namesExpiry = System.nanoTime() + NAMES_NANOS;
       names = source.dialect().catalog().names();
       namesGeneration = generation;
     }
@@ -107,7 +113,7 @@ public final class Site implements AutoCloseable {
         return;
       }
     }
-    twin.connection().close();
+    twin.close();
   }
 
   /** Closes the connections that scans opened, and leaves the source's own. */
@@ -116,7 +122,7 @@ public final class Site implements AutoCloseable {
     closed = true;
     Source twin = idle.poll();
     if (twin != null) {
-      try (Connection unused = twin.connection()) {
+      try (Source unused = twin) {
         close();
       }
     }

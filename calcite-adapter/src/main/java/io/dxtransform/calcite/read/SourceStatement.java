@@ -5,6 +5,7 @@ import io.dxtransform.calcite.run.Context;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.RowWidth;
@@ -75,6 +76,15 @@ final class SourceStatement implements Context.Fetch {
       kept = scan.open(prepare(sql, parameters).executeQuery(), context.execution());
     }
     rows = kept;
+    if (expansion == null
+        && source.dialect().commitProbe() != null
+        && !site.source().cache().isCurrent(dataset.table())) {
+      // The scan may have waited for the very DDL that changed its table.
+      throw SqlState.refusal(
+          "to read " + dataset.table().name(),
+          "it changed while the statement ran",
+          "Run it again");
+    }
     failed = false;
     return kept;
   }
@@ -144,7 +154,7 @@ final class SourceStatement implements Context.Fetch {
       LOG.log(Level.FINE, "A scan's connection is dropped", e);
     }
     source.connection().abort(Runnable::run);
-    try {
+    try (Source unused = source) {
       closeStatement();
     } catch (SQLException e) {
       LOG.log(Level.FINEST, "The statement went with its connection", e);

@@ -3,16 +3,23 @@ package io.dxtransform.dialect.generic;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Reference;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.dialect.Routine;
+import io.dxtransform.dialect.Versioned;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.Table;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Trusts base tables and the functions of standard SQL, and nothing else. */
@@ -35,35 +43,60 @@ final class GenericCatalog extends JdbcCatalog {
               + "|union|intersect|except|values|char|varchar|decimal|numeric",
           Pattern.CASE_INSENSITIVE);
 
+  /** The position of IS_GENERATEDCOLUMN in getColumns. IS_AUTOINCREMENT comes before it. */
+  private static final int IS_GENERATED = 24;
+
   GenericCatalog(Dialect dialect) {
     super(dialect);
   }
 
-  private Map<Name, String> listed() throws SQLException {
+  /** The relations whose names match a LIKE pattern, with their types. */
+  private Map<Name, String> listed(String pattern) throws SQLException {
     Map<Name, String> types = new LinkedHashMap<>();
-    try (ResultSet rows =
-        connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
+    DatabaseMetaData meta = connection.getMetaData();
+    try (ResultSet rows = meta.getTables(connection.getCatalog(), null, pattern, null)) {
       while (rows.next()) {
         String schema = Objects.toString(rows.getString("TABLE_SCHEM"), "");
         Name name = new Name(schema, rows.getString("TABLE_NAME"));
         types.put(name, String.valueOf(rows.getString("TABLE_TYPE")).toLowerCase(Locale.ROOT));
       }
     }
+    if (meta.getDatabaseProductName().equals("SQLite")) {
+      // Its driver lists both as tables. An FTS5 table, for one, shows or indexes another's text.
+      queries.list(
+          "SELECT name, type FROM pragma_table_list WHERE type IN ('virtual', 'shadow')",
+          row ->
+              types.replace(new Name("", row.getString(1)), "table", row.getString(2) + " table"));
+    }
     return types;
+  }
+
+  /** Nothing says that another database's tables stay what they are. */
+  @Override
+  protected Duration trustInTables() {
+    return Duration.ZERO;
   }
 
   @Override
   public List<Name> names() throws SQLException {
-    Map<Name, String> types = listed();
+    Map<Name, String> types = listed("%");
     types.values().removeIf(type -> type.contains("system") || type.contains("index"));
     return new ArrayList<>(types.keySet());
   }
 
   @Override
-  public @Nullable Relation find(List<String> parts) throws SQLException {
+  protected @Nullable Relation load(List<String> parts) throws SQLException {
     String table = parts.get(parts.size() - 1);
     String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : null;
-    Map<Name, String> types = listed();
+    Map<Name, String> types = new LinkedHashMap<>();
+    for (String spelling :
+        new HashSet<>(
+            Arrays.asList(table, table.toUpperCase(Locale.ROOT), table.toLowerCase(Locale.ROOT)))) {
+      types.putAll(listed(spelling));
+    }
+    if (types.keySet().stream().noneMatch(name -> name.name().equalsIgnoreCase(table))) {
+      types = listed("%");
+    }
     List<Name> found = new ArrayList<>(types.keySet());
     found.removeIf(
         name ->
@@ -80,7 +113,7 @@ final class GenericCatalog extends JdbcCatalog {
 
   @Override
   public List<Relation> describe(List<Name> names) throws SQLException {
-    Map<Name, String> types = listed();
+    Map<Name, String> types = listed("%");
     List<Relation> relations = new ArrayList<>();
     for (Name name : names) {
       String type = types.get(name);
@@ -104,28 +137,59 @@ final class GenericCatalog extends JdbcCatalog {
       }
     }
     if (type.equals("table") || type.equals("base table")) {
-      return new Relation(tableOf(name, fields));
+      return withGenerated(new Relation(tableOf(name, fields)));
     }
     return new Relation(new Table(name.schema(), name.name(), fields, Collections.emptyList()))
         .is(
-            Relation.Nature.OPAQUE,
+            type.contains("view") ? Relation.Nature.OPAQUE_VIEW : Relation.Nature.OPAQUE,
             "a " + type + " of a database that the driver has no dialect for");
   }
 
-  @Override
-  public List<Routine> untrusted(@Nullable Set<String> names) {
-    List<Routine> found = new ArrayList<>();
-    for (String name : names == null ? Collections.<String>emptySet() : names) {
-      if (!STANDARD.matcher(name).matches()) {
-        found.add(new Routine(Routine.Use.CALL, new Name("", name), true, "not standard SQL"));
+  /** JDBC says which columns are generated, but not from what. */
+  private Relation withGenerated(Relation relation) throws SQLException {
+    Table table = relation.table();
+    List<String> names = table.fields().stream().map(Field::name).collect(Collectors.toList());
+    try (ResultSet rows =
+        connection.getMetaData().getColumns(null, schemaOf(relation.name()), table.name(), "%")) {
+      while (rows.getMetaData().getColumnCount() >= IS_GENERATED && rows.next()) {
+        int field =
+            rows.getString("TABLE_NAME").equals(table.name())
+                ? names.indexOf(rows.getString("COLUMN_NAME"))
+                : -1;
+        if (field >= 0
+            && !"YES".equals(rows.getString(IS_GENERATED - 1))
+            && "YES".equals(rows.getString(IS_GENERATED))) {
+          relation.generated().put(field, "");
+        }
       }
+    }
+    return relation;
+  }
+
+  @Override
+  public Map<Reference, Versioned<List<Routine>>> routines(Set<Reference> references) {
+    Map<Reference, Versioned<List<Routine>>> found = new HashMap<>();
+    for (Reference call : references) {
+      Name name = call.name();
+      found.put(
+          call,
+          fixed(
+              name.schema().isEmpty() && STANDARD.matcher(name.name()).matches()
+                  ? Collections.emptyList()
+                  : Collections.singletonList(
+                      new Routine(name, Routine.Form.OPAQUE, "not standard SQL"))));
     }
     return found;
   }
 
+  @Override
+  public List<Name> functions() {
+    return Collections.emptyList();
+  }
+
   /** JDBC does not list triggers. */
   @Override
-  public boolean runsCodeOnWrite(Name name) {
+  public boolean mayRunTriggers(Name name) {
     return true;
   }
 }

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -79,5 +80,10 @@ public final class GenericDialect extends Dialect implements Settings {
       // JDBC makes this a hint, which some drivers take only in their URL.
       Logger.getLogger("io.dxtransform").log(Level.FINE, "The session stays writable", e);
     }
+  }
+
+  @Override
+  public String currentSchema() throws SQLException {
+    return Objects.toString(connection.getSchema(), "");
   }
 }

@@ -3,12 +3,16 @@ package io.dxtransform.dialect.h2;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.Reference;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.dialect.Routine;
+import io.dxtransform.dialect.Versioned;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,11 +29,22 @@ import org.jspecify.annotations.Nullable;
 /** Lets H2 resolve each name, synonyms included, and reads INFORMATION_SCHEMA for the rest. */
 final class H2Catalog extends JdbcCatalog {
   private static final String THIS_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
-  private static final Pattern BUILT_IN =
-      Pattern.compile(
-          "CSVREAD|CSVWRITE|FILE_READ|FILE_WRITE|LINK_SCHEMA|ESTIMATED_ENVELOPE|NEXTVAL"
-              + "|ABORT_SESSION|CANCEL_SESSION|DB_OBJECT_SQL",
-          Pattern.CASE_INSENSITIVE);
+  private static final String TRIGGERS =
+      "SELECT TRIGGER_NAME FROM INFORMATION_SCHEMA.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?";
+  private static final String CHECKS =
+      " JOIN INFORMATION_SCHEMA.CHECK_CONSTRAINTS USING (CONSTRAINT_SCHEMA, CONSTRAINT_NAME)";
+
+  /** Each alias and aggregate, and each expression that a cast to a domain computes. */
+  private static final String USER_CODE =
+      "SELECT ROUTINE_SCHEMA, ROUTINE_NAME, NULL FROM INFORMATION_SCHEMA.ROUTINES"
+          + " UNION SELECT DOMAIN_SCHEMA, DOMAIN_NAME, CHECK_CLAUSE FROM INFORMATION_SCHEMA.DOMAIN_CONSTRAINTS"
+          + CHECKS
+          + " UNION SELECT DOMAIN_SCHEMA, DOMAIN_NAME, CONCAT_WS(', ', DOMAIN_DEFAULT, DOMAIN_ON_UPDATE,"
+          + " 'CAST(NULL AS ' || QUOTE_IDENT(PARENT_DOMAIN_NAME) || ')') FROM INFORMATION_SCHEMA.DOMAINS"
+          + " ORDER BY 1, 2, 3";
+
+  private static final Pattern SUBQUERY = Pattern.compile("\\b(SELECT|TABLE)\\b");
+  private static final int NO_SUCH_FUNCTION = 90022;
 
   H2Catalog(Dialect dialect) {
     super(dialect);
@@ -48,7 +63,7 @@ final class H2Catalog extends JdbcCatalog {
   }
 
   @Override
-  public @Nullable Relation find(List<String> parts) throws SQLException {
+  protected @Nullable Relation load(List<String> parts) throws SQLException {
     String written = parts.stream().map(dialect::quote).collect(Collectors.joining("."));
     PreparedStatement described;
     try {
@@ -62,47 +77,65 @@ final class H2Catalog extends JdbcCatalog {
         return null;
       }
       Name name = new Name(meta.getSchemaName(1), meta.getTableName(1));
-      Relation relation = new Relation(tableOf(name, fields(name, meta)));
-      if (isSystem(name.schema())) {
-        return name.name().matches("(?i)SESSIONS|QUERY_STATISTICS|SESSION_STATE")
-            ? relation.is(Relation.Nature.OPAQUE, "a system table that holds statements")
-            : relation.is(Relation.Nature.SYSTEM, "");
-      }
-      return classify(relation, name);
+      Relation relation = describe(name);
+      return isSystem(name.schema())
+          ? relation.asSystem(BuiltIns.allowsRelation(name.schema(), name.name()))
+          : classify(relation, name);
     }
   }
 
-  private List<Field> fields(Name name, ResultSetMetaData meta) throws SQLException {
-    Map<String, String> spellings = new HashMap<>();
-    queries.list(
-        "SELECT COLUMN_NAME, DATA_TYPE_SQL(TABLE_SCHEMA, TABLE_NAME, 'TABLE', DTD_IDENTIFIER)"
-            + " FROM INFORMATION_SCHEMA.COLUMNS"
-            + THIS_TABLE,
-        row -> spellings.putIfAbsent(row.getString(1), row.getString(2)) == null,
-        name.schema(),
-        name.name());
+  private Relation describe(Name name) throws SQLException {
+    List<ListedColumn> columns =
+        queries.list(
+            "SELECT COLUMN_NAME, DATA_TYPE_SQL(TABLE_SCHEMA, TABLE_NAME, 'TABLE', DTD_IDENTIFIER),"
+                + " DTD_IDENTIFIER, IS_VISIBLE, GENERATION_EXPRESSION FROM INFORMATION_SCHEMA.COLUMNS"
+                + THIS_TABLE
+                + " ORDER BY IS_VISIBLE DESC, ORDINAL_POSITION",
+            ListedColumn::new,
+            name.schema(),
+            name.name());
+    String list =
+        columns.stream()
+            .map(column -> dialect.quote(column.name))
+            .collect(Collectors.joining(", "));
     List<Field> fields = new ArrayList<>();
-    for (int i = 1; i <= meta.getColumnCount(); i++) {
-      String column = meta.getColumnName(i);
-      String spelling = Objects.toString(spellings.get(column), meta.getColumnTypeName(i));
-      FieldType type = typeOf(meta, i, spelling);
-      if (spelling.equals("UUID")) {
-        type = new FieldType(Kind.OTHER, type.jdbcType(), spelling, FieldType.UNLIMITED, 0, false);
-      } else if (spelling.startsWith("ENUM")) {
-        type =
-            type.withLabels(
-                queries.list(
-                    "SELECT VALUE_NAME FROM INFORMATION_SCHEMA.ENUM_VALUES WHERE OBJECT_SCHEMA = ? AND OBJECT_NAME = ? AND ENUM_IDENTIFIER = ?",
-                    row -> row.getString(1),
-                    name.schema(),
-                    name.name(),
-                    Integer.toString(i)));
-      } else if (spelling.matches("CHARACTER VARYING|VARCHAR_IGNORECASE|DECFLOAT.*")) {
-        type = new FieldType(type.kind(), type.jdbcType(), spelling, FieldType.UNLIMITED, 0, false);
+    try (PreparedStatement all =
+        connection.prepareStatement("SELECT " + list + " FROM " + dialect.quote(name))) {
+      for (ListedColumn column : columns) {
+        fields.add(field(name, column, all.getMetaData(), fields.size() + 1));
       }
-      fields.add(new Field(column, type, meta.isNullable(i) != ResultSetMetaData.columnNoNulls));
     }
-    return fields;
+    Relation relation = new Relation(tableOf(name, fields));
+    for (int i = 0; i < columns.size(); i++) {
+      relation.invisible().set(i, !columns.get(i).visible);
+      String expression = columns.get(i).expression;
+      if (expression != null) {
+        relation.generated().put(i, expression);
+      }
+    }
+    return relation;
+  }
+
+  private Field field(Name table, ListedColumn column, ResultSetMetaData meta, int position)
+      throws SQLException {
+    String spelling = Objects.toString(column.spelling, meta.getColumnTypeName(position));
+    FieldType type = typeOf(meta, position, spelling);
+    if (spelling.equals("UUID")) {
+      type = new FieldType(Kind.OTHER, type.jdbcType(), spelling, FieldType.UNLIMITED, 0, false);
+    } else if (spelling.startsWith("ENUM")) {
+      type =
+          type.withLabels(
+              queries.list(
+                  "SELECT VALUE_NAME FROM INFORMATION_SCHEMA.ENUM_VALUES WHERE OBJECT_SCHEMA = ? AND OBJECT_NAME = ? AND ENUM_IDENTIFIER = ?",
+                  row -> row.getString(1),
+                  table.schema(),
+                  table.name(),
+                  column.identifier));
+    } else if (spelling.matches("CHARACTER VARYING|VARCHAR_IGNORECASE|DECFLOAT.*")) {
+      type = new FieldType(type.kind(), type.jdbcType(), spelling, FieldType.UNLIMITED, 0, false);
+    }
+    return new Field(
+        column.name, type, meta.isNullable(position) != ResultSetMetaData.columnNoNulls);
   }
 
   private Relation classify(Relation relation, Name name) throws SQLException {
@@ -113,9 +146,15 @@ final class H2Catalog extends JdbcCatalog {
             name.name());
     // A materialized view is a plain table whose name ends so, and its definition is not listed.
     if (storage.endsWith(".MVTable") && !name.name().endsWith("$1")) {
-      return relation;
+      return queries
+              .text(TRIGGERS + " AND EVENT_MANIPULATION = 'SELECT'", name.schema(), name.name())
+              .isEmpty()
+          ? relation
+          : relation.is(Relation.Nature.OPAQUE, "a table that runs a trigger when it is read");
+    } else if (name.name().endsWith("$1")) {
+      return relation.is(Relation.Nature.OPAQUE_VIEW, "a materialized view");
     } else if (!storage.endsWith(".TableView")) {
-      return relation.is(Relation.Nature.OPAQUE, "a linked, materialized or custom table");
+      return relation.is(Relation.Nature.OPAQUE, "a linked or custom table");
     }
     String definition =
         queries.text(
@@ -123,35 +162,102 @@ final class H2Catalog extends JdbcCatalog {
             name.schema(),
             name.name());
     return definition.isEmpty()
-        ? relation.is(Relation.Nature.OPAQUE, "a view whose definition this session cannot read")
+        ? relation.is(
+            Relation.Nature.OPAQUE_VIEW, "a view whose definition this session cannot read")
         : relation.is(Relation.Nature.VIEW, definition);
   }
 
+  /** An alias can take the name of a built-in of another mode, so every call is looked up. */
   @Override
-  public List<Routine> untrusted(@Nullable Set<String> names) throws SQLException {
-    List<Routine> found = new ArrayList<>();
-    List<Name> aliases =
-        queries.names(
-            "SELECT DISTINCT ROUTINE_SCHEMA, ROUTINE_NAME FROM INFORMATION_SCHEMA.ROUTINES");
-    for (Name alias : aliases) {
-      if (names == null || names.stream().anyMatch(alias.name()::equalsIgnoreCase)) {
-        found.add(new Routine(Routine.Use.CALL, alias, true, "a Java function"));
+  public Map<Reference, Versioned<List<Routine>>> routines(Set<Reference> references)
+      throws SQLException {
+    Map<Reference, Versioned<List<Routine>>> found = new HashMap<>();
+    List<Routine> all =
+        references.isEmpty()
+            ? Collections.emptyList()
+            : queries.list(USER_CODE, H2Catalog::routine);
+    for (Reference reference : references) {
+      boolean call = reference.kind() == Reference.Kind.CALL;
+      List<Routine> meanings = new ArrayList<>(all);
+      meanings.removeIf(
+          routine ->
+              routine.isType() == call
+                  || !routine.name().name().equalsIgnoreCase(reference.name().name()));
+      if (call && meanings.isEmpty() && !BuiltIns.allowsFunction(reference.name().name())) {
+        meanings.add(unlisted(reference));
       }
-    }
-    for (String name : names == null ? Collections.<String>emptySet() : names) {
-      if (BUILT_IN.matcher(name).matches()) {
-        String nature = "a function that runs SQL text, writes, or reads files";
-        found.add(new Routine(Routine.Use.CALL, new Name("", name), true, nature));
-      }
+      found.put(reference, defined(meanings));
     }
     return found;
   }
 
+  private static Routine routine(ResultSet row) throws SQLException {
+    Name name = Queries.name(row);
+    String expressions = row.getString(3);
+    if (expressions == null) {
+      return new Routine(name, Routine.Form.OPAQUE, "a Java function");
+    }
+    return SUBQUERY.matcher(expressions).find()
+        ? new Routine(name, Routine.Form.OPAQUE, "a domain with a subquery").asType()
+        : new Routine(name, Routine.Form.DECLARATION, "").withSignature(expressions).asType();
+  }
+
+  private Routine unlisted(Reference call) {
+    Name name = new Name("", call.name().name());
+    if (BuiltIns.allowsFunctionWithWrites(name.name())) {
+      return new Routine(name, Routine.Form.WRITING, "");
+    }
+    try (PreparedStatement unused =
+        connection.prepareStatement("SELECT " + call.spelling() + ")")) {
+      return Routine.unlisted(name);
+    } catch (SQLException e) {
+      return e.getErrorCode() == NO_SUCH_FUNCTION
+          ? Routine.missing(name, e)
+          : Routine.unlisted(name);
+    }
+  }
+
   @Override
-  public boolean runsCodeOnWrite(Name name) throws SQLException {
-    String sql =
-        "SELECT TRIGGER_NAME FROM INFORMATION_SCHEMA.TRIGGERS"
-            + " WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?";
-    return !queries.text(sql, name.schema(), name.name()).isEmpty();
+  public List<Name> functions() throws SQLException {
+    return queries.names(
+        "SELECT DISTINCT ROUTINE_SCHEMA, ROUTINE_NAME FROM INFORMATION_SCHEMA.ROUTINES");
+  }
+
+  @Override
+  public boolean mayRunTriggers(Name name) throws SQLException {
+    return !queries.text(TRIGGERS, name.schema(), name.name()).isEmpty();
+  }
+
+  @Override
+  public List<String> writeExpressions(Name name) throws SQLException {
+    return queries.list(
+        "SELECT CONCAT_WS(', ', '0', COLUMN_DEFAULT, COLUMN_ON_UPDATE, GENERATION_EXPRESSION,"
+            + " 'CAST(NULL AS ' || QUOTE_IDENT(DOMAIN_NAME) || ')') FROM INFORMATION_SCHEMA.COLUMNS"
+            + THIS_TABLE
+            + " UNION SELECT CHECK_CLAUSE FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS"
+            + CHECKS
+            + THIS_TABLE,
+        row -> row.getString(1),
+        name.schema(),
+        name.name(),
+        name.schema(),
+        name.name());
+  }
+
+  /** A row of COLUMNS. */
+  private static final class ListedColumn {
+    final String name;
+    final @Nullable String spelling;
+    final String identifier;
+    final boolean visible;
+    final @Nullable String expression;
+
+    ListedColumn(ResultSet row) throws SQLException {
+      name = row.getString(1);
+      spelling = row.getString(2);
+      identifier = row.getString(3);
+      visible = row.getBoolean(4);
+      expression = row.getString(5);
+    }
   }
 }

@@ -38,6 +38,8 @@ public final class H2Dialect extends Dialect {
             Trait.MINUS,
             Trait.UNSCOPED_CTES,
             Trait.PRINTED_LABELS,
+            Trait.DOMAINS,
+            Trait.SEARCH_PATH,
             Trait.LIMIT));
     DatabaseMetaData meta = connection.getMetaData();
     upper = meta.storesUpperCaseIdentifiers();

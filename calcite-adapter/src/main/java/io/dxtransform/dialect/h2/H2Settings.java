@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An H2 session. */
 final class H2Settings implements Settings {
+  private final Queries queries;
   private final boolean brackets;
 
   H2Settings(Queries queries) throws SQLException {
+    this.queries = queries;
     brackets =
         queries
             .text(
@@ -24,5 +26,10 @@ final class H2Settings implements Settings {
   @Override
   public @Nullable String unreadable(String sql) {
     return brackets && sql.indexOf('[') >= 0 ? "square brackets quote names in this mode" : null;
+  }
+
+  @Override
+  public String currentSchema() throws SQLException {
+    return queries.text("SELECT CURRENT_SCHEMA");
   }
 }

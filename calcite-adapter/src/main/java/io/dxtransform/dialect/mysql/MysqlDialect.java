@@ -1,6 +1,7 @@
 package io.dxtransform.dialect.mysql;
 
 import io.dxtransform.dialect.Catalog;
+import io.dxtransform.dialect.Connections;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SessionCommands;
@@ -8,7 +9,6 @@ import io.dxtransform.dialect.Settings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.dialect.ValueCodec;
 import io.dxtransform.table.FieldType;
-import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.sql.SQLException;
@@ -20,17 +20,20 @@ import java.util.Set;
 /** MySQL and MariaDB, through Connector/J or MariaDB's driver. */
 public final class MysqlDialect extends Dialect {
   private final ValueCodec values;
-  private final Catalog catalog = new MysqlCatalog(this);
-  private final Settings settings;
+  private final Catalog catalog;
+  private final MysqlSettings settings;
   private final Rewriting rewriting;
   private final boolean connectorJ;
 
-  public MysqlDialect(Connection connection) throws SQLException {
-    super(connection, traitsOf(connection.getMetaData()));
+  public MysqlDialect(Connections connections) throws SQLException {
+    super(connections.session(), traitsOf(connections.session().getMetaData()));
+    boolean mariaDb = isMariaDb(connection.getMetaData());
     connectorJ = !connection.getMetaData().getDriverName().contains("MariaDB");
     values = new MysqlValues(connection, connectorJ);
-    settings = new MysqlSettings(queries, connectorJ);
-    rewriting = new MysqlRewriting(this, connection, isMariaDb(connection.getMetaData()));
+    boolean roles = mariaDb || connection.getMetaData().getDatabaseMajorVersion() >= 8;
+    settings = new MysqlSettings(queries, connectorJ, mariaDb, roles);
+    catalog = new MysqlCatalog(this, new SideSession(connections, settings, mariaDb), mariaDb);
+    rewriting = new MysqlRewriting(this, connection, mariaDb);
   }
 
   private static boolean isMariaDb(DatabaseMetaData meta) throws SQLException {
@@ -45,6 +48,8 @@ public final class MysqlDialect extends Dialect {
             Trait.DIAGNOSTICS,
             Trait.TYPED_LABELS,
             Trait.KEY_GROUPING,
+            Trait.DEFINER_IS_CURRENT_USER,
+            Trait.EXCLUSIVE_STREAMS,
             Trait.LIMIT);
     if (isMariaDb(meta)) {
       traits.add(Trait.FORWARD_CTES);

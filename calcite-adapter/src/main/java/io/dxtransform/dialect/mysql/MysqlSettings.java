@@ -3,6 +3,9 @@ package io.dxtransform.dialect.mysql;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Settings;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +15,28 @@ final class MysqlSettings implements Settings {
   private static final Pattern FOREIGN_MODE =
       Pattern.compile("\\b(ORACLE|MSSQL|EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH)\\b");
 
+  /** These read the same in every mode, and our query for the mode would change their answers. */
+  private static final Pattern DIAGNOSTICS =
+      Pattern.compile(
+          "\\s*(show\\s+(count\\(\\*\\)\\s+)?(warnings|errors)|select\\s+(found_rows|row_count)\\(\\))[\\s;]*",
+          Pattern.CASE_INSENSITIVE);
+
   private final Queries queries;
-  private @Nullable String mode;
+  private final String stateQuery;
+  private @Nullable List<String> state;
 
   /** Connector/J quotes parameters for the mode that the session began in, whatever it is now. */
   private final @Nullable Boolean driverEscapes;
 
-  MysqlSettings(Queries queries, boolean connectorJ) throws SQLException {
+  MysqlSettings(Queries queries, boolean connectorJ, boolean mariaDb, boolean hasRoles)
+      throws SQLException {
     this.queries = queries;
+    String role =
+        mariaDb
+            ? "COALESCE(CONCAT('`', REPLACE(CURRENT_ROLE(), '`', '``'), '`'), 'NONE')"
+            : hasRoles ? "CURRENT_ROLE()" : "NULL";
+    stateQuery =
+        "SELECT CONCAT(@@sql_mode, ';', @@character_set_client), DATABASE(), " + role + " LIMIT 1";
     this.driverEscapes = connectorJ ? backslashEscapes() : null;
   }
 
@@ -30,14 +47,37 @@ final class MysqlSettings implements Settings {
 
   @Override
   public void forget() {
-    mode = null;
+    state = null;
+  }
+
+  private List<String> state() throws SQLException {
+    if (state == null) {
+      state =
+          queries
+              .list(
+                  stateQuery,
+                  row ->
+                      Arrays.asList(
+                          row.getString(1),
+                          Objects.toString(row.getString(2), ""),
+                          Objects.toString(row.getString(3), "")))
+              .get(0);
+    }
+    return state;
   }
 
   private String mode() throws SQLException {
-    if (mode == null) {
-      mode = queries.text("SELECT CONCAT(@@sql_mode, ';', @@character_set_client) LIMIT 1");
-    }
-    return mode;
+    return state().get(0);
+  }
+
+  @Override
+  public String currentSchema() throws SQLException {
+    return state().get(1);
+  }
+
+  /** The session's roles as SET ROLE takes them; empty if the server has no roles. */
+  String role() throws SQLException {
+    return state().get(2);
   }
 
   @Override
@@ -53,6 +93,9 @@ final class MysqlSettings implements Settings {
   /** A plain SET is always read, so that a session can leave such a mode again. */
   @Override
   public @Nullable String unreadable(String sql) throws SQLException {
+    if (state == null && DIAGNOSTICS.matcher(sql).matches()) {
+      return null;
+    }
     Matcher foreign = FOREIGN_MODE.matcher(mode());
     String why = foreign.find() ? "sql_mode holds " + foreign.group() : null;
     if (driverEscapes != null && driverEscapes != backslashEscapes()) {

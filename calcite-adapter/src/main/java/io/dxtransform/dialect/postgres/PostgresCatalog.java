@@ -1,271 +1,173 @@
 package io.dxtransform.dialect.postgres;
 
 import io.dxtransform.dialect.Catalog;
-import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.ForeignKey;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Queries;
+import io.dxtransform.dialect.Reference;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.dialect.Routine;
-import io.dxtransform.table.Field;
-import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Table;
-import java.sql.ResultSet;
+import io.dxtransform.dialect.Versioned;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
-/** Reads pg_catalog. The server itself resolves each name, so the search path needs no copy. */
+/** Reads pg_catalog, which shows every login all that exists. */
 final class PostgresCatalog implements Catalog {
-  private static final String USER_MADE = "c.oid >= 16384";
   private static final String CLASSES =
-      " FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace";
+      " FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace";
   private static final String NAMES =
       "SELECT n.nspname, c.relname"
           + CLASSES
-          + " WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't' AND "
-          + USER_MADE
+          + " WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't' AND c.oid >= "
+          + CatalogVersions.FIRST_USER_OID
           + " ORDER BY 1, 2";
-
-  /** Joins by name, because to_regclass fails on a schema that the user may not use. */
-  private static final String LISTED =
-      "ANY (ARRAY(SELECT c.oid"
+  private static final String OIDS =
+      "SELECT c.oid FROM ROWS FROM (unnest(?::text[]), unnest(?::text[])) x (s, t), LATERAL (SELECT c.oid"
           + CLASSES
-          + " JOIN ROWS FROM (pg_catalog.unnest(?::text[]), pg_catalog.unnest(?::text[])) x (s, t)"
-          + " ON n.nspname = x.s::name AND c.relname = x.t::name))";
+          + " WHERE n.nspname = x.s::name AND c.relname = x.t::name OFFSET 0) c";
+  private static final String FUNCTIONS =
+      "SELECT DISTINCT nspname, proname FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace"
+          + " WHERE p.oid >= "
+          + CatalogVersions.FIRST_USER_OID;
 
-  private static final String RELATIONS =
-      "SELECT c.oid, n.nspname, c.relname, c.relkind, "
-          + USER_MADE
-          + ", CASE WHEN c.relkind IN ('v', 'm') AND "
-          + USER_MADE
-          + " THEN pg_catalog.pg_get_viewdef(c.oid) END, c.reloptions::text, c.relrowsecurity,"
-          + " c.relhassubclass"
-          + " OR EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = c.oid)"
+  /** The relation that two parameters name, as {@code t}. */
+  private static final String WITH_TABLE =
+      "WITH t AS (SELECT c.oid, n.oid AS schema"
           + CLASSES
-          + " WHERE c.oid = ";
+          + " WHERE n.nspname = ?::name AND c.relname = ?::name) ";
 
-  /** A domain counts as its base type, as it does to pgjdbc. */
-  private static final String COLUMNS =
-      "WITH RECURSIVE a AS (SELECT attrelid, attnum, attname, attnotnull, attcollation,"
-          + " atttypid, atttypmod FROM pg_catalog.pg_attribute"
-          + " WHERE attrelid = ANY (?::pg_catalog.oid[]) AND attnum > 0 AND NOT attisdropped"
-          + " UNION ALL SELECT attrelid, attnum, attname, attnotnull, attcollation, typbasetype,"
-          + " typtypmod FROM a, LATERAL (SELECT typbasetype, typtypmod FROM pg_catalog.pg_type"
-          + " WHERE oid = atttypid AND typtype = 'd' OFFSET 0) d)"
-          + " SELECT attrelid, attname, attnotnull, typname, typcategory,"
-          + " pg_catalog.format_type(atttypid, atttypmod), atttypmod,"
-          + " (SELECT collnamespace::pg_catalog.regnamespace || '.'"
-          + " || pg_catalog.quote_ident(collname) FROM pg_catalog.pg_collation"
-          + " WHERE oid = attcollation AND collname <> 'default'),"
-          + " (SELECT attnum = ANY (conkey) FROM pg_catalog.pg_constraint"
-          + " WHERE conrelid = attrelid AND contype = 'p'),"
-          + " ARRAY(SELECT enumlabel::text FROM pg_catalog.pg_enum WHERE enumtypid = atttypid)"
-          + " FROM a, LATERAL (SELECT typname, typcategory FROM pg_catalog.pg_type"
-          + " WHERE oid = atttypid AND typtype <> 'd' OFFSET 0) t ORDER BY attrelid, attnum";
+  private static final String MAY_READ =
+      WITH_TABLE
+          + "SELECT has_schema_privilege(schema, 'USAGE') AND has_any_column_privilege(oid, 'SELECT') FROM t";
+  private static final String TRIGGERS =
+      WITH_TABLE
+          + "SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal)"
+          + " OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = t.oid) FROM t";
 
-  private static final String ANCESTORS =
-      "WITH RECURSIVE up (oid, depth) AS (SELECT ?::pg_catalog.oid, 0 UNION"
-          + " SELECT inhparent, depth + 1 FROM up JOIN pg_catalog.pg_inherits ON inhrelid = oid)"
-          + " SELECT n.nspname, c.relname"
+  /** A value that is written is cast to its column's type, which may be a domain. */
+  private static final String WRITE_EXPRESSIONS =
+      WITH_TABLE
+          + "SELECT text FROM t, LATERAL ("
+          + "SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = t.oid"
+          + " UNION SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE conrelid = t.oid"
+          + " UNION SELECT pg_get_expr(polwithcheck, polrelid) FROM pg_policy WHERE polrelid = t.oid"
+          + " UNION SELECT pg_get_expr(e, indrelid) FROM pg_index,"
+          + " LATERAL (VALUES (indexprs), (indpred)) v (e) WHERE indrelid = t.oid"
+          + " UNION SELECT pg_get_expr(partexprs, partrelid) FROM pg_partitioned_table WHERE partrelid = t.oid"
+          + " UNION SELECT concat_ws(', ', 'NULL::' || atttypid::regtype, pg_get_expr(typdefaultbin, 0))"
+          + " FROM pg_attribute JOIN pg_type y ON y.oid = atttypid WHERE attrelid = t.oid"
+          + ") x (text) WHERE text IS NOT NULL";
+
+  private static final String FOREIGN_KEYS =
+      WITH_TABLE
+          + "SELECT n.nspname, c.relname, ARRAY(SELECT attname::text FROM pg_attribute"
+          + " WHERE attrelid = c.oid AND attnum = ANY (key)), cascades"
           + CLASSES
-          + " JOIN up ON up.oid = c.oid WHERE depth > 0 ORDER BY depth DESC, 1, 2";
+          + ", t, LATERAL ("
+          + "SELECT conrelid, conkey, confupdtype IN ('c', 'n', 'd') OR confdeltype IN ('c', 'n', 'd')"
+          + " FROM pg_constraint WHERE confrelid = t.oid"
+          + " UNION ALL SELECT confrelid, confkey, false FROM pg_constraint WHERE conrelid = t.oid"
+          + " UNION ALL SELECT inhrelid, NULL, true FROM pg_inherits WHERE inhparent = t.oid"
+          + ") x (other, key, cascades) WHERE c.oid = other";
 
-  private static final String KIN =
-      "WITH RECURSIVE down (oid) AS (SELECT inhrelid FROM pg_catalog.pg_inherits"
-          + " WHERE inhparent = ?::pg_catalog.oid UNION"
-          + " SELECT inhrelid FROM down JOIN pg_catalog.pg_inherits ON inhparent = oid),"
-          + " up (oid) AS (TABLE down UNION"
-          + " SELECT inhparent FROM up JOIN pg_catalog.pg_inherits ON inhrelid = oid)"
-          + " SELECT n.nspname, c.relname"
-          + CLASSES
-          + " JOIN up ON up.oid = c.oid";
+  private final CatalogReader reader;
+  private final CatalogVersions versions;
+  private final PostgresRelations relations;
+  private final PostgresRoutines routines;
 
-  private static final String POLICIES =
-      "SELECT pg_catalog.pg_get_expr(polqual, polrelid) FROM pg_catalog.pg_policy"
-          + " WHERE polrelid = ?::pg_catalog.oid AND polqual IS NOT NULL"
-          + " AND pg_catalog.row_security_active(polrelid)";
-
-  private static final String RUNS_CODE =
-      "WITH t AS (SELECT pg_catalog.to_regclass(?)::pg_catalog.oid AS oid)"
-          + " SELECT EXISTS (SELECT FROM pg_catalog.pg_trigger, t"
-          + " WHERE tgrelid = t.oid AND NOT tgisinternal)"
-          + " OR EXISTS (SELECT FROM pg_catalog.pg_rewrite, t WHERE ev_class = t.oid)"
-          + " OR EXISTS (SELECT FROM pg_catalog.pg_policy, t"
-          + " WHERE polrelid = t.oid AND polwithcheck IS NOT NULL)"
-          + " OR EXISTS (SELECT FROM t, pg_catalog.pg_depend part"
-          + " JOIN pg_catalog.pg_depend used USING (classid, objid)"
-          + " JOIN pg_catalog.pg_proc p ON p.oid = used.refobjid"
-          + " WHERE part.refobjid = t.oid AND used.refclassid = 'pg_proc'::pg_catalog.regclass AND "
-          + PostgresRoutines.UNTRUSTED
-          + ")";
-
-  private static final String CASCADES =
-      "SELECT n.nspname, c.relname"
-          + CLASSES
-          + " WHERE c.oid IN (SELECT conrelid FROM pg_catalog.pg_constraint"
-          + " WHERE confrelid = pg_catalog.to_regclass(?)"
-          + " AND (confupdtype IN ('c', 'n', 'd') OR confdeltype IN ('c', 'n', 'd'))"
-          + " UNION SELECT inhrelid FROM pg_catalog.pg_inherits"
-          + " WHERE inhparent = pg_catalog.to_regclass(?))";
-
-  /** The relations that hold samples of tables, stored bytes or other sessions' statements. */
-  private static final Pattern TELLING =
-      Pattern.compile(
-          "pg_statistic(_ext_data)?|pg_stats(_ext(_exprs)?)?|pg_largeobject|pg_stat_activity");
-
-  private static final Pattern BARRIER = option("security_barrier");
-  private static final Pattern INVOKER = option("security_invoker");
-
-  private final Queries queries;
-  private final Dialect dialect;
-
-  PostgresCatalog(Queries queries, Dialect dialect) {
-    this.queries = queries;
-    this.dialect = dialect;
-  }
-
-  private static Pattern option(String name) {
-    return Pattern.compile(name + "=(t|y|on|1)", Pattern.CASE_INSENSITIVE);
+  PostgresCatalog(CatalogReader reader, PostgresSettings settings, int version) {
+    this.reader = reader;
+    this.versions = new CatalogVersions(reader, settings);
+    this.relations = new PostgresRelations(reader, version);
+    this.routines = new PostgresRoutines(reader, settings, version);
   }
 
   @Override
   public List<Name> names() throws SQLException {
-    return queries.names(NAMES);
+    return reader.list(NAMES, Queries::name);
   }
 
+  /** The version is read first. If DDL comes between the two, the next check finds it stale. */
   @Override
-  public @Nullable Relation find(List<String> parts) throws SQLException {
-    String name = parts.stream().map(dialect::quote).collect(Collectors.joining("."));
-    List<Relation> found = load("pg_catalog.to_regclass(?)", name);
-    return found.isEmpty() ? null : found.get(0);
+  public Versioned<Optional<Relation>> find(List<String> parts) throws SQLException {
+    String version =
+        versions(Collections.singleton(parts), Collections.emptySet())
+            .getOrDefault(parts, Versioned.ABSENT);
+    List<String> oid =
+        version.equals(Versioned.ABSENT)
+            ? Collections.emptyList()
+            : Collections.singletonList(StringUtils.substringBefore(version, " "));
+    return new Versioned<>(relations.load(oid).stream().findFirst(), version);
   }
 
   @Override
   public List<Relation> describe(List<Name> names) throws SQLException {
-    return load(
-        LISTED,
-        names.stream().map(Name::schema).toArray(String[]::new),
-        names.stream().map(Name::name).toArray(String[]::new));
-  }
-
-  private List<Relation> load(String which, Object... arguments) throws SQLException {
-    Map<String, Draft> drafts = new LinkedHashMap<>();
-    for (Draft draft : queries.list(RELATIONS + which, Draft::new, arguments)) {
-      drafts.put(draft.oid, draft);
-    }
-    List<Relation> relations = new ArrayList<>();
-    if (!drafts.isEmpty()) {
-      queries.list(
-          COLUMNS,
-          row -> Objects.requireNonNull(drafts.get(row.getString(1))).addColumn(row),
-          "{" + String.join(",", drafts.keySet()) + "}");
-    }
-    for (Draft draft : drafts.values()) {
-      Relation relation = draft.finish();
-      if (draft.inherits) {
-        relation.ancestors().addAll(queries.names(ANCESTORS, draft.oid));
-        relation.kin().addAll(queries.names(KIN, draft.oid));
-      }
-      if (draft.rowSecurity) {
-        relation.policies().addAll(queries.list(POLICIES, row -> row.getString(1), draft.oid));
-      }
-      relations.add(relation);
-    }
-    return relations;
+    Object schemas = names.stream().map(Name::schema).toArray(String[]::new);
+    Object tables = names.stream().map(Name::name).toArray(String[]::new);
+    return relations.load(reader.list(OIDS, row -> row.getString(1), schemas, tables));
   }
 
   @Override
-  public List<Routine> untrusted(@Nullable Set<String> names) throws SQLException {
-    return PostgresRoutines.untrusted(queries, names);
+  public Map<Reference, Versioned<List<Routine>>> routines(Set<Reference> references)
+      throws SQLException {
+    Map<Object, String> now = versions(Collections.emptySet(), references);
+    Map<Reference, Versioned<List<Routine>>> found = new HashMap<>();
+    routines
+        .resolve(references)
+        .forEach(
+            (reference, meanings) ->
+                found.put(
+                    reference,
+                    new Versioned<>(meanings, now.getOrDefault(reference, Versioned.ABSENT))));
+    return found;
+  }
+
+  @Override
+  public Map<Object, String> versions(Set<List<String>> names, Set<Reference> references)
+      throws SQLException {
+    return versions.read(names, references);
+  }
+
+  @Override
+  public List<Name> functions() throws SQLException {
+    return reader.list(FUNCTIONS, Queries::name);
+  }
+
+  private <T> List<T> about(Name table, String sql, Queries.RowReader<T> row) throws SQLException {
+    return reader.list(sql, row, table.schema(), table.name());
   }
 
   @Override
   public boolean mayRead(Name name) throws SQLException {
-    String sql =
-        "SELECT pg_catalog.has_schema_privilege(n.oid, 'USAGE')"
-            + " AND pg_catalog.has_any_column_privilege(c.oid, 'SELECT')"
-            + CLASSES
-            + " WHERE n.nspname = ?::name AND c.relname = ?::name";
-    return queries.list(sql, row -> row.getBoolean(1), name.schema(), name.name()).contains(true);
+    return about(name, MAY_READ, row -> row.getBoolean(1)).contains(true);
   }
 
   @Override
-  public boolean runsCodeOnWrite(Name name) throws SQLException {
-    return queries.list(RUNS_CODE, row -> row.getBoolean(1), dialect.quote(name)).contains(true);
+  public boolean mayRunTriggers(Name name) throws SQLException {
+    return !about(name, TRIGGERS, row -> row.getBoolean(1)).contains(false);
   }
 
   @Override
-  public List<Name> cascades(Name name) throws SQLException {
-    return queries.names(CASCADES, dialect.quote(name), dialect.quote(name));
+  public List<String> writeExpressions(Name name) throws SQLException {
+    return about(name, WRITE_EXPRESSIONS, row -> row.getString(1));
   }
 
-  /** A row of pg_class that waits for its columns. */
-  private static final class Draft {
-    final String oid;
-    final boolean rowSecurity;
-    final boolean inherits;
-    private final Name name;
-    private final String kind;
-    private final boolean userMade;
-    private final String definition;
-    private final String options;
-    private final List<Field> fields = new ArrayList<>();
-    private final List<Integer> key = new ArrayList<>();
-    private final Map<Integer, String> collations = new HashMap<>();
-
-    Draft(ResultSet row) throws SQLException {
-      oid = row.getString(1);
-      name = new Name(row.getString(2), row.getString(3));
-      kind = row.getString(4);
-      userMade = row.getBoolean(5);
-      definition = StringUtils.stripEnd(Objects.toString(row.getString(6), ""), ";");
-      options = Objects.toString(row.getString(7), "");
-      rowSecurity = row.getBoolean(8);
-      inherits = row.getBoolean(9);
-    }
-
-    Draft addColumn(ResultSet row) throws SQLException {
-      if (row.getString(8) != null) {
-        collations.put(fields.size(), row.getString(8));
-      }
-      if (row.getBoolean(9)) {
-        key.add(fields.size());
-      }
-      String category = row.getString(5);
-      FieldType type =
-          PostgresTypes.of(row.getString(4), category, row.getString(6), row.getInt(7));
-      if (category.equals("E")) {
-        type = type.withLabels(Arrays.asList((String[]) row.getArray(10).getArray()));
-      }
-      fields.add(new Field(row.getString(2), type, !row.getBoolean(3)));
-      return this;
-    }
-
-    Relation finish() {
-      Relation relation = new Relation(new Table(name.schema(), name.name(), fields, key));
-      relation.collations().putAll(collations);
-      relation.secured(
-          BARRIER.matcher(options).find(), INVOKER.matcher(options).find(), rowSecurity);
-      if (kind.equals("t") || (!userMade && TELLING.matcher(name.name()).matches())) {
-        return relation.is(Relation.Nature.OPAQUE, "a system table that holds raw values");
-      } else if (!userMade) {
-        return relation.is(Relation.Nature.SYSTEM, "");
-      } else if (kind.equals("f")) {
-        return relation.is(Relation.Nature.OPAQUE, "a foreign table");
-      } else if (kind.equals("m")) {
-        return relation.is(Relation.Nature.SNAPSHOT, definition);
-      }
-      return kind.equals("v") ? relation.is(Relation.Nature.VIEW, definition) : relation;
-    }
+  @Override
+  public List<ForeignKey> foreignKeys(Name name) throws SQLException {
+    return about(
+        name,
+        FOREIGN_KEYS,
+        row ->
+            new ForeignKey(
+                Queries.name(row),
+                Arrays.asList((String[]) row.getArray(3).getArray()),
+                row.getBoolean(4)));
   }
 }

@@ -55,7 +55,7 @@ final class PostgresWords extends StandardWords {
   public String asText(String value, FieldType type) throws NoSqlForm {
     requireUtf8();
     String spelling = PostgresTypes.spelling(type);
-    if (type.kind() == Kind.STRING || spelling.equals("citext")) {
+    if (type.kind() == Kind.STRING || spelling.matches("(.*\\.)?citext")) {
       return "(" + value + "::text COLLATE \"default\")";
     } else if ((type.kind().isNumber() && !type.isFloating())
         || type.kind() == Kind.BOOL
