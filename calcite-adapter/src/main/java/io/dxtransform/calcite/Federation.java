@@ -16,6 +16,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.source.Source;
+import io.dxtransform.source.StoredSql;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ public final class Federation implements AutoCloseable {
    * Opens the named sources of a rules file, and leaves nothing open on failure.
    *
    * @param info the client's user and password, for a source that gives none
-   * @param views null where a view can be read only if it has a rule or is allowed
+   * @param views null where a view can be read only if it is allowed
    */
   public static Federation connect(
       RulesFile file,
@@ -86,7 +87,9 @@ public final class Federation implements AutoCloseable {
       throws SQLException {
     List<AutoCloseable> owned = new ArrayList<>();
     try {
-      NamedSources named = new NamedSources(file, vars, info, host, owned);
+      NamedSources named =
+          new NamedSources(
+              file, vars, info, host, views == null ? StoredSql.NONE : views.storedSql(), owned);
       Ledger ledger = named.rules().openLedger(dirtyLog);
       owned.add(ledger);
       Namespace namespace =
@@ -112,7 +115,7 @@ public final class Federation implements AutoCloseable {
 
   /** One source under its own names, on its own connection, which the caller closes. */
   public static Federation over(Source source) throws SQLException {
-    Site site = new Site(source, Collections.emptyMap());
+    Site site = new Site(source);
     Namespace namespace = new Namespace(null);
     DatabaseMetaData meta = source.connection().getMetaData();
     List<String> schemas = Queries.readAll(meta.getSchemas(), row -> row.getString(1));

@@ -9,6 +9,7 @@ import io.dxtransform.rules.RulesFile;
 import io.dxtransform.rules.SourceRule;
 import io.dxtransform.source.RealDriver;
 import io.dxtransform.source.Source;
+import io.dxtransform.source.StoredSql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -34,6 +35,7 @@ final class NamedSources {
       Map<String, String> vars,
       Properties info,
       ClassLoader host,
+      StoredSql storedSql,
       List<AutoCloseable> opened)
       throws SQLException {
     Map<String, Login> byIdentity = new LinkedHashMap<>();
@@ -66,9 +68,9 @@ final class NamedSources {
     Map<Login, Site> sites = new HashMap<>();
     for (Login login : byIdentity.values()) {
       Map<String, String> names = Objects.requireNonNull(aliases.get(login.database));
-      Source source = new Source(login.driver, login.connection, rules, names);
+      Source source = new Source(login.driver, login.connection, rules, names, storedSql);
       opened.add(source);
-      Site site = new Site(source, names);
+      Site site = new Site(source);
       opened.add(site);
       sites.put(login, site);
     }

@@ -2,6 +2,7 @@ package io.dxtransform.calcite;
 
 import io.dxtransform.chain.Execution;
 import io.dxtransform.source.Source;
+import io.dxtransform.source.StoredSql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
@@ -9,4 +10,6 @@ import java.sql.SQLException;
 public interface Views {
   /** Reads a view through the driver's own expansion; closing the result closes its statement. */
   ResultSet query(Source source, String sql, Execution execution) throws SQLException;
+
+  StoredSql storedSql();
 }

@@ -62,6 +62,14 @@ public final class Relation {
         : is(Nature.OPAQUE, "a system table that is not known to be harmless");
   }
 
+  /** The same view, whose columns have the given types. */
+  public Relation withFields(List<Field> fields) {
+    Relation copy =
+        new Relation(new Table(table.schema(), table.name(), fields, table.primaryKey()));
+    copy.collations.putAll(collations);
+    return copy.is(nature, detail).secured(barrier, runsAsReader, rowSecurity);
+  }
+
   /** Says that the table has columns which the catalog does not show this login. */
   public void hasUnseenColumns() {
     table = table.partial();

@@ -15,6 +15,15 @@ public interface Rewriting {
   /** Gives a step's SQL form the type and collation that its column has in a transformed copy. */
   String typed(String expression, Stage.Slot slot) throws NoSqlForm;
 
+  /** An expression's value as a column of the slot's type would hold it, as far as CAST can. */
+  default String assigned(String expression, Stage.Slot slot) {
+    try {
+      return typed(expression, slot);
+    } catch (NoSqlForm e) {
+      return expression;
+    }
+  }
+
   /** Ends a subquery so that no outer condition runs before its own. */
   String fence();
 

@@ -8,6 +8,11 @@ public interface Settings {
   /** Makes the source itself reject writes, where it can. */
   void makeReadOnly() throws SQLException;
 
+  /** Whether other clients' transactions may run in the same server session. */
+  default boolean isPooled() {
+    return false;
+  }
+
   /** SQL to send ahead of a query, with its semicolon, where the session cannot be read-only. */
   default String readOnlyPrefix() {
     return "";
@@ -15,6 +20,13 @@ public interface Settings {
 
   /** The schema in which the session finds a routine whose name has none. */
   String currentSchema() throws SQLException;
+
+  /**
+   * Whether the zone, styles and modes that decide what SQL text means are those of the connect.
+   */
+  default boolean readsAsAtConnect() throws SQLException {
+    return true;
+  }
 
   /** Says that a statement may have changed the session. */
   default void forget() {}

@@ -58,6 +58,11 @@ public interface Stage {
    */
   String select(List<Binding> bindings) throws SQLException;
 
+  /** Whether the source may read the parameters only as the client fetches the result. */
+  default boolean isReadLazily() {
+    return false;
+  }
+
   /** Frees what was sent ahead, once the statement has run. */
   default void release() throws SQLException {}
 }

@@ -11,9 +11,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class Protection {
   private final Rules rules;
   private final Dialect dialect;
   private final Map<String, String> aliases;
+  private final StoredSql storedSql;
 
   /**
    * Binding compiles scripts, so a chain outlives the cached relation if the table is unchanged.
@@ -29,7 +32,8 @@ final class Protection {
   private final Map<Name, Bound> bound = new HashMap<>();
 
   /** The aliases give, for the name of each source on this database, the schema it stands for. */
-  Protection(Rules rules, Dialect dialect, Map<String, String> aliases) {
+  Protection(Rules rules, Dialect dialect, Map<String, String> aliases, StoredSql storedSql) {
+    this.storedSql = storedSql;
     this.rules = rules;
     this.dialect = dialect;
     this.aliases = aliases;
@@ -83,8 +87,32 @@ final class Protection {
         stricterChild = firstMatch(rule, relation.kin());
       }
     }
+    if (!entries.isEmpty() && isExpanded(relation)) {
+      // An entry that runs on a table under the view must not run a second time.
+      Set<Name> under = namesUnder(relation, new HashSet<>());
+      entries.keySet().removeIf(rule -> under.stream().anyMatch(name -> matches(rule, name)));
+    }
     Chain chain = entries.isEmpty() ? null : bind(relation, entries);
     return new SourceTable(relation, chain, stricterChild, dialect);
+  }
+
+  private boolean isExpanded(Relation relation) {
+    return relation.nature() == Relation.Nature.VIEW
+        && !rules.allows(relation.name().schema(), relation.name().name());
+  }
+
+  /** Adds the names by which entries can apply to what a view reads, at any depth. */
+  private Set<Name> namesUnder(Relation view, Set<Name> names) throws SQLException {
+    for (List<String> parts : storedSql.namesIn(view, dialect)) {
+      Relation read = dialect.catalog().find(parts).value().orElse(null);
+      if (read != null && !read.isSystem() && names.add(read.name())) {
+        names.addAll(read.ancestors());
+        if (isExpanded(read)) {
+          namesUnder(read, names);
+        }
+      }
+    }
+    return names;
   }
 
   private @Nullable Name firstMatch(TableRule rule, List<Name> names) {

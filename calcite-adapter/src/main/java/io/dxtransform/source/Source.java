@@ -3,11 +3,13 @@ package io.dxtransform.source;
 import io.dxtransform.dialect.Connections;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Name;
+import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Reference;
 import io.dxtransform.dialect.Routine;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.TableRule;
+import io.dxtransform.table.Field;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,6 +35,8 @@ public final class Source implements AutoCloseable {
   private final Rules rules;
   private final Protection protection;
   private final CatalogCache cache;
+  private final Map<String, String> aliases;
+  private final StoredSql storedSql;
   private @Nullable SideConnections side;
   private boolean closed;
   private final Transactions transactions = new Transactions();
@@ -42,13 +46,20 @@ public final class Source implements AutoCloseable {
    *
    * @param aliases for the name of each source on this database, the schema that it stands for
    */
-  public Source(RealDriver driver, Connection connection, Rules rules, Map<String, String> aliases)
+  public Source(
+      RealDriver driver,
+      Connection connection,
+      Rules rules,
+      Map<String, String> aliases,
+      StoredSql storedSql)
       throws SQLException {
     this.driver = driver;
     this.connection = connection;
     this.dialect = Dialects.of(new Lent());
     this.rules = rules;
-    this.protection = new Protection(rules, dialect, aliases);
+    this.protection = new Protection(rules, dialect, aliases, storedSql);
+    this.aliases = aliases;
+    this.storedSql = storedSql;
     this.cache = new CatalogCache(dialect.catalog(), protection);
     secure();
   }
@@ -62,7 +73,9 @@ public final class Source implements AutoCloseable {
     for (Source source : sources) {
       List<Name> names = source.dialect.catalog().names();
       names.forEach(name -> all.add(name.toString()));
-      source.protectedAmong(names, matched);
+      for (SourceTable table : source.protectedAmong(names, matched)) {
+        source.checkCondition(table);
+      }
     }
     Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     matched.forEach(rule -> keys.add(rule.key()));
@@ -71,6 +84,51 @@ public final class Source implements AutoCloseable {
         throw rule.matchesNone(all);
       }
     }
+  }
+
+  /** Has the source read a {@code dx_where}. A partition's is its parent's. */
+  private void checkCondition(SourceTable table) throws SQLException {
+    if (table.hasCondition()
+        && table.relation().ancestors().isEmpty()
+        && storedSql != StoredSql.NONE) {
+      String sql =
+          "SELECT 1 FROM "
+              + dialect.quote(table.name())
+              + " "
+              + SourceCondition.ALIAS
+              + " WHERE 1 = 0 AND "
+              + condition(table).sql();
+      try {
+        new Queries(connection).run(sql);
+      } catch (SQLException e) {
+        throw table
+            .chain()
+            .conditions()
+            .get(0)
+            .error("the source rejects the condition on " + table.name() + ": " + e.getMessage());
+      }
+    }
+  }
+
+  /** The {@code dx_where} conditions of a table that has some. */
+  public SourceCondition condition(SourceTable table) throws SQLException {
+    return storedSql.condition(this, table);
+  }
+
+  /** The same source on a new connection of its own. */
+  public Source connectAgain() throws SQLException {
+    Connection another = driver.connect();
+    try {
+      return new Source(driver, another, rules, aliases, storedSql);
+    } catch (SQLException e) {
+      another.close();
+      throw e;
+    }
+  }
+
+  /** A protected view whose chain is bound to the types that its expansion gives. */
+  public SourceTable withFields(SourceTable view, List<Field> fields) throws SQLException {
+    return protection.apply(view.relation().withFields(fields));
   }
 
   /** The relations that a key of the rules names. */
@@ -89,7 +147,9 @@ public final class Source implements AutoCloseable {
         }
       }
     }
-    return describe(new ArrayList<>(named));
+    List<SourceTable> tables = describe(new ArrayList<>(named));
+    tables.removeIf(table -> !table.isProtected());
+    return tables;
   }
 
   /** Looks up many relations at once, and skips those that are gone. */

@@ -11,10 +11,12 @@ import io.dxtransform.table.FieldType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A relation with what the rules say of it. Immutable. */
@@ -24,15 +26,30 @@ public final class SourceTable {
   private final @Nullable Name stricterChild;
   private final List<Field> fields;
   private final Map<String, Integer> positions = new HashMap<>();
+  private final Map<Integer, BitSet> computable;
   private final Dialect dialect;
 
   SourceTable(
-      Relation relation, @Nullable Chain chain, @Nullable Name stricterChild, Dialect dialect) {
+      Relation relation, @Nullable Chain bound, @Nullable Name stricterChild, Dialect dialect) {
     this.relation = relation;
-    this.chain = chain;
+    GeneratedColumns generated =
+        bound == null || relation.generated().isEmpty()
+            ? null
+            : new GeneratedColumns(relation, bound, losesRows(bound));
+    this.chain =
+        bound == null || generated == null || generated.stale().isEmpty()
+            ? bound
+            : bound.withNulls(generated.stale());
+    this.computable = generated == null ? Collections.emptyMap() : generated.computable();
     this.stricterChild = stricterChild;
     this.dialect = dialect;
     this.fields = new ArrayList<>(chain == null ? relation.table().fields() : chain.fields());
+    for (int field : computable.keySet()) {
+      if (Objects.requireNonNull(generated).mayGrow(field)) {
+        fields.set(
+            field, new Field(fields.get(field).name(), FieldType.text(FieldType.UNLIMITED), true));
+      }
+    }
     for (int i = relation.table().fields().size(); i < fields.size(); i++) {
       // An added column is named as if by ALTER TABLE, with quotes only where they are needed.
       Field added = fields.get(i);
@@ -94,8 +111,36 @@ public final class SourceTable {
 
   /** Whether the transformed copy can lack some of the table's rows. */
   public boolean losesRows() {
-    return chain != null
-        && (!chain.conditions().isEmpty() || chain.select(new BitSet()).losesRows());
+    return chain != null && losesRows(chain);
+  }
+
+  private static boolean losesRows(Chain chain) {
+    return !chain.conditions().isEmpty() || chain.select(new BitSet()).losesRows();
+  }
+
+  /** Whether it has a {@code dx_where}. */
+  public boolean hasCondition() {
+    return chain != null && !chain.conditions().isEmpty();
+  }
+
+  /**
+   * The generated fields that a query should compute from the transformed row, with the fields that
+   * each reads. The chain gives NULL for them.
+   */
+  public Map<Integer, BitSet> computable() {
+    return computable;
+  }
+
+  /** Whether the source may compute a virtual column from a raw row as we read the table. */
+  public boolean readsVirtualColumns(Set<Integer> computed) {
+    BitSet touched = chain == null ? new BitSet() : chain.select(columns()).inputs();
+    return relation.virtual().stream()
+        .anyMatch(field -> touched.get(field) || (changes(field) && !computed.contains(field)));
+  }
+
+  /** The same relation as if it had no rule. */
+  public SourceTable unprotected() {
+    return new SourceTable(relation, null, null, dialect);
   }
 
   /** Whether the source has the field, which it does unless a step adds it. */

@@ -1,5 +1,6 @@
 package io.dxtransform.guard;
 
+import io.dxtransform.lexer.Token;
 import io.dxtransform.syntax.Outline;
 import java.sql.SQLException;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.List;
 public final class Cleared {
   private final List<Command> commands;
   private final Outline outline;
+  private final List<Token> tokens;
   private final boolean reaches;
   private final boolean quotesLiterals;
   private final boolean runsUserCode;
@@ -17,12 +19,14 @@ public final class Cleared {
   Cleared(
       List<Command> commands,
       Outline outline,
+      List<Token> tokens,
       boolean reaches,
       boolean quotesLiterals,
       Routines routines)
       throws SQLException {
     this.commands = commands;
     this.outline = outline;
+    this.tokens = tokens;
     this.reaches = reaches;
     this.quotesLiterals = quotesLiterals;
     this.runsUserCode = routines.runsUserCode();
@@ -38,6 +42,11 @@ public final class Cleared {
   /** Its text with the views over protected tables expanded, and its tables resolved. */
   public Outline outline() {
     return outline;
+  }
+
+  /** The text to send if it reaches no protected table. */
+  public List<Token> tokens() {
+    return tokens;
   }
 
   /** Whether it reaches a protected table, which only queries may. */

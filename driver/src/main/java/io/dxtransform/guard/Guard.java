@@ -47,7 +47,8 @@ public final class Guard {
   }
 
   /** The types are those that the client named as it bound parameters. */
-  public Cleared clear(Tokens tokens, Collection<String> parameterTypes) throws SQLException {
+  public Cleared clear(Tokens typed, Collection<String> parameterTypes) throws SQLException {
+    Tokens tokens = IndexCounters.zeroed(typed, dialect);
     List<Command> commands = new ArrayList<>();
     List<Span> scanned = new ArrayList<>();
     for (Span statement : tokens.split(tokens.all(), ";")) {
@@ -93,6 +94,14 @@ public final class Guard {
       requireStandardQuery(commands, outline);
     }
     return expand(commands, outline, reach, reached != null);
+  }
+
+  /** Resolves and expands a query that we made of one which has been cleared. */
+  public Outline expandOwn(Tokens query) throws SQLException {
+    Outline outline = Outline.of(query, dialect);
+    Reach reach = new Reach(source, writes);
+    reach.resolve(outline);
+    return expand(Collections.singletonList(Command.QUERY), outline, reach, true).outline();
   }
 
   /** Adds the parts of a statement in which a query can stand. */
@@ -223,17 +232,24 @@ public final class Guard {
         edits.qualifyTables();
       }
       if (edits.isEmpty()) {
-        return new Cleared(commands, outline, reaches, quotesLiterals, reach.routines());
+        for (FromItem item : outline.items()) {
+          if (item.isProtected()) {
+            reach.complete(item);
+          }
+        }
+        return new Cleared(
+            commands,
+            outline,
+            outline.tokens().slice(outline.tokens().all()),
+            reaches,
+            quotesLiterals,
+            reach.routines());
       }
       Tokens tokens = new Tokens(edits.apply());
       quotesLiterals |= edits.quotesLiterals();
       if (!reaches) {
         return new Cleared(
-            commands,
-            Outline.of(tokens, Collections.emptyList(), dialect),
-            false,
-            quotesLiterals,
-            reach.routines());
+            commands, outline, tokens.slice(tokens.all()), false, quotesLiterals, reach.routines());
       }
       outline = Outline.of(tokens, dialect);
       reach.resolve(outline);

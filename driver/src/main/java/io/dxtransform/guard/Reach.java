@@ -11,6 +11,7 @@ import io.dxtransform.dialect.Routine;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.lexer.Words;
@@ -142,25 +143,60 @@ final class Reach {
         }
       }
     }
-    if (table.isProtected()) {
-      return name;
-    } else if (source.allows(name)
-        || relation.nature() == Relation.Nature.TABLE
-        || relation.nature() == Relation.Nature.SYSTEM) {
-      return null;
-    } else if (relation.nature() == Relation.Nature.OPAQUE
-        || relation.nature() == Relation.Nature.OPAQUE_VIEW) {
+    Name own = table.isProtected() ? name : null;
+    Relation.Nature nature = relation.nature();
+    if (source.allows(name)
+        || nature == Relation.Nature.TABLE
+        || nature == Relation.Nature.SYSTEM) {
+      return own;
+    } else if (nature == Relation.Nature.OPAQUE && own != null) {
+      // A rule on a foreign table says what to do with the rows that it shows.
+      return own;
+    } else if (nature == Relation.Nature.OPAQUE || nature == Relation.Nature.OPAQUE_VIEW) {
       throw unseen(name, "it is " + relation.detail() + ", so it might show a protected table");
     }
     Outline definition = scan(relation.detail());
-    definitions.put(name, definition);
     String where = " in the view " + name;
     Name read = resolve(definition, name.schema(), where);
     references.put(name, routines.addDefinition(definition, name.schema(), where));
-    if (read != null && relation.nature() == Relation.Nature.SNAPSHOT) {
+    if (read != null && nature == Relation.Nature.SNAPSHOT) {
       throw unseen(name, "it is a materialized view that holds raw values of " + read);
+    } else if (read != null) {
+      definitions.put(name, definition);
     }
-    return read;
+    return own != null ? own : read;
+  }
+
+  /**
+   * Tells a protected item what its chain alone does not: its query, condition and computed fields.
+   */
+  void complete(FromItem item) throws SQLException {
+    SourceTable table = Objects.requireNonNull(item.table());
+    if (definitions.containsKey(table.name())) {
+      if (!item.extras().isEmpty()) {
+        throw unexpandable(table, "it has a hint or a sample");
+      }
+      item.expandTo(expand(table));
+    }
+    if (table.hasCondition()) {
+      item.restrictTo(source.condition(table));
+    }
+    for (int field : table.computable().keySet()) {
+      String expression = Objects.requireNonNull(table.relation().generated().get(field));
+      Reach alone = new Reach(source, writes);
+      try {
+        Outline query = scan("SELECT " + expression);
+        if (alone.inspect(query, table.name().schema(), " in a generated column") == null) {
+          alone.routines.followAll();
+          item.computed().put(field, Sql.text(query.tokens().slice(1, query.tokens().size())));
+        }
+      } catch (SQLException e) {
+        // The column then stays NULL, as the chain leaves it.
+        if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+          throw e;
+        }
+      }
+    }
   }
 
   private Outline scan(String sql) throws SQLException {
@@ -195,10 +231,13 @@ final class Reach {
   }
 
   private static SQLException unseen(Name name, String why) {
-    return SqlState.refusal(
-        "to read " + name,
-        why,
-        "Give it a rule of its own, or list \"" + name + "\" under \"allow\" in the rules");
+    return SqlState.refusal("to read " + name, why, vouchFor(name));
+  }
+
+  private static String vouchFor(Name name) {
+    return "List \""
+        + name
+        + "\" under \"allow\" in the rules, with a rule of its own for what it must not show";
   }
 
   /** The query of a view that reaches a protected table, fit to stand anywhere in a statement. */
@@ -229,7 +268,7 @@ final class Reach {
     boolean barrier = view.relation().barrier();
     // H2 and MySQL keep a view's own column names apart from its query.
     String columns =
-        view.fields().stream()
+        view.relation().table().fields().stream()
             .map(field -> dialect.quote(field.name()))
             .collect(Collectors.joining(", "));
     if (!barrier && namesColumns(definition, view)) {
@@ -276,13 +315,11 @@ final class Reach {
               names.add(
                   alias != null ? alias.value() : column != null ? column.last().value() : "");
             });
-    return names.equals(view.fields().stream().map(Field::name).collect(Collectors.toList()));
+    return names.equals(
+        view.relation().table().fields().stream().map(Field::name).collect(Collectors.toList()));
   }
 
   private static SQLException unexpandable(SourceTable view, String why) {
-    return SqlState.refusal(
-        "to expand the view " + view.name(),
-        why,
-        "Give the view a rule of its own, which replaces expansion");
+    return SqlState.refusal("to expand the view " + view.name(), why, vouchFor(view.name()));
   }
 }

@@ -203,7 +203,8 @@ final class References {
     int from = name.span().from();
     Token before = tokens.get(from - 1);
     Token after = tokens.get(name.span().to());
-    if (name.isStar() || RESERVED.has(name.last())) {
+    boolean newTable = tokens.get(0).is("CREATE") && (before.is("TABLE") || before.is("EXISTS"));
+    if (name.isStar() || newTable || RESERVED.has(name.last())) {
       return;
     } else if (after.is("(") || after.is("}") || before.is("CALL")) {
       addCall(name);

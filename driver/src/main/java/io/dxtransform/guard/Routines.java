@@ -109,8 +109,16 @@ final class Routines {
   }
 
   private void addHidden(References references, Tokens tokens, String where) throws SQLException {
-    if (references.calls().keySet().stream().anyMatch(this::isSetConfig)) {
-      throw unknownSetting(where);
+    for (DottedName call : references.calls().keySet()) {
+      if (isSetConfig(call)) {
+        throw unknownSetting(where);
+      } else if (dialect.has(Trait.DIAGNOSTICS)
+          && call.last().value().matches("(?i)found_rows|row_count")) {
+        throw SqlState.refusal(
+            call + "()" + where,
+            "it could count the rows of the driver's own SQL",
+            "Call it by itself");
+      }
     }
     requireNoSequence(tokens);
     add(references.all(), where);

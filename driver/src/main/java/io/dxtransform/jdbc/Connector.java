@@ -2,6 +2,7 @@ package io.dxtransform.jdbc;
 
 import io.dxtransform.chain.Ledger;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.guard.StoredSqlReader;
 import io.dxtransform.route.FederatedSession;
 import io.dxtransform.route.SourceSession;
 import io.dxtransform.rules.Rules;
@@ -72,7 +73,9 @@ public final class Connector implements Driver {
       String login =
           user != null ? user : StringUtils.substringBefore(real.getMetaData().getUserName(), "@");
       Rules rules = file.resolve(address.variables(), Objects.toString(login, ""));
-      source = new Source(driver, real, rules, aliases(file, address, login, real));
+      source =
+          new Source(
+              driver, real, rules, aliases(file, address, login, real), new StoredSqlReader());
       check(source);
       Ledger ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(

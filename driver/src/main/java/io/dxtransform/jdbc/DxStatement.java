@@ -5,7 +5,6 @@ import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.ListRows;
-import io.dxtransform.result.LockedRows;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Rows;
 import io.dxtransform.route.Session;
@@ -98,7 +97,7 @@ class DxStatement extends StatementSettings {
       boolean paced = request.readsProtected() && session.rules().capsSpeed();
       result =
           new Result(
-              session.locksResults() ? new LockedRows(rows, session) : rows,
+              rows,
               new Owner(paced),
               paced || watchdog != null,
               request.scrollable(),

@@ -3,6 +3,7 @@ package io.dxtransform.lexer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** SQL made of the user's tokens and our own text, with places for values that come later. */
@@ -48,6 +49,19 @@ public final class Sql {
 
   public Sql and(@Nullable String condition) {
     return condition == null ? this : and(new Sql().add(condition));
+  }
+
+  /** Tokens without parameters as text. pgjdbc reads ?? as a question mark in any statement. */
+  public static String text(List<Token> tokens) {
+    return tokens.stream()
+        .map(
+            token ->
+                token.lead()
+                    + (token.type() == Token.Type.SYMBOL
+                        ? token.text().replace("?", "??")
+                        : token.text()))
+        .collect(Collectors.joining())
+        .trim();
   }
 
   public List<Token> tokens() {

@@ -15,7 +15,7 @@ import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of all the rows that meet a condition, in batches for which the heap has room. */
-public final class BoundedScan {
+public final class BoundedScan implements RowSource {
   private final Dialect dialect;
   private final ScanReader reader;
   private final Sql query;
@@ -35,6 +35,7 @@ public final class BoundedScan {
     }
   }
 
+  @Override
   public KeptRows open(Request request, MemoryReservation memory) throws SQLException {
     return reader.open(request, query, reserve(request, memory, "", false));
   }
@@ -61,7 +62,7 @@ public final class BoundedScan {
     }
   }
 
-  /** The query, for a plan. */
+  @Override
   public String show(Request request) throws SQLException {
     return request.wire().show(query, Collections.emptyList());
   }

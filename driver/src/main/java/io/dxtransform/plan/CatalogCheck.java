@@ -64,12 +64,13 @@ public final class CatalogCheck {
   }
 
   /**
-   * The same where a check will follow the query. In a transaction it is still made once first,
-   * since SQL that names a dropped column would end the transaction.
+   * The same where a check will follow the query. In a transaction it comes first too, since a
+   * stale plan that fails would end the transaction, perhaps because of a hidden row. A query that
+   * cannot fail on a row needs that only once, after which its lock keeps its columns in place.
    */
-  public void requireIfDoubtful(long start) throws SQLException {
+  public void requireIfDoubtful(long start, boolean cannotFail) throws SQLException {
     if (start - heldNanos >= IDLE_NANOS
-        || (source.inTransaction() && (heldIn == null || !heldIn.holds()))) {
+        || (source.inTransaction() && !(cannotFail && heldIn != null && heldIn.holds()))) {
       CommitProbe asked = Objects.requireNonNull(probe);
       requireAt(new Queries(source.connection()).list(asked.sql(), asked::mark).get(0));
       heldIn = source.transactions().mark();

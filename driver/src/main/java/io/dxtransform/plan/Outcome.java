@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution, of which there may be several. */
@@ -26,6 +27,7 @@ public final class Outcome {
   private @Nullable Rows rows;
   private long count = -1;
   private @Nullable Iterator<ResultSet> taken;
+  private UnaryOperator<Rows> guard = UnaryOperator.identity();
   private boolean completed;
   private @Nullable SQLWarning warningsAtCompletion;
   private BooleanSupplier warns = () -> true;
@@ -84,8 +86,13 @@ public final class Outcome {
     work.run(exhausted ? warningsAtCompletion : null);
   }
 
+  /** Has each result go through a wrapper from now on. */
+  public void guard(UnaryOperator<Rows> wrapper) {
+    guard = wrapper;
+  }
+
   public @Nullable Rows rows() {
-    return rows;
+    return rows == null ? null : guard.apply(rows);
   }
 
   /** The update count, or -1. */

@@ -19,6 +19,9 @@ public final class Request {
     void interrupt() throws SQLException;
   }
 
+  /** Any number of this many digits is a long. */
+  private static final int LONGEST_KEY = 18;
+
   private final boolean prepared;
   private final boolean scrollable;
   private final @Nullable Wire wire;
@@ -26,6 +29,7 @@ public final class Request {
   private List<String> literals = Collections.emptyList();
   private @Nullable Object keys;
   private @Nullable CatalogCheck check;
+  private boolean bindsKey;
   private long maxRows;
   private int fetchSize;
   private boolean readsProtected;
@@ -90,8 +94,18 @@ public final class Request {
     return check;
   }
 
-  public void setCheck(@Nullable CatalogCheck check) {
+  /** Whether the one literal of a key lookup travels as a parameter. */
+  boolean bindsKey() {
+    return bindsKey;
+  }
+
+  /**
+   * Has a check follow each query. Planning its probe anew for each literal key would add a fifth
+   * to a lookup, so such a key can be bound instead.
+   */
+  public void setCheck(@Nullable CatalogCheck check, boolean mayBindKey) {
     this.check = check;
+    bindsKey = mayBindKey && !prepared && literals.get(0).length() <= LONGEST_KEY;
   }
 
   public long maxRows() {

@@ -97,7 +97,7 @@ public final class Wire {
 
   /** The SQL as it is sent, for a plan. */
   public String show(Sql sql, List<Stage> stages) throws SQLException {
-    return new Text(sql, stages, false).sql.trim();
+    return new Text(sql, stages, false, false).sql.trim();
   }
 
   private Line line(
@@ -107,8 +107,9 @@ public final class Wire {
       @Nullable Object keys,
       @Nullable CatalogCheck check)
       throws SQLException {
-    boolean prepared = request.prepared() || sql.binds();
-    boolean constant = request.prepared() && stages.isEmpty();
+    boolean bindsKey = request.bindsKey() && !sql.binds();
+    boolean prepared = request.prepared() || sql.binds() || bindsKey;
+    boolean constant = (request.prepared() || bindsKey) && stages.isEmpty();
     String prefix = check == null ? "" : check.prefix();
     String suffix = check == null ? "" : check.suffix();
     failed = null;
@@ -118,14 +119,21 @@ public final class Wire {
       if (fits && constant && line.sql == sql && line.text.suffix.equals(suffix)) {
         return line;
       } else if (fits && !prepared && line.sql == null) {
-        line.text = new Text(sql, stages, false).between(prefix, suffix);
+        line.text = new Text(sql, stages, false, false).between(prefix, suffix);
         return line;
       } else if (!line.text.stages.isEmpty() || (i == 0 && lines.size() == KEPT)) {
         lines.remove(i).close();
       }
     }
-    Text text = new Text(sql, stages, prepared).between(prefix, suffix);
-    Statement statement = prepared ? prepare(text.sql, scrollable, keys) : create(scrollable);
+    Text text = new Text(sql, stages, prepared, bindsKey).between(prefix, suffix);
+    // pgjdbc fetches an updatable result as text, as it does that of a plain statement.
+    Statement statement =
+        bindsKey
+            ? connection.prepareStatement(
+                text.sql,
+                scrollable ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY,
+                ResultSet.CONCUR_UPDATABLE)
+            : prepared ? prepare(text.sql, scrollable, keys) : create(scrollable);
     Line line = new Line(prepared ? sql : null, statement, text, scrollable, keys);
     lines.add(line);
     return line;
@@ -160,17 +168,21 @@ public final class Wire {
 
   /** SQL with its places filled, and where its parameters come from. */
   private final class Text implements Sql.Filler {
-    /** For each parameter, the user's number, or 0 for the next of the staged ones. */
+    /**
+     * For each parameter, the user's number, 0 for the next staged one, or minus a literal's slot.
+     */
     final List<Integer> order = new ArrayList<>(0);
 
     final List<Binding> staged = new ArrayList<>(0);
     final Map<Integer, String> selects = new HashMap<>(0);
+    final boolean bindsKey;
     final Sql source;
     final List<Stage> stages;
     String sql;
     String suffix = "";
 
-    Text(Sql source, List<Stage> stages, boolean prepared) throws SQLException {
+    Text(Sql source, List<Stage> stages, boolean prepared, boolean bindsKey) throws SQLException {
+      this.bindsKey = bindsKey;
       this.source = source;
       this.stages = stages;
       this.sql = source.write(this, prepared);
@@ -188,11 +200,15 @@ public final class Wire {
       }
       return token.slot() == 0 || token.type() == Token.Type.PARAMETER
           ? token.text()
-          : literal(token.slot());
+          : request.literals().get(token.slot() - 1);
     }
 
     @Override
     public String literal(int slot) {
+      if (bindsKey) {
+        order.add(-slot);
+        return "?";
+      }
       return request.literals().get(slot - 1);
     }
 
@@ -215,6 +231,8 @@ public final class Wire {
         int number = order.get(i);
         if (number == 0) {
           staged.get(next++).bind(statement, i + 1);
+        } else if (number < 0) {
+          statement.setLong(i + 1, Long.parseLong(request.literals().get(-number - 1)));
         } else if (all) {
           request.parameters().binding(number).bind(statement, i + 1);
         }
@@ -304,7 +322,7 @@ public final class Wire {
 
     /** They no longer count against the memory budget, so nothing may keep them on the heap. */
     void forgetStagedRows() throws SQLException {
-      if (!text.staged.isEmpty()) {
+      if (!text.staged.isEmpty() && text.stages.stream().noneMatch(Stage::isReadLazily)) {
         text.staged.clear();
         if (!statement.isClosed()) {
           ((PreparedStatement) statement).clearParameters();

@@ -59,7 +59,7 @@ final class Headers {
   private static @Nullable Header header(Origin origin, boolean blanks, Dialect dialect) {
     SourceTable table = Objects.requireNonNull(origin.item().table());
     Field field = table.fields().get(origin.field());
-    return table.retypes(origin.field())
+    return table.retypes(origin.field()) || origin.isComputed()
         ? new Header(new Field(field.name(), field.type(), blanks || field.nullable()), dialect)
         : null;
   }

@@ -46,6 +46,21 @@ public final class RewritePlan implements Plan {
     this.source = planning.source();
     this.rewriting = Objects.requireNonNull(source.dialect().rewriting());
     this.sweeper = sweeper;
+    Edits edits = substitute(planning);
+    plainSql = new Sql().add(edits.apply());
+    boolean escapes = plainSql.tokens().stream().anyMatch(token -> token.is("{"));
+    preparedSql = escapes ? new Sql().add(edits.apply(true)) : plainSql;
+    headers = Headers.of(planning);
+    quotesLiterals = edits.quotesLiterals();
+  }
+
+  /** Puts a subquery in the place of each protected table. */
+  private Edits substitute(Planning planning) throws SQLException {
+    for (FromItem item : planning.outline().items()) {
+      if (item.expansion() != null) {
+        ExpandedTypes.apply(planning, item, sweeper);
+      }
+    }
     Uses uses = new Uses(planning);
     Risks risks = new Risks(planning, uses);
     Edits edits = new Edits(planning.outline(), source);
@@ -54,27 +69,31 @@ public final class RewritePlan implements Plan {
     for (FromItem item : planning.outline().items()) {
       if (item.isProtected()) {
         BitSet needed = uses.needed(item);
-        Subquery subquery = subquery(planning, item, needed, risks);
+        ComputedColumns computed = new ComputedColumns(planning.dialect(), item, needed);
+        Subquery subquery = subquery(planning, item, computed, risks);
         subqueries.add(subquery);
         size += subquery.sql().length();
         Lexer.requireShort(size / 4);
-        String alias = edits.substitute(item, subquery.sql().tokens());
+        String alias = edits.substitute(item, computed.over(subquery.sql()).tokens());
         wholeRows.keepType(item, alias, edits);
         KeyGrouping.keep(planning, item, needed, wholeRows.isUsed(item), alias, edits);
       }
     }
     edits.qualifyTables();
-    plainSql = new Sql().add(edits.apply());
-    boolean escapes = plainSql.tokens().stream().anyMatch(token -> token.is("{"));
-    preparedSql = escapes ? new Sql().add(edits.apply(true)) : plainSql;
-    headers = Headers.of(planning);
-    quotesLiterals = edits.quotesLiterals();
+    return edits;
   }
 
-  private Subquery subquery(Planning planning, FromItem item, BitSet needed, Risks risks)
+  private Subquery subquery(Planning planning, FromItem item, ComputedColumns computed, Risks risks)
       throws SQLException {
     try {
-      SqlSubquery inSql = new SqlSubquery(planning, item, needed, risks);
+      SqlSubquery inSql =
+          new SqlSubquery(
+              planning,
+              item,
+              computed.stored(),
+              risks,
+              !computed.isEmpty(),
+              query -> new Sql().add(substitute(query).apply()));
       mayOverflow |= inSql.mayOverflow(rewriting);
       Sweep sweep = inSql.sweep();
       if (sweep != null) {
@@ -84,7 +103,12 @@ public final class RewritePlan implements Plan {
     } catch (NoSqlForm e) {
       staged.add(
           new StagedSubquery(
-              planning, item, needed, staged.size(), String.valueOf(e.getMessage())));
+              planning,
+              item,
+              computed.stored(),
+              staged.size(),
+              String.valueOf(e.getMessage()),
+              sweeper));
       return staged.get(staged.size() - 1);
     }
   }

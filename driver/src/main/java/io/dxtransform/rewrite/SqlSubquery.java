@@ -8,6 +8,7 @@ import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
+import io.dxtransform.source.SourceCondition;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.sql.NoSqlForm;
 import io.dxtransform.syntax.FromItem;
@@ -21,7 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A table whose steps all run at the source. */
 final class SqlSubquery implements Subquery {
-  private static final String ROW = "dx_row";
+  private static final String ROW = SourceCondition.ALIAS;
+
+  /** Rewrites the query of a view that has a chain of its own. */
+  interface Expander {
+    Sql rewrite(Planning query) throws SQLException;
+  }
 
   private final Sql sql = new Sql();
   private final SourceTable table;
@@ -29,7 +35,15 @@ final class SqlSubquery implements Subquery {
   private final @Nullable Sweep sweep;
   private final BitSet needed;
 
-  SqlSubquery(Planning planning, FromItem item, BitSet needed, Risks risks) throws NoSqlForm {
+  /** If {@code computedOver} is set, generated columns will be computed from its rows. */
+  SqlSubquery(
+      Planning planning,
+      FromItem item,
+      BitSet needed,
+      Risks risks,
+      boolean computedOver,
+      Expander expander)
+      throws NoSqlForm, SQLException {
     Dialect dialect = planning.dialect();
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
     table = Objects.requireNonNull(item.table());
@@ -42,13 +56,28 @@ final class SqlSubquery implements Subquery {
         program.sql(
             rewriting.words(),
             field -> ROW + "." + dialect.quote(table.fields().get(field).name()));
-    String kept = form.kept();
-    // A user's routine can tell of a row whatever its arguments are, so only a fence will do.
-    boolean userCode = kept != null && (planning.runsUserCode() || planning.overloadsBuiltIns());
-    BitSet risky = kept == null || userCode ? new BitSet() : risks.of(item);
+    boolean expands = item.expansion() != null;
+    if (expands && (form.dirty() != null || planning.source().rules().limitsPercentage())) {
+      throw new NoSqlForm("only the JVM counts the dirty rows of a view over protected tables");
+    }
+    SourceCondition condition = expands ? null : item.condition();
+    String kept =
+        condition == null
+            ? form.kept()
+            : condition.sql() + (form.kept() == null ? "" : " AND " + form.kept());
+    // Only a fence will do for a user's routine, which can tell of a row whatever its arguments
+    // are,
+    // for a generated column's expression, and for a dx_where that may become a join.
+    boolean onlyFence =
+        kept != null
+            && (planning.runsUserCode()
+                || planning.overloadsBuiltIns()
+                || computedOver
+                || (condition != null && !condition.isSimple()));
+    BitSet risky = kept == null || onlyFence ? new BitSet() : risks.of(item);
     risky.and(needed);
     boolean lateral = dialect.has(Trait.LATERAL_GUARD);
-    boolean barrier = kept != null && !userCode && risks.needsBarrier();
+    boolean barrier = kept != null && !onlyFence && risks.needsBarrier();
     boolean nullHides =
         !risks.absorbsNull()
             && risky.stream()
@@ -57,7 +86,7 @@ final class SqlSubquery implements Subquery {
                         table.changes(field) || rewriting.survivesCase(table.storedType(field)));
     boolean mergesBadly = MergeFaults.needFence(planning, item, needed);
     boolean fenced =
-        userCode || mergesBadly || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
+        onlyFence || mergesBadly || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
     StringJoiner columns =
         new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
     StringJoiner held =
@@ -85,11 +114,20 @@ final class SqlSubquery implements Subquery {
     Sql where =
         (risky.isEmpty() && !fenced ? new Sql() : Narrowing.repeated(planning, item)).and(kept);
     sql.add(columns.toString())
-        .add(planning.from(item, ROW))
+        .add(expands ? fromExpansion(planning, item, expander) : planning.from(item, ROW))
         .add(held.toString())
         .add(where)
         .add(fenced ? rewriting.fence() : "");
-    sweep = Sweep.of(planning, item, form, Narrowing.of(planning, item), ROW);
+    sweep = expands ? null : Sweep.of(planning, item, form, Narrowing.of(planning, item), ROW);
+  }
+
+  /** The fence keeps the statement's other conditions away from the hidden rows under the view. */
+  private static Sql fromExpansion(Planning planning, FromItem view, Expander expander)
+      throws SQLException {
+    Sql rows =
+        expander.rewrite(planning.overExpansion("*", view, Narrowing.repeated(planning, view), ""));
+    String fence = Objects.requireNonNull(planning.dialect().rewriting()).fence();
+    return new Sql().add(" FROM (").add(rows).add(fence + ") " + ROW);
   }
 
   /** Whether a step's SQL form may compute text that is too long for the source. */

@@ -7,9 +7,9 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.memory.MemoryReservation;
-import io.dxtransform.plan.BoundedScan;
 import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
+import io.dxtransform.plan.RowSource;
 import io.dxtransform.plan.StagedColumns;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.SourceTable;
@@ -37,10 +37,11 @@ final class StagedSubquery implements Subquery {
 
   private final List<Integer> key;
   private final StagedColumns columns;
-  private final BoundedScan scan;
+  private final RowSource scan;
   private final Sql sql = new Sql();
 
-  StagedSubquery(Planning planning, FromItem item, BitSet needed, int number, String why)
+  StagedSubquery(
+      Planning planning, FromItem item, BitSet needed, int number, String why, Sweeper sweeper)
       throws SQLException {
     this.dialect = planning.dialect();
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
@@ -67,7 +68,10 @@ final class StagedSubquery implements Subquery {
       copied.set(field);
     }
     columns = new StagedColumns(dialect, table, needed, copied);
-    scan = columns.scan(planning, item, Narrowing.withJoins(planning, item));
+    scan =
+        item.expansion() != null
+            ? new ViewScan(planning, columns.scan(), item, sweeper)
+            : columns.scan(planning, item, Narrowing.withJoins(planning, item));
     if (joined.length == 0) {
       sql.add(Token.stage(number));
     } else {

@@ -34,22 +34,30 @@ final class Sweep {
     SourceTable table = Objects.requireNonNull(item.table());
     scan = new TableScan(source.dialect(), table, new BitSet());
     String dirty = form.dirty();
+    String condition = Planning.condition(item);
     String allRows = Rewriting.allRows(source.dialect());
     Sql from = planning.from(item, alias);
-    ofWholeTable = scan.select() + " " + alias + " WHERE " + dirty + allRows;
+    ofWholeTable =
+        scan.select()
+            + " "
+            + alias
+            + " WHERE "
+            + dirty
+            + (condition == null ? "" : " AND " + condition)
+            + allRows;
     narrowed =
         dirty == null
             ? null
             : new Sql()
                 .add("SELECT " + scan.selectList())
                 .add(from)
-                .add(new Sql().add(narrowing).and(dirty))
+                .add(new Sql().add(narrowing).and(condition).and(dirty))
                 .add(allRows);
     count =
         new Sql()
             .add("SELECT COUNT(*)")
             .add(from)
-            .add(new Sql().add(narrowing).and(form.kept()))
+            .add(new Sql().add(narrowing).and(condition).and(form.kept()))
             .add(allRows);
   }
 

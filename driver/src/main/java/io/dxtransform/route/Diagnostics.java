@@ -79,7 +79,7 @@ public final class Diagnostics {
     hasStaged |= plan instanceof RewritePlan && ((RewritePlan) plan).stagesRows();
     Outcome outcome = plan.execute(request);
     if (endsInUsersSql) {
-      scanned = false;
+      scanned = routed.mayQuoteRawValues;
       counted = routed.commands.contains(Command.QUERY) ? sql : before;
       keepsRowCount = !hasStaged;
       outcome.warnOnlyWhile(this::showsWarnings);

@@ -1,8 +1,10 @@
 package io.dxtransform.route;
 
 import io.dxtransform.calcite.Federation;
+import io.dxtransform.calcite.Views;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.Ledger;
+import io.dxtransform.guard.StoredSqlReader;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.Result;
@@ -10,6 +12,7 @@ import io.dxtransform.result.Rows;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.source.Source;
+import io.dxtransform.source.StoredSql;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -39,7 +42,25 @@ public final class FederatedSession implements Session {
       throws SQLException {
     this.pushdown = pushdown;
     this.log = log;
-    this.federation = Federation.connect(file, vars, info, dirtyLog, host, this::readView);
+    this.federation =
+        Federation.connect(
+            file,
+            vars,
+            info,
+            dirtyLog,
+            host,
+            new Views() {
+              @Override
+              public ResultSet query(Source source, String sql, Execution execution)
+                  throws SQLException {
+                return readView(source, sql, execution);
+              }
+
+              @Override
+              public StoredSql storedSql() {
+                return new StoredSqlReader();
+              }
+            });
   }
 
   public Federation federation() {

@@ -37,6 +37,11 @@ final class Router {
     /** Whether it serves every statement of the same shape, for as long as the catalog holds. */
     final boolean reusable;
 
+    /** Whether the source's warnings, and its errors about data, must be withheld. */
+    boolean mayQuoteRawValues;
+
+    PlainRead plainRead = PlainRead.NO;
+
     Routed(
         Plan plan, List<Command> commands, int parameters, boolean reusable, CatalogCheck check) {
       this.plan = plan;
@@ -78,19 +83,19 @@ final class Router {
             start == 0 ? tokens : new Tokens(tokens.slice(start, all.size())),
             parameters.typeNames());
     List<Command> commands = cleared.commands();
+    Planning planning = new Planning(source, guard, cleared, parameters, pushdown);
+    PlainRead plainRead =
+        start == 0 && !cleared.runsUserCode()
+            ? PlainRead.of(cleared.outline(), planning.conditions(), planning.origins())
+            : PlainRead.NO;
     if (!cleared.reaches()) {
       List<Token> sent = new ArrayList<>(all.subList(0, start));
-      sent.addAll(cleared.outline().tokens().slice(cleared.outline().tokens().all()));
-      return new Routed(new PassPlan(sent), commands, count, !cleared.quotesLiterals(), check);
+      sent.addAll(cleared.tokens());
+      Routed routed =
+          new Routed(new PassPlan(sent), commands, count, !cleared.quotesLiterals(), check);
+      routed.plainRead = plainRead;
+      return routed;
     }
-    Planning planning =
-        new Planning(
-            source,
-            cleared.outline(),
-            parameters,
-            pushdown && !cleared.overloadsOwnSql(),
-            cleared.runsUserCode(),
-            cleared.overloadsBuiltIns());
     Plan plan = StreamPlan.of(planning);
     boolean reusable = !cleared.quotesLiterals();
     if (plan == null && source.dialect().rewriting() != null) {
@@ -99,9 +104,14 @@ final class Router {
       plan = totals == null ? rewritten : totals;
       reusable &= !rewritten.quotesLiterals();
     }
-    return plan == null
-        ? null
-        : new Routed(start == 0 ? plan : new ExplainPlan(plan), commands, count, reusable, check);
+    if (plan == null) {
+      return null;
+    }
+    Routed routed =
+        new Routed(start == 0 ? plan : new ExplainPlan(plan), commands, count, reusable, check);
+    routed.plainRead = plainRead;
+    routed.mayQuoteRawValues = planning.mayQuoteRawValues();
+    return routed;
   }
 
   /** Whether a query of ours reaches a protected table. It throws if the query is refused. */

@@ -33,11 +33,6 @@ public interface Session extends AutoCloseable {
 
   Outcome execute(Text text, Request request) throws SQLException;
 
-  /** Whether a result must hold the session's lock as it moves or closes. */
-  default boolean locksResults() {
-    return false;
-  }
-
   Rules rules();
 
   Ledger ledger();

@@ -12,6 +12,7 @@ import io.dxtransform.plan.CatalogCheck;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Request;
+import io.dxtransform.result.GuardedRows;
 import io.dxtransform.rewrite.Sweeper;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.source.CatalogCache;
@@ -60,11 +61,6 @@ public final class SourceSession implements Session {
 
   public Source source() {
     return source;
-  }
-
-  @Override
-  public boolean locksResults() {
-    return source.dialect().has(Trait.EXCLUSIVE_STREAMS);
   }
 
   @Override
@@ -169,8 +165,13 @@ public final class SourceSession implements Session {
         Router.Routed planned = routed(text, request, start);
         request.parameters().requireAtMost(planned.parameters);
         if (planned.reads && planned.check.canFollow()) {
-          planned.check.requireIfDoubtful(start);
-          request.setCheck(planned.check);
+          planned.check.requireIfDoubtful(start, planned.plainRead != PlainRead.NO);
+          // A statement that the server keeps would fail a transaction once its columns change.
+          request.setCheck(
+              planned.check,
+              planned.plainRead == PlainRead.BY_LITERAL_KEY
+                  && !source.inTransaction()
+                  && !source.dialect().settings().isPooled());
         } else {
           planned.check.require(start);
         }
@@ -184,7 +185,9 @@ public final class SourceSession implements Session {
           source.forget();
         }
         if (!stale) {
-          throw located(e, text, request);
+          throw routed != null && routed.mayQuoteRawValues
+              ? SqlState.withheld(e)
+              : located(e, text, request);
         } else if (attempt == ATTEMPTS
             || hasFailedTransaction(e)
             || (routed != null && !routed.reads)) {
@@ -194,7 +197,7 @@ public final class SourceSession implements Session {
         request.requireRunning();
         request.begin(ledger.begin());
       } finally {
-        request.setCheck(null);
+        request.setCheck(null, false);
       }
     }
   }
@@ -241,7 +244,12 @@ public final class SourceSession implements Session {
 
   private Outcome run(Text text, Router.Routed routed, Request request) throws SQLException {
     if (routed.reads) {
-      return diagnostics.execute(text.sql, routed, request);
+      Outcome outcome = diagnostics.execute(text.sql, routed, request);
+      boolean locks = source.dialect().has(Trait.EXCLUSIVE_STREAMS);
+      if (locks || routed.mayQuoteRawValues) {
+        outcome.guard(rows -> new GuardedRows(rows, locks ? this : rows, routed.mayQuoteRawValues));
+      }
+      return outcome;
     }
     Outcome outcome = run(routed.commands, () -> diagnostics.execute(text.sql, routed, request));
     if (routed.commands.contains(Command.RESET)) {

@@ -59,7 +59,9 @@ final class Flat {
         where.and(sql);
       }
       if (item.isProtected()) {
-        return depth == outline.blocks().size() ? new Flat(top, item, where) : null;
+        return depth == outline.blocks().size() && item.expansion() == null
+            ? new Flat(top, item, where)
+            : null;
       }
       block = item.query();
       block = block != null && block.hasOnly() && fills(block, item, tokens) ? block : null;

@@ -71,7 +71,7 @@ final class Projection {
       expressions.add(column.equals(label) ? column : column + " AS " + label);
       origins.add(origin);
     }
-    return true;
+    return selected.stream().noneMatch(Origin::isComputed);
   }
 
   private boolean order() {
@@ -87,9 +87,9 @@ final class Projection {
       if (origin == null || origin.isChanged() || !DIRECTION.matcher(direction).matches()) {
         return false;
       }
-      Token alias = flat.base.alias();
+      String alias = Planning.alias(flat.base);
       keys.add(
-          (alias == null ? dialect.quote(flat.table.name().name()) : alias.text())
+          (alias.isEmpty() ? dialect.quote(flat.table.name().name()) : alias)
               + "."
               + dialect.quote(origin.fieldName())
               + direction);

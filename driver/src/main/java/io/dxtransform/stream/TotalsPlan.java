@@ -114,7 +114,9 @@ public final class TotalsPlan implements Plan {
               && close == at + 3
               && tokens.get(at + 2).text().matches("[*1]");
       boolean staged =
-          origin != null && rewriting.stages(flat.table.fields().get(origin.field()).type());
+          origin != null
+              && !origin.isComputed()
+              && rewriting.stages(flat.table.fields().get(origin.field()).type());
       if (!FUNCTIONS.has(tokens.get(at))
           || tokens.partner(at + 1) != close
           || !tokens.get(close).is(")")

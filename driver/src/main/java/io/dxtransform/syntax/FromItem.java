@@ -2,9 +2,12 @@ package io.dxtransform.syntax;
 
 import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Token;
+import io.dxtransform.source.SourceCondition;
 import io.dxtransform.source.SourceTable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A table, subquery or function in a FROM clause. The scanner fills it in. */
@@ -30,6 +33,9 @@ public final class FromItem {
   boolean preserved;
   int group;
   private @Nullable SourceTable table;
+  private @Nullable List<Token> expansion;
+  private @Nullable SourceCondition condition;
+  private final Map<Integer, String> computed = new HashMap<>(0);
 
   FromItem(Block block) {
     this.block = block;
@@ -117,5 +123,28 @@ public final class FromItem {
 
   public boolean isProtected() {
     return table != null && table.isProtected();
+  }
+
+  /** For a view with a chain of its own over protected tables, its query; otherwise null. */
+  public @Nullable List<Token> expansion() {
+    return expansion;
+  }
+
+  public void expandTo(List<Token> query) {
+    expansion = query;
+  }
+
+  /** Its table's {@code dx_where}, which every query of the raw rows must have; or null. */
+  public @Nullable SourceCondition condition() {
+    return condition;
+  }
+
+  public void restrictTo(SourceCondition rows) {
+    condition = rows;
+  }
+
+  /** The expressions of the generated fields that are computed from the transformed row. */
+  public Map<Integer, String> computed() {
+    return computed;
   }
 }

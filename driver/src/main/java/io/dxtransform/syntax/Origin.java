@@ -43,6 +43,11 @@ public final class Origin {
     return type().kind();
   }
 
+  /** Whether it is a generated column that the source must compute from the transformed row. */
+  public boolean isComputed() {
+    return item.computed().containsKey(field);
+  }
+
   public boolean isChanged() {
     return table.changes(field);
   }

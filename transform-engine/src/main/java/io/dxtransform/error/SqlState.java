@@ -40,6 +40,18 @@ public enum SqlState {
     return REFUSED.error("dxtransform refused " + what + ": " + why + ". " + remedy + ".");
   }
 
+  /** A source's error about data without its message, for SQL that computes on raw values. */
+  public static SQLException withheld(SQLException error) {
+    String state = String.valueOf(error.getSQLState());
+    boolean ours = error.getClass() == SQLException.class && error.getErrorCode() == 0;
+    return ours || state.matches("(08|0A|25|40|42|53|54|55|57)...|70100")
+        ? error
+        : new SQLException(
+            "The source failed on a value. dxtransform withholds its message, since a dx_where or a virtual column may have quoted a raw row.",
+            error.getSQLState(),
+            error.getErrorCode());
+  }
+
   public String code() {
     return code;
   }

@@ -4,6 +4,8 @@ import io.dxtransform.calcite.value.Domain;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.dialect.Relation;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.source.SourceCondition;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
@@ -14,6 +16,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ public final class Dataset {
   private final Site site;
   private final SourceTable table;
   private final Namespace.@Nullable Expansion expansion;
+  private final @Nullable SourceCondition condition;
   private final int[] positions;
   private final List<Field> fields = new ArrayList<>();
 
@@ -31,6 +35,8 @@ public final class Dataset {
     this.table = table;
     this.expansion = expansion;
     this.positions = table.visible().stream().toArray();
+    this.condition =
+        expansion == null && table.hasCondition() ? site.source().condition(table) : null;
     if (expansion == null) {
       Arrays.stream(positions).forEach(position -> fields.add(table.fields().get(position)));
       return;
@@ -121,6 +127,24 @@ public final class Dataset {
 
   SourceTable table() {
     return table;
+  }
+
+  /** The table whose chain a scan runs. An expansion gives rows that are already transformed. */
+  SourceTable scanned() {
+    return expansion == null ? table : table.unprotected();
+  }
+
+  /** The {@code dx_where} that a scan must apply, or null. */
+  @Nullable SourceCondition condition() {
+    return condition;
+  }
+
+  /** A scan's error, without its message if that could quote a raw value. */
+  SQLException shown(SQLException error) {
+    boolean mayQuote =
+        (condition != null && !condition.isSimple())
+            || table.readsVirtualColumns(Collections.emptySet());
+    return mayQuote ? SqlState.withheld(error) : error;
   }
 
   /** The way to a view that the driver expands; null for what is read directly. */

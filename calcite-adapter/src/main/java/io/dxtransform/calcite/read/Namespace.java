@@ -122,17 +122,26 @@ public final class Namespace {
     table.requireUniformChildren();
     Site site = site(schema);
     Relation.Nature nature = table.relation().nature();
-    boolean direct =
+    boolean allowed = site.source().allows(table.name());
+    boolean ownRows =
         nature == Relation.Nature.TABLE
-            || table.isProtected()
-            || site.source().allows(table.name());
-    if (!direct && (nature != Relation.Nature.VIEW || expansion == null)) {
+            || (nature == Relation.Nature.OPAQUE && table.isProtected());
+    // Only the driver can follow policies, and compute generated columns, which are otherwise NULL.
+    boolean direct =
+        (ownRows || allowed)
+            && (allowed || table.relation().policies().isEmpty())
+            && (expansion == null || table.computable().isEmpty());
+    if (!direct && (expansion == null || site.source().dialect().rewriting() == null)) {
       throw SqlState.refusal(
           "to read " + table.name(),
           "it is "
-              + (nature == Relation.Nature.OPAQUE ? table.relation().detail() : "a view")
+              + (ownRows
+                  ? "under row security"
+                  : nature == Relation.Nature.VIEW || nature == Relation.Nature.SNAPSHOT
+                      ? "a view"
+                      : table.relation().detail())
               + ", which may show a protected table's raw rows",
-          "Give it a rule of its own, or list it under \"allow\"");
+          "If it does not, list it under \"allow\"");
     }
     Dataset dataset = new Dataset(site, table, direct ? null : expansion);
     requireDistinct(tables(schema).stream().filter(name::equalsIgnoreCase), table);

@@ -11,6 +11,7 @@ import io.dxtransform.dialect.Trait;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.RowWidth;
 import io.dxtransform.scan.TableScan;
+import io.dxtransform.source.SourceCondition;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -51,13 +52,17 @@ public final class Scan implements Operator {
       fields.set(dataset.position(columns[i]), dataset.expansion() == null);
       names.add(dataset.quote(columns[i]));
     }
-    this.scan = new TableScan(dataset.dialect(), dataset.table(), fields);
+    this.scan = new TableScan(dataset.dialect(), dataset.scanned(), fields);
     this.select =
         dataset.expansion() == null
-            ? scan.select()
+            ? scan.select() + (dataset.condition() == null ? "" : " " + SourceCondition.ALIAS)
             : "SELECT " + names + " FROM " + dataset.dialect().quote(dataset.table().name());
     this.size =
         dataset.expansion() == null ? RowWidth.selectList(dataset.dialect(), scan, fields) : null;
+    SourceCondition own = dataset.condition();
+    if (own != null) {
+      conditions.add(where -> own.sql());
+    }
     String unfiltered = scan.unfiltered();
     if (unfiltered != null) {
       conditions.add(where -> "(" + unfiltered + ")");
@@ -129,7 +134,7 @@ public final class Scan implements Operator {
       }
       rows = statement.run(sql(clause, demand), where.bound(), scan, isLong);
     } catch (SQLException e) {
-      throw dataset.dialect().values().explain(e);
+      throw dataset.shown(dataset.dialect().values().explain(e));
     }
     boolean direct = dataset.expansion() == null;
     Rows values =

@@ -7,14 +7,12 @@ import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.source.Source;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,6 @@ public final class Site implements AutoCloseable {
   private static final long NAMES_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Source source;
-  private final Map<String, String> aliases;
   private final Deque<Source> idle = new ArrayDeque<>();
   private final Cache<Name, Long> sizes =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).executor(Runnable::run).build();
@@ -39,9 +36,7 @@ public final class Site implements AutoCloseable {
   private long namesExpiry;
   private boolean closed;
 
-  /** The aliases are those that the source was made with. */
-  public Site(Source source, Map<String, String> aliases) {
-    this.aliases = aliases;
+  public Site(Source source) {
     this.source = source;
   }
 
@@ -87,13 +82,12 @@ public final class Site implements AutoCloseable {
     if (free != null) {
       return free;
     }
-    Connection connection = source.driver().connect();
+    Source twin = source.connectAgain();
     try {
-      Source twin = new Source(source.driver(), connection, source.rules(), aliases);
-      connection.setAutoCommit(!source.dialect().streamsOnlyInTransaction());
+      twin.connection().setAutoCommit(!source.dialect().streamsOnlyInTransaction());
       return twin;
     } catch (SQLException e) {
-      connection.close();
+      twin.close();
       throw e;
     }
   }

@@ -4,8 +4,8 @@ import io.dxtransform.calcite.run.Closer;
 import io.dxtransform.calcite.run.Context;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
-import io.dxtransform.memory.MemoryReservation;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.memory.MemoryReservation;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.RowWidth;
@@ -107,7 +107,11 @@ final class SourceStatement implements Context.Fetch {
       return false;
     }
     failed = true;
-    ended = !Objects.requireNonNull(rows).next();
+    try {
+      ended = !Objects.requireNonNull(rows).next();
+    } catch (SQLException e) {
+      throw dataset.shown(e);
+    }
     failed = false;
     if (ended) {
       // A source that is told to stop may end its result as if it were complete.

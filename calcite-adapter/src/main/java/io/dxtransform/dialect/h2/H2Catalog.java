@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets H2 resolve each name, synonyms included, and reads INFORMATION_SCHEMA for the rest. */
@@ -207,13 +208,19 @@ final class H2Catalog extends JdbcCatalog {
     if (BuiltIns.allowsFunctionWithWrites(name.name())) {
       return new Routine(name, Routine.Form.WRITING, "");
     }
-    try (PreparedStatement unused =
-        connection.prepareStatement("SELECT " + call.spelling() + ")")) {
-      return Routine.unlisted(name);
+    SQLException asValue = errorIn("SELECT " + call.spelling() + ")");
+    SQLException asTable = errorIn("SELECT * FROM " + call.spelling() + ")");
+    return Stream.of(asValue, asTable)
+            .allMatch(error -> error != null && error.getErrorCode() == NO_SUCH_FUNCTION)
+        ? Routine.missing(name, asValue)
+        : Routine.unlisted(name);
+  }
+
+  private @Nullable SQLException errorIn(String sql) {
+    try (PreparedStatement unused = connection.prepareStatement(sql)) {
+      return null;
     } catch (SQLException e) {
-      return e.getErrorCode() == NO_SUCH_FUNCTION
-          ? Routine.missing(name, e)
-          : Routine.unlisted(name);
+      return e;
     }
   }
 

@@ -154,6 +154,11 @@ final class H2Rewriting implements Rewriting {
     }
 
     @Override
+    public boolean isReadLazily() {
+      return true;
+    }
+
+    @Override
     public void endRow() {
       rows++;
     }

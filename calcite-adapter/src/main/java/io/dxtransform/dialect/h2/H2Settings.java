@@ -9,14 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class H2Settings implements Settings {
   private final Queries queries;
   private final boolean brackets;
+  private final String firstZone;
 
   H2Settings(Queries queries) throws SQLException {
     this.queries = queries;
-    brackets =
-        queries
-            .text(
-                "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")
-            .equalsIgnoreCase("MSSQLServer");
+    firstZone = setting("TIME ZONE");
+    brackets = setting("MODE").equalsIgnoreCase("MSSQLServer");
   }
 
   /** H2 has no read-only session. */
@@ -31,5 +29,15 @@ final class H2Settings implements Settings {
   @Override
   public String currentSchema() throws SQLException {
     return queries.text("SELECT CURRENT_SCHEMA");
+  }
+
+  @Override
+  public boolean readsAsAtConnect() throws SQLException {
+    return setting("TIME ZONE").equals(firstZone);
+  }
+
+  private String setting(String name) throws SQLException {
+    return queries.text(
+        "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = ?", name);
   }
 }

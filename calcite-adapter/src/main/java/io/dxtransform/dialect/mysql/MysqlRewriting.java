@@ -113,6 +113,17 @@ final class MysqlRewriting implements Rewriting {
   }
 
   @Override
+  public String assigned(String expression, Stage.Slot slot) {
+    FieldType type = slot.type();
+    if (type.kind() == Kind.LONG && !MysqlTypes.is(type, "year")) {
+      return "CAST(" + expression + (type.unsigned() ? " AS UNSIGNED)" : " AS SIGNED)");
+    }
+    return MysqlTypes.isAny(type, "date", "datetime", "time")
+        ? "CAST(" + expression + " AS " + type.sourceName() + ")"
+        : Rewriting.super.assigned(expression, slot);
+  }
+
+  @Override
   public String fence() {
     return allRows();
   }

@@ -23,6 +23,7 @@ final class MysqlSettings implements Settings {
 
   private final Queries queries;
   private final String stateQuery;
+  private final String firstMode;
   private @Nullable List<String> state;
 
   /** Connector/J quotes parameters for the mode that the session began in, whatever it is now. */
@@ -36,7 +37,10 @@ final class MysqlSettings implements Settings {
             ? "COALESCE(CONCAT('`', REPLACE(CURRENT_ROLE(), '`', '``'), '`'), 'NONE')"
             : hasRoles ? "CURRENT_ROLE()" : "NULL";
     stateQuery =
-        "SELECT CONCAT(@@sql_mode, ';', @@character_set_client), DATABASE(), " + role + " LIMIT 1";
+        "SELECT CONCAT_WS(';', @@sql_mode, @@character_set_client, @@time_zone, @@lc_time_names), DATABASE(), "
+            + role
+            + " LIMIT 1";
+    this.firstMode = mode();
     this.driverEscapes = connectorJ ? backslashEscapes() : null;
   }
 
@@ -73,6 +77,11 @@ final class MysqlSettings implements Settings {
   @Override
   public String currentSchema() throws SQLException {
     return state().get(1);
+  }
+
+  @Override
+  public boolean readsAsAtConnect() throws SQLException {
+    return mode().equals(firstMode);
   }
 
   /** The session's roles as SET ROLE takes them; empty if the server has no roles. */

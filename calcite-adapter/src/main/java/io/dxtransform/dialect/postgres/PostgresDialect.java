@@ -53,12 +53,13 @@ public final class PostgresDialect extends Dialect {
   private final PostgresSettings settings;
   private final CatalogReader reader;
   private final Catalog catalog;
-  private final Rewriting rewriting = new PostgresRewriting(this, new PostgresWords(queries));
+  private final Rewriting rewriting;
 
   public PostgresDialect(Connections connections) throws SQLException {
     super(connections.session(), EnumSet.copyOf(TRAITS));
     int version = connection.getMetaData().getDatabaseMajorVersion();
     settings = new PostgresSettings(connection);
+    rewriting = new PostgresRewriting(this, new PostgresWords(queries), settings);
     reader = new CatalogReader(connections, settings, version);
     catalog = new PostgresCatalog(reader, settings, version);
   }

@@ -33,13 +33,15 @@ final class PostgresRewriting implements Rewriting {
 
   private final Dialect dialect;
   private final SqlWords words;
+  private final PostgresSettings settings;
 
   /** Stands for NULL in an array of text, where the word means NULL only under array_nulls. */
   private final String nullText = Long.toUnsignedString(new SecureRandom().nextLong(), 36);
 
   private long stagesSent;
 
-  PostgresRewriting(Dialect dialect, SqlWords words) {
+  PostgresRewriting(Dialect dialect, SqlWords words, PostgresSettings settings) {
+    this.settings = settings;
     this.dialect = dialect;
     this.words = words;
   }
@@ -134,9 +136,9 @@ final class PostgresRewriting implements Rewriting {
       return kind == Kind.OTHER || kind == Kind.STRING;
     }
 
-    /** No value of another type prints as empty text. */
+    /** Only text and bytes can print as nothing. */
     private String nullMarker(int slot) {
-      return isText(slot) ? nullText : "";
+      return isText(slot) || slots.get(slot).type().kind() == Kind.BYTES ? nullText : "";
     }
 
     private void append(int slot, @Nullable String text) {
@@ -191,6 +193,14 @@ final class PostgresRewriting implements Rewriting {
               "to stage the column " + slot.name(),
               "a step wrote text with a NUL, which PostgreSQL cannot hold",
               "Leave the column out, or read the table with a plain SELECT");
+        }
+        if (slot.type().kind() == Kind.OTHER
+            && array.contains("NULL")
+            && !settings.state().arrayNulls) {
+          throw SqlState.refusal(
+              "to stage the column " + slot.name(),
+              "under array_nulls = off its NULL elements would turn into text",
+              "Set array_nulls on");
         }
         bindings.add((statement, position) -> statement.setObject(position, array, Types.OTHER));
         String element = isText(i) ? "pg_catalog.text" : PostgresTypes.spelling(slot.type());

@@ -15,7 +15,10 @@ final class PostgresSettings implements Settings {
           + " pg_catalog.current_setting('server_encoding'), pg_catalog.current_database(),"
           + " pg_catalog.pg_encoding_max_length(pg_catalog.pg_char_to_encoding("
           + "pg_catalog.current_setting('server_encoding')::pg_catalog.name)),"
-          + " pg_catalog.pg_backend_pid()";
+          + " pg_catalog.pg_backend_pid(), pg_catalog.concat(pg_catalog.current_setting('TimeZone'),"
+          + " pg_catalog.current_setting('DateStyle'), pg_catalog.current_setting('IntervalStyle'),"
+          + " pg_catalog.current_setting('standard_conforming_strings')),"
+          + " pg_catalog.current_setting('array_nulls')";
 
   private final Connection connection;
   private final Queries queries;
@@ -42,8 +45,8 @@ final class PostgresSettings implements Settings {
     }
   }
 
-  /** Whether other clients' transactions may run in the same server session. */
-  boolean isPooled() {
+  @Override
+  public boolean isPooled() {
     return pooled;
   }
 
@@ -82,6 +85,11 @@ final class PostgresSettings implements Settings {
     return backslashEscapes;
   }
 
+  @Override
+  public boolean readsAsAtConnect() throws SQLException {
+    return state().styles.equals(first.styles);
+  }
+
   State state() throws SQLException {
     if (state == null) {
       state = queries.list(STATE, State::new).get(0);
@@ -103,6 +111,8 @@ final class PostgresSettings implements Settings {
     final String databaseName;
     final int longestCharacter;
     final int process;
+    final String styles;
+    final boolean arrayNulls;
 
     State(ResultSet row) throws SQLException {
       searchPath = row.getString(1);
@@ -112,6 +122,8 @@ final class PostgresSettings implements Settings {
       databaseName = row.getString(5);
       longestCharacter = row.getInt(6);
       process = row.getInt(7);
+      styles = row.getString(8);
+      arrayNulls = row.getString(9).equals("on");
     }
   }
 }

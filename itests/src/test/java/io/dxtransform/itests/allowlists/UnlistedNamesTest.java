@@ -42,7 +42,8 @@ class UnlistedNamesTest {
               .ask(
                   "select proname, pronamespace::regnamespace, min(pronargs) from pg_proc group by 1, 2")) {
         String[] cells = row.split("\\|");
-        String call = cells[1] + "." + call(cells[0], "null", Integer.parseInt(cells[2]));
+        String call =
+            cells[1] + "." + call('"' + cells[0] + '"', "null", Integer.parseInt(cells[2]));
         if (!listed.contains(cells[0])) {
           others.add("select " + call + " where false");
         } else if (!cells[0].equals("set_config")) {

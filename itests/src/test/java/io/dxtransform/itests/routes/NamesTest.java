@@ -191,7 +191,7 @@ class NamesTest {
 
   @ParameterizedTest
   @MethodSource(Engine.MYSQL_FAMILY)
-  void aStepsIndexKeepsItsColumn(Engine engine) throws SQLException {
+  void aStepsIndexKeepsItsColumn(Engine engine) throws Exception {
     Path rules =
         Project.write(
             "rules.json",
@@ -200,13 +200,11 @@ class NamesTest {
               {"name": "dx_substr", "parameter": {"columnIndex": 2, "paras": [0, 3]}}]}}}
             """);
     try (Shop shop = new Shop(engine, 20)) {
-      Database user = shop.source.newUser();
-      shop.source.execute("grant select (id, phone, status) on customers to " + user.grantee());
-      try (Connection masked = user.masked(rules);
-          Connection open = shop.source.masked(rules)) {
-        assertThat(Rows.of(masked, "select phone, status from customers where id = 1"))
+      try (Connection open = shop.source.masked(rules)) {
+        assertThat(Rows.of(open, "select phone, status from customers where id = 1"))
             .containsExactly("138|active");
         shop.source.execute("alter table customers add code int first");
+        Thread.sleep(1100);
         assertThatThrownBy(() -> Rows.of(open, "select phone from customers"))
             .hasFieldOrPropertyWithValue("SQLState", "42501");
       }

@@ -89,14 +89,12 @@ class RefusalTest {
       Statement scan = masked.createStatement();
       scan.setFetchSize(5);
       scan.executeQuery("select * from customers").next();
-      ResultSet cursors =
-          masked
-              .createStatement()
-              .executeQuery("select name::refcursor from pg_cursors where name <> ''");
+      ResultSet cursors = masked.createStatement().executeQuery("select 'C_1'::refcursor");
       assertThat(cursors.next()).isTrue();
       assertThatThrownBy(() -> cursors.getObject(1))
           .hasMessageContaining("refused to read a cursor");
-      assertThatThrownBy(() -> Rows.of(scan.getResultSet())).isInstanceOf(SQLException.class);
+      assertThatThrownBy(() -> Rows.of(masked, "select name from pg_cursors"))
+          .hasMessageContaining("refused");
     }
   }
 
@@ -189,7 +187,7 @@ class RefusalTest {
   void allowListsTheExceptions() throws SQLException {
     try (Shop shop = new Shop(Engine.POSTGRES, 100)) {
       shop.source.execute(
-          "create function twice(int) returns int language sql as 'select 2 * $1'",
+          "create function twice(int) returns int language sql as 'select 2 * $1 from customers limit 1'",
           "create materialized view total as select count(*) from customers",
           "create extension citext");
       try (Connection masked =

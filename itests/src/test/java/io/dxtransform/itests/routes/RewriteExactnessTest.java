@@ -154,7 +154,7 @@ class RewriteExactnessTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Engine.MYSQL_FAMILY)
+  @MethodSource(Engine.SERVERS)
   void aLoginNeedsNoGrantOnTheKey(Engine engine) throws SQLException {
     try (Shop shop = new Shop(engine, 20)) {
       Database reader = shop.source.newUser();

@@ -1,5 +1,6 @@
 package io.dxtransform.result;
 
+import io.dxtransform.error.SqlState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,14 @@ import org.jspecify.annotations.Nullable;
  * Rows that move and close under a lock. MySQL's drivers read a streamed result from the socket
  * that other threads' statements use, and would hand one thread the rows of another's raw scan.
  */
-public final class LockedRows implements Rows {
+public final class GuardedRows implements Rows {
   private final Rows rows;
   private final Object lock;
+  private final boolean withholdsErrors;
 
-  public LockedRows(Rows rows, Object lock) {
+  /** Errors about data can come with any row, so they may have to be withheld here too. */
+  public GuardedRows(Rows rows, Object lock, boolean withholdsErrors) {
+    this.withholdsErrors = withholdsErrors;
     this.rows = rows;
     this.lock = lock;
   }
@@ -20,7 +24,11 @@ public final class LockedRows implements Rows {
   @Override
   public boolean next() throws SQLException {
     synchronized (lock) {
-      return rows.next();
+      try {
+        return rows.next();
+      } catch (SQLException e) {
+        throw withholdsErrors ? SqlState.withheld(e) : e;
+      }
     }
   }
 

@@ -1,0 +1,2 @@
+/** The guard against a changing catalog, users' code, threads and poolers. */
+package io.dxtransform.itests.guard;
