@@ -137,7 +137,7 @@ final class Protection {
     Bound known = bound.get(relation.name());
     boolean same = known != null && known.table.equals(listed) && known.entries.equals(entries);
     boolean whole =
-        known != null && same ? known.whole : dialect.catalog().showsAllColumns(relation.name());
+        (known != null && same) ? known.whole : dialect.catalog().showsAllColumns(relation.name());
     if (!whole) {
       relation.hasUnseenColumns();
     }
