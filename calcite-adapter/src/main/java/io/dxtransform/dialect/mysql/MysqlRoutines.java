@@ -87,15 +87,13 @@ final class MysqlRoutines {
       found.addAll(
           queries.list("SHOW CREATE FUNCTION " + dialect.quote(name), row -> read(name, row)));
     }
-    if (!found.isEmpty() || (call.home().isEmpty() && call.name().schema().isEmpty())) {
-      // The user's own text can call no function that the user cannot see. The word is then a
-      // keyword, or the source rejects the statement before it runs.
-      return found;
+    // The user's own text can call no function that the user cannot see. A bare word is then a
+    // keyword, or the source rejects the statement before it runs.
+    if (found.isEmpty() && !(call.home().isEmpty() && call.name().schema().isEmpty())) {
+      Name missing = new Name(schema, call.name().name());
+      found.add(Routine.missing(missing, side.errorIn("SELECT " + dialect.quote(missing) + "()").orElse(null)));
     }
-    Name missing = new Name(schema, call.name().name());
-    return Collections.singletonList(
-        Routine.missing(
-            missing, side.errorIn("SELECT " + dialect.quote(missing) + "()").orElse(null)));
+    return found;
   }
 
   /** A body is read in the mode that it was made in, and we read text in the session's. */
