@@ -31,14 +31,25 @@ record Answer(
     List<String> rows,
     List<String> warnings,
     SQLException error) {
+  private static final int MYSQL_EXECUTE_DENIED = 1370;
+
   static Answer of(Connection connection, Query query) {
+    try (Statement statement = query.open(connection)) {
+      return of(statement, query);
+    } catch (SQLException e) {
+      return failure(e);
+    }
+  }
+
+  static Answer failure(SQLException error) {
+    return new Answer(List.of(), List.of(), List.of(), List.of(), error);
+  }
+
+  static Answer of(Statement statement, Query query) {
     Answer answer =
         new Answer(
             new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), null);
-    try (Statement statement =
-        query.parameters() == null
-            ? connection.createStatement()
-            : connection.prepareStatement(query.sql())) {
+    try {
       boolean more = execute(statement, query);
       while (more || statement.getUpdateCount() != -1) {
         if (more) {
@@ -47,7 +58,14 @@ record Answer(
         answer.note(statement.getWarnings());
         more = statement.getMoreResults();
       }
+      answer.note(statement.getConnection().getWarnings());
     } catch (SQLException e) {
+      try {
+        // Notices may have come before the error.
+        answer.note(statement.getWarnings());
+      } catch (SQLException second) {
+        e.setNextException(second);
+      }
       return new Answer(answer.labels, answer.types, answer.rows, answer.warnings, e);
     }
     if (!query.ordered()) {
@@ -100,7 +118,8 @@ record Answer(
   }
 
   boolean isRefusal() {
-    return error != null && "42501".equals(error.getSQLState());
+    return error != null
+        && ("42501".equals(error.getSQLState()) || error.getErrorCode() == MYSQL_EXECUTE_DENIED);
   }
 
   /** Whether text appears in a row, a warning, the error or one of its causes. */
@@ -135,7 +154,7 @@ record Answer(
   Optional<String> departureFrom(Answer copy) {
     if (copy.error != null) {
       // Whether a statement meets the row that it fails on is up to the plan.
-      boolean onData = String.valueOf(copy.error.getSQLState()).startsWith("22");
+      boolean onData = String.valueOf(copy.error.getSQLState()).matches("2[12].*|90053|90008");
       return error != null || onData
           ? Optional.empty()
           : Optional.of("ran, where the copy says " + copy.error);

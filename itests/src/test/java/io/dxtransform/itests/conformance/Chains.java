@@ -34,12 +34,33 @@ final class Chains {
     }
     List<String> steps = chains.steps;
     steps.add(dice.below(steps.size() + 1), chains.hidingRows());
-    steps.add(
-        dice.below(steps.size() + 1), builtIn("dx_substr", "pin", paras(Trial.SECRET.length(), 9)));
+    steps.add(dice.below(steps.size() + 1), maskingPin());
     return steps;
   }
 
+  static String maskingPin() {
+    return builtIn("dx_substr", "pin", paras(Trial.SECRET.length(), 9));
+  }
+
+  /** A step that keeps the rows that {@link World} does not hide, by a condition on raw values. */
+  static String where(Dice dice) {
+    return where(
+        dice.pick(
+            "state <> 'gone'",
+            "divisor > 0 or factor < 0",
+            "char_length(pin) between 7 and 8",
+            "divisor in (select t.id from towns t)",
+            "state in (select p.state from people p where char_length(p.pin) between 7 and 8)"));
+  }
+
+  static String where(String condition) {
+    return step("dx_where", paras(condition));
+  }
+
   private String hidingRows() {
+    if (dice.oneIn(4)) {
+      return where(dice);
+    }
     return switch (dice.below(jvmOnlySteps ? 6 : 4)) {
       case 0 -> builtIn("dx_filter", "state", paras("=", "gone"));
       case 1 -> builtIn("dx_filter", "state", paras("!=", "in use"));

@@ -1,5 +1,6 @@
 package io.dxtransform.itests.conformance;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -29,6 +30,12 @@ final class Dice {
 
   <T> T pick(List<T> choices) {
     return choices.get(below(choices.size()));
+  }
+
+  <T> List<T> shuffled(List<T> items) {
+    List<T> shuffled = new ArrayList<>();
+    items.forEach(item -> shuffled.add(below(shuffled.size() + 1), item));
+    return shuffled;
   }
 
   String pick(String... choices) {

@@ -13,8 +13,10 @@ final class Expressions {
   private final Engine engine;
   private final Dice dice;
   private final List<Object> parameters;
+  private final List<String> calls;
 
-  Expressions(Engine engine, Dice dice) {
+  Expressions(Engine engine, Dice dice, List<String> calls) {
+    this.calls = calls;
     this.engine = engine;
     this.dice = dice;
     parameters = dice.oneIn(2) ? new ArrayList<>() : null;
@@ -98,14 +100,40 @@ final class Expressions {
 
   /** A number, whose expression fails or warns only on a hidden row or a raw value. */
   String risk(String qualifier) {
+    return dice.pick(calls.isEmpty() ? risks() : calls).replace("@", qualifier);
+  }
+
+  private List<String> risks() {
     String integer = engine.isMySqlFamily() ? "signed" : "integer";
-    String text = qualifier + dice.pick("digits", "pin");
-    return dice.pick(
-        "cast(" + text + " as " + integer + ")",
-        "cast(coalesce(" + text + ", 'none') as " + integer + ")",
-        engine == Engine.POSTGRES ? text + "::numeric" : text,
-        "(30 / " + qualifier + "divisor)",
-        "(30 / coalesce(" + qualifier + "divisor, 0))",
-        "(" + qualifier + "factor * 2)");
+    String text = dice.pick("@digits", "@pin");
+    List<String> risks =
+        new ArrayList<>(
+            List.of(
+                "cast(" + text + " as " + integer + ")",
+                "cast(coalesce(" + text + ", 'none') as " + integer + ")",
+                engine == Engine.POSTGRES ? text + "::numeric" : text,
+                "(30 / @divisor)",
+                "(30 / coalesce(@divisor, 0))",
+                "(@factor * 2)",
+                "mod(30, @divisor)",
+                "cast(floor(ln(@divisor)) as " + integer + ")",
+                "(select n from (select 1 as n union all select 2) two where n = 1 or @divisor = 0)"));
+    risks.addAll(
+        switch (engine) {
+          case POSTGRES ->
+              List.of(
+                  text + "::jsonb::integer",
+                  "@factor::integer",
+                  "ascii(chr(@divisor))",
+                  "length(substr('abcdef', 1, @divisor - 1))",
+                  "extract(month from make_date(2024, @divisor, 1))");
+          case H2 -> List.of("cast(@factor as integer)", "abs(cast(" + text + " as numeric(9)))");
+          default ->
+              List.of(
+                  "json_depth(" + text + ")",
+                  "(" + text + " + 0)",
+                  "(cast(@divisor as unsigned) - 1)");
+        });
+    return risks;
   }
 }

@@ -8,47 +8,117 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Generated chains, data and statements. With pushdown a step runs as SQL, and the copy comes from
- * its JVM form, so this also holds the two forms equal.
+ * Generated chains, data and statements, between settings and DDL, as a user who can only read.
+ * With pushdown a step runs as SQL, and the copy of a generated chain comes from its JVM form, so
+ * this also holds the two forms equal.
  */
 class GeneratedStatementsTest {
   private static final int ROUNDS = 4;
+  private static final int STATEMENTS_PER_SETTING = 8;
+  private static final String WITH_ROWS = "statement that returns rows";
+  private static final Pattern VIEW =
+      Pattern.compile("\\b(some_people|buyers|ruled|over_ruled|cards_view)\\b");
+
+  /** Kinds of statement, by a name that they hold. */
+  private static final Map<String, Pattern> KINDS =
+      Map.of(
+          "generated column", Pattern.compile("\\bg_"),
+          "view with a rule", Pattern.compile("\\b(over_)?ruled\\b"),
+          "view under its table's rule", Pattern.compile("\\bcards_view\\b"),
+          "table with dx_where", Pattern.compile("\\baccounts\\b"));
+
+  private final Coverage coverage = new Coverage();
 
   @ParameterizedTest
   @MethodSource(Engine.WITH_DIALECT)
-  void everyRouteAnswersAsTheCopyDoes(Engine engine) throws IOException, SQLException {
+  void everyRouteAnswersAsTheCopyDoes(Engine engine) throws Exception {
     List<Statements.Template> templates = Statements.Template.of(engine);
     long[] seeds = Dice.seeds(ROUNDS);
     List<String> faults = new ArrayList<>();
-    int withRows = 0;
     for (long seed : seeds) {
-      Dice dice = new Dice(seed);
       try (Database source = engine.create();
           Database copy = engine.create();
-          World world = new World(dice, source, copy)) {
-        Trial trial = world.trial();
-        for (Table table : world.relations().subList(0, 2)) {
-          readEachColumn(trial, table);
-        }
-        for (Statements.Template template : templates) {
-          Query query = Statements.generate(engine, dice, world.relations(), template);
-          withRows += trial.requireAnswer(query).copy().rows().isEmpty() ? 0 : 1;
-        }
-        if (!trial.faults().isEmpty()) {
-          faults.add("\nseed " + seed + " on " + world + "\n" + String.join("\n", trial.faults()));
+          World world = new World(seed, source, copy)) {
+        try {
+          for (Table table : world.relations().subList(0, World.PROTECTED)) {
+            readEachColumn(world.trial(), table);
+          }
+          runBetweenSettings(world, templates);
+          runUnderRowLimit(world, templates);
+          // Once pgjdbc has prepared a statement, it would print a float's 1 as 1.0.
+          String options = engine == Engine.POSTGRES ? "&binaryTransfer=false" : "";
+          new ChangeRunner(world, world.connect(options), templates, coverage)
+              .run(Change.of(engine), seed);
+        } finally {
+          if (!world.faults().isEmpty()) {
+            faults.add("\nseed " + seed + " on " + world);
+            faults.addAll(world.faults());
+          }
         }
       } catch (SQLException e) {
-        faults.add("\nseed " + seed + " on " + engine + " has no copy: " + e);
+        faults.add("\nseed " + seed + " on " + engine + " stopped: " + e);
       }
     }
     assertThat(faults).withFailMessage(() -> String.join("\n", faults)).isEmpty();
-    assertThat(withRows)
-        .as("statements that return rows")
-        .isGreaterThan(seeds.length * templates.size() / 2);
+    if (seeds.length >= ROUNDS) {
+      assertThat(coverage.missing()).as("kinds that were never answered").isEmpty();
+      assertThat(coverage.count(WITH_ROWS)).isGreaterThan(seeds.length * templates.size() / 2);
+    }
+  }
+
+  private void runBetweenSettings(World world, List<Statements.Template> templates)
+      throws IOException, SQLException {
+    Settings settings = new Settings(world.engine());
+    if (world.engine() == Engine.POSTGRES) {
+      // A disabled plan node costs so much that each statement would be compiled.
+      world.trial().set("set jit = off");
+    }
+    boolean changed = false;
+    for (Statements.Template template : world.dice().shuffled(templates)) {
+      if (world.dice().oneIn(STATEMENTS_PER_SETTING)) {
+        world.trial().set(settings.next(world.dice()));
+        changed = true;
+      }
+      boolean answered = run(world, world.trial(), template);
+      coverage.expect(WITH_ROWS, answered);
+      coverage.expect("statement after SET", answered && changed);
+    }
+  }
+
+  /** The driver refuses to SET this limit, but a URL or the server's default may bring it. */
+  private void runUnderRowLimit(World world, List<Statements.Template> templates)
+      throws SQLException {
+    if (world.engine().isMySqlFamily()) {
+      Trial trial =
+          world.connect("&sessionVariables=sql_select_limit=" + (1 + world.dice().below(9)));
+      for (Statements.Template template : templates) {
+        if (template.hasFixedFirstRows()) {
+          coverage.expect("statement under sql_select_limit", run(world, trial, template));
+        }
+      }
+    }
+  }
+
+  /** Returns whether the driver answered, and with rows. */
+  private boolean run(World world, Trial trial, Statements.Template template) {
+    Query query =
+        Statements.generate(world.engine(), world.dice(), world.relations(), List.of(), template);
+    boolean mayRefuse = !world.showsDefinitions() && VIEW.matcher(query.sql()).find();
+    boolean answered =
+        (mayRefuse ? trial.allowRefusal(query) : trial.requireAnswer(query)).isAnsweredWithRows();
+    KINDS.forEach(
+        (kind, name) -> coverage.expect(kind, answered && name.matcher(query.sql()).find()));
+    if (template.hasRisk()) {
+      Answer raw = Answer.of(world.owner().source(), query);
+      coverage.expect("statement that fails on raw rows", answered && raw.error() != null);
+    }
+    return answered;
   }
 
   /** Alone, a column takes its SQL form even where another column's step has none. */

@@ -1,6 +1,9 @@
 package io.dxtransform.itests.conformance;
 
 import io.dxtransform.itests.fixture.Database;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 
 /**
@@ -17,6 +20,10 @@ record Query(String sql, List<Object> parameters, boolean ordered) {
   /** On MySQL the source and the copy are schemas of different names. */
   Query in(Database db) {
     return new Query(sql.replace("<schema>", db.schema()), parameters, ordered);
+  }
+
+  Statement open(Connection connection) throws SQLException {
+    return parameters == null ? connection.createStatement() : connection.prepareStatement(sql);
   }
 
   @Override

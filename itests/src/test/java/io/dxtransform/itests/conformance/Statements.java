@@ -19,34 +19,44 @@ final class Statements {
   private final Map<String, String> remembered = new HashMap<>();
   private final Expressions expressions;
 
-  /** A statement with holes, and the databases that have its syntax. */
-  record Template(String databases, boolean ordered, String text) {
+  /** A statement with holes. */
+  record Template(boolean ordered, String text) {
     static List<Template> of(Engine engine) throws IOException {
-      String letter =
-          engine == Engine.POSTGRES
-              ? "P"
-              : engine == Engine.H2 ? "H" : engine == Engine.MYSQL ? "Y" : "M";
-      return Resources.text(Statements.class, "statements.txt")
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
+      return Resources.lines("statements.txt").stream()
           .map(line -> line.split(" +", 3))
-          .map(parts -> new Template(parts[0], parts[1].equals("list"), parts[2]))
-          .filter(template -> template.databases.contains(letter))
+          .filter(parts -> Resources.names(parts[0], engine))
+          .map(parts -> new Template(parts[1].equals("list"), parts[2]))
           .toList();
     }
+
+    boolean hasRisk() {
+      return text.contains(".risk>") || text.contains(".bareRisk>");
+    }
+
+    /** Whether it is certain which rows are left if the session cuts the result short. */
+    boolean hasFixedFirstRows() {
+      return ordered || (text.startsWith("select count(") && !text.contains("group by"));
+    }
   }
 
-  private Statements(Engine engine, Dice dice, List<Table> relations) {
+  private Statements(Engine engine, Dice dice, List<Table> relations, List<String> calls) {
     this.engine = engine;
     this.dice = dice;
+    List<Table> favoured = relations.subList(0, Math.min(World.PROTECTED, relations.size()));
     for (String alias : List.of("a", "b", "c")) {
-      tables.put(alias, dice.pick(dice.oneIn(2) ? relations : relations.subList(0, 2)));
+      tables.put(alias, dice.pick(dice.oneIn(2) ? relations : favoured));
     }
-    expressions = new Expressions(engine, dice);
+    expressions = new Expressions(engine, dice, calls);
   }
 
-  static Query generate(Engine engine, Dice dice, List<Table> relations, Template template) {
-    Statements statements = new Statements(engine, dice, relations);
+  /**
+   * Fills a template.
+   *
+   * @param calls calls of user routines to take the place of the expressions that may fail, or none
+   */
+  static Query generate(
+      Engine engine, Dice dice, List<Table> relations, List<String> calls, Template template) {
+    Statements statements = new Statements(engine, dice, relations, calls);
     String sql =
         HOLE.matcher(template.text())
             .replaceAll(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dxtransform.itests.fixture.Database;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -19,37 +20,76 @@ final class Trial implements AutoCloseable {
 
   private static final Pattern STATED_LIMIT =
       Pattern.compile(
-          "column c_(enum|set|bool|bits) has a type that cannot be staged|Incorrect date(time)? value: '0000-00-00");
+          "column c_(enum|set|bool|bits) has a type that cannot be staged|Incorrect date(time)? value: '0000-00-00"
+              + "|under array_nulls = off");
 
   private final Database source;
   private final Database target;
   private final boolean sizesVary;
   private final Connection copy;
-  private final Connection pushed;
-  private final Connection inJvm;
+  private final Client pushed;
+  private final Client inJvm;
+  private final List<Client> clients;
+  private final List<String> settings = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
+  private String occasion = "";
 
   Trial(Database source, Path rules, Database copy) throws SQLException {
+    this(source, rules, copy, "");
+  }
+
+  /** Connects with more of the real driver's options, such as {@code &name=value}. */
+  Trial(Database source, Path rules, Database copy, String options) throws SQLException {
     sizesVary = source.engine().isMySqlFamily();
     this.source = source;
     this.target = copy;
     String log = "dirtyLog=" + rules.resolveSibling("dirty.jsonl");
-    this.pushed = source.masked(rules, log);
-    this.inJvm = source.masked(rules, log, "pushdown=false");
-    this.copy = copy.connect();
+    String url = source.maskedUrl(rules, log) + options;
+    String jvmUrl = source.maskedUrl(rules, log, "pushdown=false") + options;
+    this.pushed = new Client("with pushdown", DriverManager.getConnection(url));
+    this.inJvm = new Client("in the JVM", DriverManager.getConnection(jvmUrl));
+    this.clients = List.of(pushed, inJvm);
+    this.copy = DriverManager.getConnection(copy.url() + options);
   }
 
   /** The connection from which to make the copy. */
   Connection inJvm() {
-    return inJvm;
+    return inJvm.connection();
   }
 
   /** Changes a setting in all three sessions. */
   void set(String sql) throws SQLException {
-    for (Connection connection : List.of(copy, pushed, inJvm)) {
+    for (Connection connection : List.of(copy, pushed.connection(), inJvm.connection())) {
       try (Statement statement = connection.createStatement()) {
         statement.execute(sql);
       }
+    }
+    settings.add(sql);
+  }
+
+  /** Says what has happened, for the report of the faults that follow. */
+  void describe(String occasion) {
+    this.occasion = occasion;
+  }
+
+  /** Runs a query unchecked, on statements that stay open until {@link #reset}. */
+  void warmUp(Query query, int times) {
+    for (int i = 0; i < times; i++) {
+      clients.forEach(client -> client.askAndKeep(query.in(source)));
+    }
+  }
+
+  /** Starts a transaction in the driver's sessions. */
+  void begin(int isolation) throws SQLException {
+    for (Client client : clients) {
+      client.begin(isolation);
+    }
+  }
+
+  /** Closes the statements that stayed open, and returns to autocommit. */
+  void reset() throws SQLException {
+    for (Client client : clients) {
+      client.reset();
     }
   }
 
@@ -62,36 +102,55 @@ final class Trial implements AutoCloseable {
     boolean isAnswered() {
       return driver.stream().allMatch(answer -> answer.error() == null);
     }
+
+    boolean isAnsweredWithRows() {
+      return isValid() && isAnswered() && !copy.rows().isEmpty();
+    }
+  }
+
+  Answer onCopy(Query query) {
+    return Answer.of(copy, query.in(target));
   }
 
   /** Notes a fault unless the driver answers as the copy does. */
   Verdict requireAnswer(Query query) {
-    return run(query, false, false);
+    return run(query, false, false, null);
   }
 
   /** The same, for a read whose types no plan can change. */
   void requireExactTypes(Query query) {
-    run(query, false, true);
+    run(query, false, true, null);
   }
 
   /**
    * The same, but the driver may refuse, and of text that the copy rejects it need only not leak.
    */
   Verdict allowRefusal(Query query) {
-    return run(query, true, false);
+    return run(query, true, false, null);
   }
 
-  private Verdict run(Query query, boolean mayRefuse, boolean plainRead) {
-    Answer expected = Answer.of(copy, query.in(target));
+  /**
+   * Compares a statement that also ran before a change of the catalog.
+   *
+   * @param earlier the copy's answer before the change, if that is still right, or null
+   */
+  Verdict afterChange(Query query, boolean mayRefuse, Answer earlier) {
+    return run(query, mayRefuse, false, earlier);
+  }
+
+  private Verdict run(Query query, boolean mayRefuse, boolean plainRead, Answer earlier) {
+    Answer expected = onCopy(query);
     List<Answer> answers = new ArrayList<>();
-    for (Connection masked : List.of(pushed, inJvm)) {
-      Answer actual = Answer.of(masked, query.in(source));
+    for (Client client : clients) {
+      Answer actual = client.ask(query.in(source));
       answers.add(actual);
-      Optional<String> fault =
-          sizesVary && !plainRead
-              ? actual.withoutSizes().departureFrom(expected.withoutSizes())
-              : actual.departureFrom(expected);
+      Optional<String> fault = departure(actual, expected, plainRead);
       if (mayRefuse ? actual.isRefusal() || expected.error() != null : isStatedLimit(actual)) {
+        fault = Optional.empty();
+      }
+      if (earlier != null
+          && earlier.error() == null
+          && departure(actual, earlier, plainRead).isEmpty()) {
         fault = Optional.empty();
       }
       if (actual.shows(SECRET)) {
@@ -100,27 +159,31 @@ final class Trial implements AutoCloseable {
       fault.ifPresent(
           how ->
               faults.add(
-                  "%s%n  %s: %s%n  plan: %s"
+                  "%s%n  %s: %s%n  when: %s %s%n  plan: %s"
                       .formatted(
-                          query,
-                          masked == pushed ? "with pushdown" : "in the JVM",
-                          how,
-                          plan(masked, query.in(source)))));
+                          query, client, how, occasion, settings, plan(client, query.in(source)))));
     }
     return new Verdict(expected, answers);
   }
 
+  private Optional<String> departure(Answer actual, Answer expected, boolean plainRead) {
+    return sizesVary && !plainRead
+        ? actual.withoutSizes().departureFrom(expected.withoutSizes())
+        : actual.departureFrom(expected);
+  }
+
   /**
    * JSON_TABLE lacks some types, whose stored values only a primary key can bring back. And MySQL
-   * in strict mode keeps a computed zero date out of a recursive query.
+   * in strict mode keeps a computed zero date out of a recursive query. PostgreSQL cannot read a
+   * staged array's NULL elements under array_nulls = off.
    */
   private static boolean isStatedLimit(Answer answer) {
     return answer.error() != null && STATED_LIMIT.matcher(answer.error().toString()).find();
   }
 
-  private static String plan(Connection masked, Query query) {
+  private static String plan(Client client, Query query) {
     Query explain = new Query("explain " + query.sql(), query.parameters(), true);
-    return String.join(" ", Answer.of(masked, explain).rows());
+    return String.join(" ", client.ask(explain).rows());
   }
 
   void assertNoFaults() {
@@ -134,8 +197,8 @@ final class Trial implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     try (copy;
-        pushed) {
-      inJvm.close();
+        Connection first = pushed.connection()) {
+      inJvm.connection().close();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.dxtransform.itests.conformance;
 
 import io.dxtransform.itests.fixture.Database;
+import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Project;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -20,7 +21,10 @@ import java.util.stream.Collectors;
 final class World implements AutoCloseable {
   static final int ROWS = 40;
 
-  private static final List<Column> FIRST =
+  /** How many protected tables {@link #relations} starts with. */
+  static final int PROTECTED = 3;
+
+  static final List<Column> FIRST =
       List.of(
           new Column("id", "integer", Family.INTEGER),
           new Column("peer", "integer", Family.INTEGER),
@@ -34,15 +38,22 @@ final class World implements AutoCloseable {
   private final Dice dice;
   private final Database source;
   private final Database copy;
+  private final Login login;
+  private final Database reader;
+  private final Owner owner;
+  private final Path rules;
   private final List<Table> relations = new ArrayList<>();
   private final StringBuilder description = new StringBuilder();
-  private final Trial trial;
+  private final List<Trial> trials = new ArrayList<>();
 
-  World(Dice dice, Database source, Database copy) throws SQLException {
-    this.dice = dice;
+  World(long seed, Database source, Database copy) throws SQLException {
+    this.dice = new Dice(seed);
     this.source = source;
     this.copy = copy;
-    inBoth(Columns.preparation(source.engine()));
+    login = Login.of(source.engine(), seed);
+    reader = login.create(source);
+    owner = Owner.of(source, copy);
+    owner.inBoth(Columns.preparation(source.engine()));
     List<Table> tables =
         List.of(
             table("people", "id", true),
@@ -54,16 +65,20 @@ final class World implements AutoCloseable {
           table.name(),
           Chains.generate(dice, table.columns().subList(FIRST.size(), table.columns().size())));
     }
-    Path rules = Project.write("rules.json", Chains.rules(source, chains));
-    description.append("rules: ").append(rules);
-    trial = new Trial(source, rules, copy);
+    SqlCopies sqlCopies = new SqlCopies(dice, source, copy, owner);
+    chains.putAll(sqlCopies.chains());
+    rules = Project.write("rules.json", Chains.rules(source, chains));
+    description.append(sqlCopies).append("rules: ").append(rules);
+    connect("");
     for (Table table : tables) {
-      relations.add(Copy.make(table, source, trial.inJvm(), copy));
+      relations.add(Copy.make(table, source, trial().inJvm(), copy));
     }
-    inBoth(
+    relations.add(PROTECTED - 1, sqlCopies.accounts());
+    owner.inBoth(
         "create index people_peer on people (peer)",
         "create index orders_digits on orders (digits)");
     addViews(tables.get(0), relations.get(0));
+    relations.addAll(sqlCopies.views());
   }
 
   private Table table(String name, String key, boolean isProtected) throws SQLException {
@@ -72,6 +87,14 @@ final class World implements AutoCloseable {
     for (int i = 0; i < MORE_COLUMNS; i++) {
       columns.add(unused.remove(dice.below(unused.size())));
     }
+    Table table = new Table(name, columns, key);
+    table.create(source, rows(dice, columns, isProtected).iterator());
+    description.append(table.definition()).append('\n');
+    return table;
+  }
+
+  /** Raw rows for columns that start with {@link #FIRST}. */
+  static List<List<String>> rows(Dice dice, List<Column> columns, boolean isProtected) {
     List<List<String>> rows = new ArrayList<>();
     for (int id = 1; id <= ROWS; id++) {
       boolean hidden = isProtected && dice.oneIn(5);
@@ -87,10 +110,7 @@ final class World implements AutoCloseable {
       }
       rows.add(row);
     }
-    Table table = new Table(name, columns, key);
-    table.create(source, rows.iterator());
-    description.append(table.definition()).append('\n');
-    return table;
+    return rows;
   }
 
   /**
@@ -103,7 +123,7 @@ final class World implements AutoCloseable {
             .toList();
     String list =
         columns.stream().map(column -> "p." + column.name()).collect(Collectors.joining(", "));
-    inBoth(
+    owner.inBoth(
         "create view some_people as select "
             + list
             + " from people p where p.id <> 3 and p.pin <> '5'",
@@ -114,27 +134,56 @@ final class World implements AutoCloseable {
     relations.add(new Table("buyers", columns, ""));
   }
 
-  private void inBoth(String... statements) throws SQLException {
-    source.execute(statements);
-    copy.execute(statements);
-  }
-
-  /** The copy's tables and views. The first two are the protected tables. */
+  /** The copy's tables and views. */
   List<Table> relations() {
     return relations;
   }
 
+  Engine engine() {
+    return source.engine();
+  }
+
+  Dice dice() {
+    return dice;
+  }
+
+  Owner owner() {
+    return owner;
+  }
+
+  /** Whether the driver's user may read the definitions of views and routines. */
+  boolean showsDefinitions() {
+    return login.seesDefinitions(engine());
+  }
+
+  /** The first sessions. */
   Trial trial() {
+    return trials.get(0);
+  }
+
+  /** New sessions, with more of the real driver's options. They end with this world. */
+  Trial connect(String options) throws SQLException {
+    Trial trial = new Trial(reader, rules, copy, options);
+    trial.describe(options);
+    trials.add(trial);
     return trial;
+  }
+
+  List<String> faults() {
+    return trials.stream().flatMap(trial -> trial.faults().stream()).toList();
   }
 
   @Override
   public String toString() {
-    return source + ", copied to " + copy.name() + "\n" + description;
+    return source + " as " + login + ", copied to " + copy.name() + "\n" + description;
   }
 
   @Override
   public void close() throws SQLException {
-    trial.close();
+    try (owner) {
+      for (Trial trial : trials) {
+        trial.close();
+      }
+    }
   }
 }
