@@ -20,6 +20,7 @@
     <module>transform-engine</module>
     <module>calcite-adapter</module>
     <module>driver</module>
+    <module>cli</module>
     <module>itests</module>
   </modules>
 

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>driver</artifactId>
-  <description>The JDBC driver and the command line.</description>
+  <description>The JDBC driver, and the class loader of the self-contained jar.</description>
 
   <dependencies>
     <dependency>
@@ -32,11 +32,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>${h2.version}</version>
@@ -48,84 +43,7 @@
       <version>${pgjdbc.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <!-- For the self-contained jar alone: what its libraries log goes where our own log goes. -->
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
-      <version>1.7.36</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../conf</directory>
-        <includes>
-          <include>sample.*</include>
-        </includes>
-        <targetPath>io/dxtransform/cli</targetPath>
-      </resource>
-    </resources>
-    <plugins>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>license-maven-plugin</artifactId>
-        <version>2.7.1</version>
-        <executions>
-          <execution>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>add-third-party</goal>
-            </goals>
-            <configuration>
-              <includedScopes>compile,runtime</includedScopes>
-              <excludedGroups>io.dxtransform</excludedGroups>
-              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
-              <force>true</force>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>bundle</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>runtime</classpathScope>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>src/build/java/Bundle.java</argument>
-                <argument>target/dxtransform.jar</argument>
-                <argument>${project.version}</argument>
-                <classpath/>
-                <argument>../LICENSE</argument>
-                <argument>target/licenses</argument>
-                <argument>src/build/licenses</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <profile>

@@ -246,7 +246,7 @@
     <profile>
       <!-- Builds the jar first, and puts none of its libraries on the tests' class path.
            -Dprebuilt tests the jar that is already there. -->
-      <id>after-driver</id>
+      <id>after-jar</id>
       <activation>
         <property>
           <name>!prebuilt</name>
@@ -255,7 +255,7 @@
       <dependencies>
         <dependency>
           <groupId>io.dxtransform</groupId>
-          <artifactId>driver</artifactId>
+          <artifactId>cli</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

@@ -71,7 +71,7 @@ public final class Surfaces {
   private static String method(Method method, List<Rule> rules) {
     String body =
         switch (method.getName()) {
-          case "unwrap" -> "return io.dxtransform.result.Exits.unwrap(this, a0);";
+          case "unwrap" -> "return io.dxtransform.result.JdbcValueGuard.unwrap(this, a0);";
           case "isWrapperFor" -> "return a0.isInstance(this);";
           default ->
               rules.stream()
@@ -86,7 +86,8 @@ public final class Surfaces {
     Type[] types = method.getGenericParameterTypes();
     String result = method.getGenericReturnType().getTypeName();
     String code =
-        body.replace("refuse", "throw io.dxtransform.result.Exits.refusal(\"$api.$name\");")
+        body.replace(
+                "refuse", "throw io.dxtransform.result.JdbcValueGuard.refusal(\"$api.$name\");")
             .replace("forward", "$return real().$name($args);")
             .replace("$return ", result.equals("void") ? "" : "return ")
             .replace("$api", method.getDeclaringClass().getSimpleName())

@@ -2,15 +2,15 @@ package io.dxtransform.calcite;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.dxtransform.calcite.plan.Habits;
-import io.dxtransform.calcite.plan.Plan;
-import io.dxtransform.calcite.plan.Planner;
+import io.dxtransform.calcite.plan.FederatedPlan;
+import io.dxtransform.calcite.plan.FederatedPlanner;
+import io.dxtransform.calcite.plan.SqlSemantics;
 import io.dxtransform.calcite.read.Namespace;
-import io.dxtransform.calcite.read.Site;
+import io.dxtransform.calcite.read.ScanConnectionPool;
 import io.dxtransform.calcite.run.Context;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
@@ -41,16 +41,18 @@ public final class Federation implements AutoCloseable {
   private static final int PLAN_WEIGHT = 1000;
 
   private final Rules rules;
-  private final @Nullable Ledger ledger;
+  private final @Nullable RowAccounting ledger;
   private final Map<String, Source> sources;
   private final Namespace namespace;
-  private final Habits habits;
+  private final SqlSemantics habits;
   private final List<AutoCloseable> owned;
   private final Set<Cursor> cursors = ConcurrentHashMap.newKeySet();
-  private final Cache<List<Object>, Plan> plans =
+  private final Cache<List<Object>, FederatedPlan> plans =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_CHARACTERS)
-          .weigher((List<Object> key, Plan plan) -> PLAN_WEIGHT + ((String) key.get(0)).length())
+          .weigher(
+              (List<Object> key, FederatedPlan plan) ->
+                  PLAN_WEIGHT + ((String) key.get(0)).length())
           .executor(Runnable::run)
           .build();
   private volatile String schema = "";
@@ -58,10 +60,10 @@ public final class Federation implements AutoCloseable {
 
   private Federation(
       Rules rules,
-      @Nullable Ledger ledger,
+      @Nullable RowAccounting ledger,
       Map<String, Source> sources,
       Namespace namespace,
-      Habits habits,
+      SqlSemantics habits,
       List<AutoCloseable> owned) {
     this.rules = rules;
     this.ledger = ledger;
@@ -90,7 +92,7 @@ public final class Federation implements AutoCloseable {
       NamedSources named =
           new NamedSources(
               file, vars, info, host, views == null ? StoredSql.NONE : views.storedSql(), owned);
-      Ledger ledger = named.rules().openLedger(dirtyLog);
+      RowAccounting ledger = named.rules().openLedger(dirtyLog);
       owned.add(ledger);
       Namespace namespace =
           new Namespace(
@@ -100,7 +102,8 @@ public final class Federation implements AutoCloseable {
                       views.query(source, sql, run == null ? ledger.begin() : run));
       named.addTo(namespace);
       Federation federation =
-          new Federation(named.rules(), ledger, named.byName(), namespace, Habits.USUAL, owned);
+          new Federation(
+              named.rules(), ledger, named.byName(), namespace, SqlSemantics.USUAL, owned);
       federation.schema = namespace.schemas().get(0);
       return federation;
     } catch (SQLException | RuntimeException e) {
@@ -115,14 +118,14 @@ public final class Federation implements AutoCloseable {
 
   /** One source under its own names, on its own connection, which the caller closes. */
   public static Federation over(Source source) throws SQLException {
-    Site site = new Site(source);
+    ScanConnectionPool site = new ScanConnectionPool(source);
     Namespace namespace = new Namespace(null);
     DatabaseMetaData meta = source.connection().getMetaData();
     List<String> schemas = Queries.readAll(meta.getSchemas(), row -> row.getString(1));
     schemas.forEach(name -> namespace.add(name, site, name));
     namespace.add("", site, "");
-    Habits habits = Habits.of(meta);
-    if (habits == Habits.SQLITE) {
+    SqlSemantics habits = SqlSemantics.of(meta);
+    if (habits == SqlSemantics.SQLITE) {
       namespace.add("main", site, "");
     }
     List<AutoCloseable> owned = new ArrayList<>(Collections.singleton(site));
@@ -140,7 +143,7 @@ public final class Federation implements AutoCloseable {
   }
 
   /** The account that {@link #connect} opened. */
-  public Ledger ledger() {
+  public RowAccounting ledger() {
     return Objects.requireNonNull(ledger);
   }
 
@@ -162,22 +165,22 @@ public final class Federation implements AutoCloseable {
     return new Prepared(sql, schema);
   }
 
-  private Plan plan(String sql, String current, long generation) throws SQLException {
+  private FederatedPlan plan(String sql, String current, long generation) throws SQLException {
     if (closed) {
       throw SqlState.CONNECTION_CLOSED.error("The connection is closed.");
     }
     List<Object> key = Arrays.asList(sql, current, generation);
-    Plan plan = plans.getIfPresent(key);
+    FederatedPlan plan = plans.getIfPresent(key);
     if (plan == null) {
       try {
-        plan = Planner.plan(sql, namespace, current, habits);
+        plan = FederatedPlanner.plan(sql, namespace, current, habits);
       } catch (SQLException e) {
-        if (!Failure.isUnknownName(e)) {
+        if (!QueryError.isUnknownName(e)) {
           throw e;
         }
         // The table or column may be newer than our memory of the catalog.
         sources.values().forEach(Source::forget);
-        return Planner.plan(sql, namespace, current, habits);
+        return FederatedPlanner.plan(sql, namespace, current, habits);
       }
       plans.put(key, plan);
     }
@@ -201,7 +204,7 @@ public final class Federation implements AutoCloseable {
   private String existing(String name) throws SQLException {
     String found = namespace.schema(name);
     if (found == null) {
-      throw Failure.UNKNOWN_SCHEMA.error(
+      throw QueryError.UNKNOWN_SCHEMA.error(
           "There is no schema \"" + name + "\". There are " + namespace.schemas() + ".");
     }
     return found;
@@ -239,7 +242,7 @@ public final class Federation implements AutoCloseable {
   private final class Prepared implements Query {
     private final String sql;
     private final String current;
-    private volatile Plan plan;
+    private volatile FederatedPlan plan;
     private volatile long generation;
 
     Prepared(String sql, String current) throws SQLException {
@@ -268,7 +271,7 @@ public final class Federation implements AutoCloseable {
     public Cursor open(List<@Nullable Object> parameters, Execution execution) throws SQLException {
       List<Field> told = plan.columns();
       long now = closed ? generation : namespace.generation();
-      Plan fresh = now == generation && !closed ? plan : plan(sql, current, now);
+      FederatedPlan fresh = now == generation && !closed ? plan : plan(sql, current, now);
       plan = fresh;
       generation = now;
       if (!fresh.columns().equals(told)) {

@@ -1,7 +1,7 @@
 package io.dxtransform.calcite;
 
 import io.dxtransform.calcite.read.Namespace;
-import io.dxtransform.calcite.read.Site;
+import io.dxtransform.calcite.read.ScanConnectionPool;
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
@@ -25,7 +25,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Opens the {@code sources} of a rules file. */
 final class NamedSources {
-  private final Map<String, Site> sitesByName = new LinkedHashMap<>();
+  private final Map<String, ScanConnectionPool> sitesByName = new LinkedHashMap<>();
   private final Map<String, String> schemas = new HashMap<>();
   private final Rules rules;
 
@@ -65,12 +65,12 @@ final class NamedSources {
     Login first = logins.values().iterator().next();
     String user = Objects.toString(first.connection.getMetaData().getUserName(), "");
     rules = file.resolve(vars, first.mysql ? StringUtils.substringBeforeLast(user, "@") : user);
-    Map<Login, Site> sites = new HashMap<>();
+    Map<Login, ScanConnectionPool> sites = new HashMap<>();
     for (Login login : byIdentity.values()) {
       Map<String, String> names = Objects.requireNonNull(aliases.get(login.database));
       Source source = new Source(login.driver, login.connection, rules, names, storedSql);
       opened.add(source);
-      Site site = new Site(source);
+      ScanConnectionPool site = new ScanConnectionPool(source);
       opened.add(site);
       sites.put(login, site);
     }

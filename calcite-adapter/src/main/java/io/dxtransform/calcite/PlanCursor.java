@@ -1,8 +1,8 @@
 package io.dxtransform.calcite;
 
-import io.dxtransform.calcite.plan.Plan;
+import io.dxtransform.calcite.plan.FederatedPlan;
 import io.dxtransform.calcite.run.Context;
-import io.dxtransform.calcite.run.Rows;
+import io.dxtransform.calcite.run.RowStream;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.Set;
@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan, and frees its statements and memory at the end or at the first failure. */
 final class PlanCursor implements Cursor {
-  private final Plan plan;
+  private final FederatedPlan plan;
   private final Context context;
   private final Set<Cursor> open;
-  private @Nullable Rows rows;
+  private @Nullable RowStream rows;
   private @Nullable SQLException failure;
   private boolean ended;
 
   /** It stays in the set of open cursors until it ends. */
-  PlanCursor(Plan plan, Context context, Set<Cursor> open) {
+  PlanCursor(FederatedPlan plan, Context context, Set<Cursor> open) {
     this.plan = plan;
     this.context = context;
     this.open = open;

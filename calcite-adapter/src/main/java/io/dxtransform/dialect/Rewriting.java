@@ -1,7 +1,7 @@
 package io.dxtransform.dialect;
 
-import io.dxtransform.sql.NoSqlForm;
-import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import java.sql.SQLException;
 import java.sql.SQLWarning;

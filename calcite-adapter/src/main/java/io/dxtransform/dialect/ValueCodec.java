@@ -7,11 +7,11 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
-import io.dxtransform.array.ArrayType;
-import io.dxtransform.format.ClockStamp;
-import io.dxtransform.step.Limits;
+import io.dxtransform.step.ValueLimits;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.value.ClockStamp;
+import io.dxtransform.value.array.ArrayType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
@@ -101,7 +101,9 @@ public abstract class ValueCodec {
             calendar == null ? row.getTime(position) : row.getTime(position, calendar));
       case DATETIME:
         LocalDateTime clock =
-            javaTime && !Limits.isZoned(type) ? row.getObject(position, LocalDateTime.class) : null;
+            javaTime && !ValueLimits.isZoned(type)
+                ? row.getObject(position, LocalDateTime.class)
+                : null;
         return new DateColumn(
             clock != null && isCommon(clock.toLocalDate())
                 ? ClockStamp.of(clock)

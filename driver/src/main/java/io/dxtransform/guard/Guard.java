@@ -38,16 +38,17 @@ public final class Guard {
 
   private final Source source;
   private final Dialect dialect;
-  private final Writes writes;
+  private final WriteGuard writes;
 
   public Guard(Source source) {
     this.source = source;
     this.dialect = source.dialect();
-    this.writes = new Writes(source);
+    this.writes = new WriteGuard(source);
   }
 
   /** The types are those that the client named as it bound parameters. */
-  public Cleared clear(Tokens typed, Collection<String> parameterTypes) throws SQLException {
+  public CheckedStatement clear(Tokens typed, Collection<String> parameterTypes)
+      throws SQLException {
     Tokens tokens = IndexCounters.zeroed(typed, dialect);
     List<Command> commands = new ArrayList<>();
     List<Span> scanned = new ArrayList<>();
@@ -59,17 +60,17 @@ public final class Guard {
       }
     }
     Outline outline = Outline.of(tokens, scanned, dialect);
-    Reach reach = new Reach(source, writes);
+    TableResolver reach = new TableResolver(source, writes);
     for (int into : outline.intos()) {
       writes.admitInto(tokens, into);
     }
     boolean writing =
         !outline.intos().isEmpty() || outline.blocks().stream().anyMatch(Block::writes);
     if (writing && !source.rules().allowWrites()) {
-      throw Writes.refusal("a write inside a query");
+      throw WriteGuard.refusal("a write inside a query");
     }
     Name reached = reach.resolve(outline);
-    Routines routines = reach.routines();
+    RoutineGuard routines = reach.routines();
     // PostgreSQL's session commands hold no expressions, and must get no query ahead of them.
     if ((!scanned.isEmpty() || !dialect.has(Trait.USER_OPERATORS))
         && routines.addStatement(outline)) {
@@ -99,7 +100,7 @@ public final class Guard {
   /** Resolves and expands a query that we made of one which has been cleared. */
   public Outline expandOwn(Tokens query) throws SQLException {
     Outline outline = Outline.of(query, dialect);
-    Reach reach = new Reach(source, writes);
+    TableResolver reach = new TableResolver(source, writes);
     reach.resolve(outline);
     return expand(Collections.singletonList(Command.QUERY), outline, reach, true).outline();
   }
@@ -159,7 +160,7 @@ public final class Guard {
     }
   }
 
-  private void requireContainedWrites(Outline outline, Reach reach) throws SQLException {
+  private void requireContainedWrites(Outline outline, TableResolver reach) throws SQLException {
     for (FromItem item : outline.items()) {
       SourceTable table = item.table();
       boolean target =
@@ -215,7 +216,8 @@ public final class Guard {
   }
 
   /** Replaces views and TABLE commands until only plain references to protected tables are left. */
-  private Cleared expand(List<Command> commands, Outline first, Reach reach, boolean reaches)
+  private CheckedStatement expand(
+      List<Command> commands, Outline first, TableResolver reach, boolean reaches)
       throws SQLException {
     Outline outline = first;
     boolean quotesLiterals = false;
@@ -237,7 +239,7 @@ public final class Guard {
             reach.complete(item);
           }
         }
-        return new Cleared(
+        return new CheckedStatement(
             commands,
             outline,
             outline.tokens().slice(outline.tokens().all()),
@@ -248,7 +250,7 @@ public final class Guard {
       Tokens tokens = new Tokens(edits.apply());
       quotesLiterals |= edits.quotesLiterals();
       if (!reaches) {
-        return new Cleared(
+        return new CheckedStatement(
             commands, outline, tokens.slice(tokens.all()), false, quotesLiterals, reach.routines());
       }
       outline = Outline.of(tokens, dialect);
@@ -256,7 +258,7 @@ public final class Guard {
     }
   }
 
-  private void expandViews(Outline outline, Reach reach, Edits edits) throws SQLException {
+  private void expandViews(Outline outline, TableResolver reach, Edits edits) throws SQLException {
     Map<Name, List<Token>> queries = new HashMap<>();
     long size = outline.tokens().size();
     for (FromItem item : outline.items()) {

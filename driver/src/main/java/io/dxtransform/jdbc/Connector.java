@@ -1,6 +1,6 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.guard.StoredSqlReader;
 import io.dxtransform.route.FederatedSession;
@@ -39,13 +39,13 @@ public final class Connector implements Driver {
   @Override
   public Connection connect(String url, Properties info) throws SQLException {
     try {
-      return connect(new Address(url, info));
+      return connect(new ConnectionUrl(url, info));
     } catch (SQLException e) {
       throw Passwords.hiddenIn(e);
     }
   }
 
-  private Connection connect(Address address) throws SQLException {
+  private Connection connect(ConnectionUrl address) throws SQLException {
     RulesFile file = RulesFile.open(address.config(), host);
     String log = address.config() + "\n" + address.dirtyLog() + "\n" + address.variables();
     String user = address.properties().getProperty("user");
@@ -77,7 +77,7 @@ public final class Connector implements Driver {
           new Source(
               driver, real, rules, aliases(file, address, login, real), new StoredSqlReader());
       check(source);
-      Ledger ledger = rules.openLedger(address.dirtyLog());
+      RowAccounting ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(
           new SourceSession(source, ledger, address.pushdown(), log), address.shown());
     } catch (SQLException | RuntimeException | Error e) {
@@ -99,7 +99,7 @@ public final class Connector implements Driver {
 
   /** Keys may still name the file's sources when the URL gives the database. */
   private static Map<String, String> aliases(
-      RulesFile file, Address address, @Nullable String login, Connection real)
+      RulesFile file, ConnectionUrl address, @Nullable String login, Connection real)
       throws SQLException {
     Map<String, String> aliases = new HashMap<>();
     for (SourceRule source : file.sources(address.variables(), login)) {
@@ -112,7 +112,8 @@ public final class Connector implements Driver {
     return aliases;
   }
 
-  private RealDriver realDriver(Address address, List<SourceRule> sources) throws SQLException {
+  private RealDriver realDriver(ConnectionUrl address, List<SourceRule> sources)
+      throws SQLException {
     String url = address.realUrl();
     Properties properties = address.properties();
     if (url == null && sources.isEmpty()) {
@@ -131,7 +132,7 @@ public final class Connector implements Driver {
 
   /** Connects to the database itself, given its own URL or one of ours. Nothing is masked. */
   public Connection connectReal(String url, Properties info) throws SQLException {
-    Address address = new Address(url, info);
+    ConnectionUrl address = new ConnectionUrl(url, info);
     List<SourceRule> sources =
         address.realUrl() == null
             ? RulesFile.open(address.config(), host)
@@ -149,7 +150,7 @@ public final class Connector implements Driver {
 
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, Properties info) throws SQLException {
-    Address address = new Address(url, info);
+    ConnectionUrl address = new ConnectionUrl(url, info);
     List<DriverPropertyInfo> all = new ArrayList<>();
     for (Option option : Option.values()) {
       all.add(option.describe(address.option(option)));
@@ -172,7 +173,7 @@ public final class Connector implements Driver {
 
   @Override
   public boolean acceptsURL(String url) {
-    return Address.isOurs(url);
+    return ConnectionUrl.isOurs(url);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.result.Exits;
+import io.dxtransform.result.JdbcValueGuard;
 import io.dxtransform.route.Session;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -43,7 +43,7 @@ final class DxMetaData extends MetaDataSurface {
 
   @Override
   @Nullable ResultSet withoutHidden(ResultSet rows) throws SQLException {
-    return columns == null ? Exits.result(rows) : columns.withoutHidden(rows);
+    return columns == null ? JdbcValueGuard.result(rows) : columns.withoutHidden(rows);
   }
 
   @Override
@@ -55,7 +55,7 @@ final class DxMetaData extends MetaDataSurface {
       throws SQLException {
     synchronized (session()) {
       return columns == null
-          ? Exits.result(real.getColumns(catalog, schema, table, column))
+          ? JdbcValueGuard.result(real.getColumns(catalog, schema, table, column))
           : columns.describe(real.getColumns(catalog, schema, table, "%"), column);
     }
   }

@@ -4,7 +4,7 @@ import io.dxtransform.dialect.Binding;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.plan.Parameters;
 import io.dxtransform.plan.Request;
-import io.dxtransform.result.Exits;
+import io.dxtransform.result.JdbcValueGuard;
 import io.dxtransform.result.Locators;
 import io.dxtransform.route.Session;
 import io.dxtransform.syntax.Operand;
@@ -74,25 +74,25 @@ class DxPrepared extends PreparedSurface {
     session();
     request.parameters().set(number, value, binding);
     if (request.parameters().operand(number) == Operand.OBJECT) {
-      request.parameters().nameType(Arguments.typeName(value));
+      request.parameters().nameType(ParameterValues.typeName(value));
     }
   }
 
   @Override
   public final void setObject(int number, @Nullable Object value) throws SQLException {
-    Object kept = Arguments.kept(Exits.real(value));
+    Object kept = ParameterValues.kept(JdbcValueGuard.real(value));
     set(
         number,
-        Arguments.plain(kept),
+        ParameterValues.plain(kept),
         (statement, at) -> statement.setObject(at, Locators.bindable(statement, kept)));
   }
 
   @Override
   public final void setObject(int number, @Nullable Object value, int type) throws SQLException {
-    Object kept = Arguments.kept(Exits.real(value));
+    Object kept = ParameterValues.kept(JdbcValueGuard.real(value));
     set(
         number,
-        Arguments.plain(kept),
+        ParameterValues.plain(kept),
         (statement, at) -> statement.setObject(at, Locators.bindable(statement, kept, type), type));
     request.parameters().convertTo(number, type);
   }
@@ -100,10 +100,10 @@ class DxPrepared extends PreparedSurface {
   @Override
   public final void setObject(int number, @Nullable Object value, int type, int scale)
       throws SQLException {
-    Object kept = Arguments.kept(Exits.real(value));
+    Object kept = ParameterValues.kept(JdbcValueGuard.real(value));
     set(
         number,
-        Arguments.plain(kept),
+        ParameterValues.plain(kept),
         (statement, at) ->
             statement.setObject(at, Locators.bindable(statement, kept, type), type, scale));
     request.parameters().convertTo(number, type);

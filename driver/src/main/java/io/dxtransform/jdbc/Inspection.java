@@ -1,6 +1,6 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What the command line asks of a connection, through {@code unwrap}. */
 public interface Inspection {
   /** The counts of rows. Close a result before reading them. */
-  Ledger ledger();
+  RowAccounting ledger();
 
   /** Each table that a key of the rules names, as schema.table, with its steps. */
   Map<String, List<String>> protectedTables() throws SQLException;

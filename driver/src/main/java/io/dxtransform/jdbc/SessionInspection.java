@@ -1,6 +1,6 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Relation;
 import io.dxtransform.error.SqlState;
@@ -35,7 +35,7 @@ final class SessionInspection implements Inspection {
   }
 
   @Override
-  public Ledger ledger() {
+  public RowAccounting ledger() {
     return session.ledger();
   }
 

@@ -31,8 +31,8 @@ public final class Lexer {
   private final boolean mysql;
   private final boolean postgres;
   private final boolean standard;
-  private final Gaps gaps;
-  private final Quotes quotes;
+  private final CommentScanner gaps;
+  private final QuoteScanner quotes;
   private final List<Token> tokens = new ArrayList<>();
   private String lead = "";
   private int at;
@@ -47,8 +47,8 @@ public final class Lexer {
     this.mysql = dialect.has(Trait.MYSQL_TOKENS);
     this.postgres = dialect.has(Trait.POSTGRES_TOKENS);
     this.standard = dialect.has(Trait.STANDARD_TOKENS_ONLY);
-    this.gaps = new Gaps(sql, dialect);
-    this.quotes = new Quotes(sql, dialect, gaps);
+    this.gaps = new CommentScanner(sql, dialect);
+    this.quotes = new QuoteScanner(sql, dialect, gaps);
   }
 
   /** Reads a statement. Only in a prepared one is a question mark a parameter. */
@@ -101,7 +101,7 @@ public final class Lexer {
   }
 
   private void readToken(char c) throws SQLException {
-    Quotes.Quoted quoted = quotes.read(at);
+    QuoteScanner.Quoted quoted = quotes.read(at);
     if (quoted != null) {
       // pgjdbc sees the E of an E string only after a space or an operator.
       lead = lead.isEmpty() && at > 0 && postgres && c != '\'' && c != '"' ? " " : lead;

@@ -1,7 +1,7 @@
 package io.dxtransform.plan;
 
-import io.dxtransform.result.Exits;
 import io.dxtransform.result.Header;
+import io.dxtransform.result.JdbcValueGuard;
 import io.dxtransform.result.RealRows;
 import io.dxtransform.result.Rows;
 import java.sql.ResultSet;
@@ -123,6 +123,6 @@ public final class Outcome {
   }
 
   public @Nullable ResultSet generatedKeys() throws SQLException {
-    return real == null ? null : Exits.result(real.getGeneratedKeys());
+    return real == null ? null : JdbcValueGuard.result(real.getGeneratedKeys());
   }
 }

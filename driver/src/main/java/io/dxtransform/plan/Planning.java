@@ -1,7 +1,7 @@
 package io.dxtransform.plan;
 
 import io.dxtransform.dialect.Dialect;
-import io.dxtransform.guard.Cleared;
+import io.dxtransform.guard.CheckedStatement;
 import io.dxtransform.guard.Guard;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Span;
@@ -31,11 +31,15 @@ public final class Planning {
   private final Conditions conditions;
   private final Parameters parameters;
   private final Guard guard;
-  private final Cleared cleared;
+  private final CheckedStatement cleared;
   private final boolean pushdown;
 
   public Planning(
-      Source source, Guard guard, Cleared cleared, Parameters parameters, boolean pushdown) {
+      Source source,
+      Guard guard,
+      CheckedStatement cleared,
+      Parameters parameters,
+      boolean pushdown) {
     this(
         source,
         guard,
@@ -48,7 +52,7 @@ public final class Planning {
   private Planning(
       Source source,
       Guard guard,
-      Cleared cleared,
+      CheckedStatement cleared,
       Outline outline,
       Parameters parameters,
       boolean pushdown) {

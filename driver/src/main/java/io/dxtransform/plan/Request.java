@@ -24,7 +24,7 @@ public final class Request {
 
   private final boolean prepared;
   private final boolean scrollable;
-  private final @Nullable Wire wire;
+  private final @Nullable SourceStatementCache wire;
   private Parameters parameters = new Parameters();
   private List<String> literals = Collections.emptyList();
   private @Nullable Object keys;
@@ -40,7 +40,7 @@ public final class Request {
   public Request(@Nullable Connection real, boolean prepared, boolean scrollable) {
     this.prepared = prepared;
     this.scrollable = scrollable;
-    this.wire = real == null ? null : new Wire(real, this);
+    this.wire = real == null ? null : new SourceStatementCache(real, this);
   }
 
   public boolean prepared() {
@@ -51,7 +51,7 @@ public final class Request {
     return scrollable;
   }
 
-  public Wire wire() {
+  public SourceStatementCache wire() {
     return Objects.requireNonNull(wire);
   }
 

@@ -76,7 +76,7 @@ public final class Locators {
   }
 
   static SQLException cursor() {
-    return Exits.refusal("to read a cursor");
+    return JdbcValueGuard.refusal("to read a cursor");
   }
 
   /** Connector/J pastes a savepoint's name between backticks, as it is. */

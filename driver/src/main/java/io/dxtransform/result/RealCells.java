@@ -20,9 +20,10 @@ final class RealCells {
     }
     if (object instanceof Blob && !(object instanceof Clob)) {
       byte[] bytes = row.getBytes(column);
-      return new Value(bytes, new String(bytes, StandardCharsets.UTF_8), Habit.of(row));
+      return new Value(bytes, new String(bytes, StandardCharsets.UTF_8), DriverQuirks.of(row));
     }
     String text = row.getString(column);
-    return new Value(object instanceof Clob ? text : Exits.guard(object), text, Habit.of(row));
+    return new Value(
+        object instanceof Clob ? text : JdbcValueGuard.guard(object), text, DriverQuirks.of(row));
   }
 }

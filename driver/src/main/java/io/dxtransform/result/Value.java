@@ -44,13 +44,13 @@ public final class Value {
 
   private final @Nullable Object object;
   private @Nullable String text;
-  private final Habit habit;
+  private final DriverQuirks habit;
 
   public Value(@Nullable Object object, @Nullable String text) {
-    this(object, text, Habit.USUAL);
+    this(object, text, DriverQuirks.USUAL);
   }
 
-  Value(@Nullable Object object, @Nullable String text, Habit habit) {
+  Value(@Nullable Object object, @Nullable String text, DriverQuirks habit) {
     this.object = object;
     this.text = text;
     this.habit = habit;
@@ -133,7 +133,7 @@ public final class Value {
 
   private long whole(long least, long most) throws SQLException {
     BigDecimal number = object == null ? BigDecimal.ZERO : number();
-    if (habit == Habit.H2 && number.scale() > 0 && !(object instanceof String)) {
+    if (habit == DriverQuirks.H2 && number.scale() > 0 && !(object instanceof String)) {
       number = number.setScale(0, RoundingMode.HALF_UP);
     }
     if (number.compareTo(BigDecimal.valueOf(least).subtract(BigDecimal.ONE)) <= 0
@@ -159,7 +159,8 @@ public final class Value {
   }
 
   @Nullable BigDecimal getBigDecimal(int scale) throws SQLException {
-    RoundingMode mode = habit == Habit.MARIADB ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
+    RoundingMode mode =
+        habit == DriverQuirks.MARIADB ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
     return object == null ? null : number().setScale(scale, mode);
   }
 
@@ -181,13 +182,13 @@ public final class Value {
   byte @Nullable [] getBytes() throws SQLException {
     if (object instanceof byte[]) {
       return ((byte[]) object).clone();
-    } else if (habit == Habit.H2 && object instanceof UUID) {
+    } else if (habit == DriverQuirks.H2 && object instanceof UUID) {
       UUID uuid = (UUID) object;
       return ByteBuffer.allocate(16)
           .putLong(uuid.getMostSignificantBits())
           .putLong(uuid.getLeastSignificantBits())
           .array();
-    } else if ((habit == Habit.H2 || habit == Habit.CONNECTOR_J)
+    } else if ((habit == DriverQuirks.H2 || habit == DriverQuirks.CONNECTOR_J)
         && object != null
         && !(object instanceof String)) {
       throw mismatch("bytes");
@@ -214,7 +215,8 @@ public final class Value {
     } else if (isClock()) {
       throw mismatch("a date");
     }
-    LocalDateTime time = habit == Habit.MARIADB ? local() : local().toLocalDate().atStartOfDay();
+    LocalDateTime time =
+        habit == DriverQuirks.MARIADB ? local() : local().toLocalDate().atStartOfDay();
     return new java.sql.Date(in(calendar, time).getTime());
   }
 
@@ -248,7 +250,7 @@ public final class Value {
   private OffsetDateTime offsetDateTime() throws SQLException {
     if (object instanceof String) {
       throw mismatch("a time with an offset");
-    } else if (habit != Habit.USUAL) {
+    } else if (habit != DriverQuirks.USUAL) {
       return instant().toInstant().atZone(ZoneId.systemDefault()).toOffsetDateTime();
     }
     return isZoned()
@@ -276,7 +278,7 @@ public final class Value {
   }
 
   private LocalDateTime dated() throws SQLException {
-    if (isClock() && (object instanceof String || habit == Habit.H2)) {
+    if (isClock() && (object instanceof String || habit == DriverQuirks.H2)) {
       throw mismatch("a date");
     }
     return local();
@@ -368,7 +370,7 @@ public final class Value {
         return new ByteArrayInputStream(getBytes());
       case "Clob":
       case "NClob":
-        return Exits.guard(new javax.sql.rowset.serial.SerialClob(string.toCharArray()));
+        return JdbcValueGuard.guard(new javax.sql.rowset.serial.SerialClob(string.toCharArray()));
       case "Blob":
         return new javax.sql.rowset.serial.SerialBlob(getBytes());
       default:

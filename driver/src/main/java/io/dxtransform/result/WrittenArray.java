@@ -1,8 +1,8 @@
 package io.dxtransform.result;
 
-import io.dxtransform.array.ArrayColumn;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.value.array.ArrayColumn;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.SQLException;
@@ -16,10 +16,10 @@ final class WrittenArray extends ArraySurface {
   private final ArrayColumn value;
   private final FieldType element;
   private final Dialect dialect;
-  private final Habit habit;
+  private final DriverQuirks habit;
   private @Nullable Array real;
 
-  WrittenArray(ArrayColumn value, FieldType element, Dialect dialect, Habit habit) {
+  WrittenArray(ArrayColumn value, FieldType element, Dialect dialect, DriverQuirks habit) {
     this.value = value;
     this.element = element;
     this.dialect = dialect;
@@ -31,7 +31,8 @@ final class WrittenArray extends ArraySurface {
     if (real == null) {
       // pgjdbc converts text to the named type. H2 takes the type from the elements' classes.
       String name = String.valueOf(element.sourceName()).replaceFirst("\\([\\d, -]+\\)", "");
-      real = dialect.array(name, value.toArray(text -> habit == Habit.H2 ? typed(text) : text));
+      real =
+          dialect.array(name, value.toArray(text -> habit == DriverQuirks.H2 ? typed(text) : text));
     }
     return real;
   }

@@ -23,7 +23,7 @@ final class ExpandedTypes {
 
   private ExpandedTypes() {}
 
-  static void apply(Planning planning, FromItem item, Sweeper sweeper) throws SQLException {
+  static void apply(Planning planning, FromItem item, DirtyRowScanner sweeper) throws SQLException {
     SourceTable view = Objects.requireNonNull(item.table());
     List<Field> declared = view.relation().table().fields();
     List<Field> fields = new ArrayList<>();

@@ -14,7 +14,7 @@ import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.source.Source;
-import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.syntax.Edits;
 import io.dxtransform.syntax.FromItem;
 import java.sql.ResultSetMetaData;
@@ -32,17 +32,17 @@ import org.jspecify.annotations.Nullable;
 public final class RewritePlan implements Plan {
   private final Source source;
   private final Rewriting rewriting;
-  private final Sweeper sweeper;
+  private final DirtyRowScanner sweeper;
   private final List<Subquery> subqueries = new ArrayList<>();
   private final List<StagedSubquery> staged = new ArrayList<>();
-  private final List<Sweep> sweeps = new ArrayList<>();
+  private final List<DirtyRowScan> sweeps = new ArrayList<>();
   private final Sql plainSql;
   private final Sql preparedSql;
   private final List<@Nullable Header> headers;
   private final boolean quotesLiterals;
   private boolean mayOverflow;
 
-  public RewritePlan(Planning planning, Sweeper sweeper) throws SQLException {
+  public RewritePlan(Planning planning, DirtyRowScanner sweeper) throws SQLException {
     this.source = planning.source();
     this.rewriting = Objects.requireNonNull(source.dialect().rewriting());
     this.sweeper = sweeper;
@@ -61,8 +61,8 @@ public final class RewritePlan implements Plan {
         ExpandedTypes.apply(planning, item, sweeper);
       }
     }
-    Uses uses = new Uses(planning);
-    Risks risks = new Risks(planning, uses);
+    RequiredColumns uses = new RequiredColumns(planning);
+    LeakAnalysis risks = new LeakAnalysis(planning, uses);
     Edits edits = new Edits(planning.outline(), source);
     WholeRows wholeRows = new WholeRows(planning, uses);
     long size = 0;
@@ -83,7 +83,8 @@ public final class RewritePlan implements Plan {
     return edits;
   }
 
-  private Subquery subquery(Planning planning, FromItem item, ComputedColumns computed, Risks risks)
+  private Subquery subquery(
+      Planning planning, FromItem item, ComputedColumns computed, LeakAnalysis risks)
       throws SQLException {
     try {
       SqlSubquery inSql =
@@ -95,7 +96,7 @@ public final class RewritePlan implements Plan {
               !computed.isEmpty(),
               query -> new Sql().add(substitute(query).apply()));
       mayOverflow |= inSql.mayOverflow(rewriting);
-      Sweep sweep = inSql.sweep();
+      DirtyRowScan sweep = inSql.sweep();
       if (sweep != null) {
         sweeps.add(sweep);
       }
@@ -144,7 +145,7 @@ public final class RewritePlan implements Plan {
   private List<Stage> prepare(Request request, Stages stages, boolean sweepNow)
       throws SQLException {
     Set<String> swept = new HashSet<>();
-    for (Sweep sweep : sweepNow ? sweeps : Collections.<Sweep>emptyList()) {
+    for (DirtyRowScan sweep : sweepNow ? sweeps : Collections.<DirtyRowScan>emptyList()) {
       if (swept.add(sweep.identity(request))) {
         sweep.run(request);
       }

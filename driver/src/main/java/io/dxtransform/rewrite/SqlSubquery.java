@@ -10,7 +10,7 @@ import io.dxtransform.plan.Planning;
 import io.dxtransform.plan.Request;
 import io.dxtransform.source.SourceCondition;
 import io.dxtransform.source.SourceTable;
-import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.syntax.FromItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class SqlSubquery implements Subquery {
   private final Sql sql = new Sql();
   private final SourceTable table;
   private final Program program;
-  private final @Nullable Sweep sweep;
+  private final @Nullable DirtyRowScan sweep;
   private final BitSet needed;
 
   /** If {@code computedOver} is set, generated columns will be computed from its rows. */
@@ -40,7 +40,7 @@ final class SqlSubquery implements Subquery {
       Planning planning,
       FromItem item,
       BitSet needed,
-      Risks risks,
+      LeakAnalysis risks,
       boolean computedOver,
       Expander expander)
       throws NoSqlForm, SQLException {
@@ -112,20 +112,25 @@ final class SqlSubquery implements Subquery {
     }
     // The source cannot move the user's conditions on a held column to the table's indexes.
     Sql where =
-        (risky.isEmpty() && !fenced ? new Sql() : Narrowing.repeated(planning, item)).and(kept);
+        (risky.isEmpty() && !fenced ? new Sql() : PredicatePushdown.repeated(planning, item))
+            .and(kept);
     sql.add(columns.toString())
         .add(expands ? fromExpansion(planning, item, expander) : planning.from(item, ROW))
         .add(held.toString())
         .add(where)
         .add(fenced ? rewriting.fence() : "");
-    sweep = expands ? null : Sweep.of(planning, item, form, Narrowing.of(planning, item), ROW);
+    sweep =
+        expands
+            ? null
+            : DirtyRowScan.of(planning, item, form, PredicatePushdown.of(planning, item), ROW);
   }
 
   /** The fence keeps the statement's other conditions away from the hidden rows under the view. */
   private static Sql fromExpansion(Planning planning, FromItem view, Expander expander)
       throws SQLException {
     Sql rows =
-        expander.rewrite(planning.overExpansion("*", view, Narrowing.repeated(planning, view), ""));
+        expander.rewrite(
+            planning.overExpansion("*", view, PredicatePushdown.repeated(planning, view), ""));
     String fence = Objects.requireNonNull(planning.dialect().rewriting()).fence();
     return new Sql().add(" FROM (").add(rows).add(fence + ") " + ROW);
   }
@@ -143,7 +148,7 @@ final class SqlSubquery implements Subquery {
     return false;
   }
 
-  @Nullable Sweep sweep() {
+  @Nullable DirtyRowScan sweep() {
     return sweep;
   }
 

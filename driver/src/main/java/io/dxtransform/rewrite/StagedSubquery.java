@@ -41,7 +41,12 @@ final class StagedSubquery implements Subquery {
   private final Sql sql = new Sql();
 
   StagedSubquery(
-      Planning planning, FromItem item, BitSet needed, int number, String why, Sweeper sweeper)
+      Planning planning,
+      FromItem item,
+      BitSet needed,
+      int number,
+      String why,
+      DirtyRowScanner sweeper)
       throws SQLException {
     this.dialect = planning.dialect();
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
@@ -71,7 +76,7 @@ final class StagedSubquery implements Subquery {
     scan =
         item.expansion() != null
             ? new ViewScan(planning, columns.scan(), item, sweeper)
-            : columns.scan(planning, item, Narrowing.withJoins(planning, item));
+            : columns.scan(planning, item, PredicatePushdown.withJoins(planning, item));
     if (joined.length == 0) {
       sql.add(Token.stage(number));
     } else {

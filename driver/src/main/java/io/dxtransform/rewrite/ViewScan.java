@@ -26,10 +26,11 @@ final class ViewScan implements RowSource {
   private final TableScan scan;
   private final Plan rows;
 
-  ViewScan(Planning planning, TableScan scan, FromItem view, Sweeper sweeper) throws SQLException {
+  ViewScan(Planning planning, TableScan scan, FromItem view, DirtyRowScanner sweeper)
+      throws SQLException {
     this.dialect = planning.dialect();
     this.scan = scan;
-    Sql where = Narrowing.of(planning, view).and(scan.precondition());
+    Sql where = PredicatePushdown.of(planning, view).and(scan.precondition());
     rows =
         new RewritePlan(
             planning.overExpansion(scan.selectList(), view, where, Rewriting.allRows(dialect)),

@@ -54,7 +54,7 @@ final class WholeRows {
   private final ColumnNames columns;
   private final Map<FromItem, List<DottedName>> references = new HashMap<>();
 
-  WholeRows(Planning planning, Uses uses) {
+  WholeRows(Planning planning, RequiredColumns uses) {
     this.planning = planning;
     this.tokens = planning.tokens();
     this.columns = uses.columns();

@@ -3,7 +3,7 @@ package io.dxtransform.route;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Views;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.guard.StoredSqlReader;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Request;
@@ -120,7 +120,7 @@ public final class FederatedSession implements Session {
   }
 
   @Override
-  public Ledger ledger() {
+  public RowAccounting ledger() {
     return federation.ledger();
   }
 

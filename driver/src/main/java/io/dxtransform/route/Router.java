@@ -1,7 +1,7 @@
 package io.dxtransform.route;
 
 import io.dxtransform.dialect.Trait;
-import io.dxtransform.guard.Cleared;
+import io.dxtransform.guard.CheckedStatement;
 import io.dxtransform.guard.Command;
 import io.dxtransform.guard.Guard;
 import io.dxtransform.lexer.Lexer;
@@ -11,8 +11,8 @@ import io.dxtransform.plan.CatalogCheck;
 import io.dxtransform.plan.Parameters;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Planning;
+import io.dxtransform.rewrite.DirtyRowScanner;
 import io.dxtransform.rewrite.RewritePlan;
-import io.dxtransform.rewrite.Sweeper;
 import io.dxtransform.source.Source;
 import io.dxtransform.stream.StreamPlan;
 import io.dxtransform.stream.TotalsPlan;
@@ -56,10 +56,10 @@ final class Router {
 
   private final Source source;
   private final Guard guard;
-  private final Sweeper sweeper;
+  private final DirtyRowScanner sweeper;
   private final boolean pushdown;
 
-  Router(Source source, Sweeper sweeper, boolean pushdown) {
+  Router(Source source, DirtyRowScanner sweeper, boolean pushdown) {
     this.source = source;
     this.guard = new Guard(source);
     this.sweeper = sweeper;
@@ -78,7 +78,7 @@ final class Router {
           new PassPlan(all), Collections.singletonList(Command.SHOW), count, false, check);
     }
     int start = Explained.start(tokens);
-    Cleared cleared =
+    CheckedStatement cleared =
         guard.clear(
             start == 0 ? tokens : new Tokens(tokens.slice(start, all.size())),
             parameters.typeNames());

@@ -1,6 +1,6 @@
 package io.dxtransform.route;
 
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Request;
@@ -35,7 +35,7 @@ public interface Session extends AutoCloseable {
 
   Rules rules();
 
-  Ledger ledger();
+  RowAccounting ledger();
 
   /** The sources by name; one without a name where the URL gives it. */
   Map<String, Source> sources();

@@ -1,19 +1,19 @@
 package io.dxtransform.route;
 
 import io.dxtransform.calcite.Federation;
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.guard.Command;
 import io.dxtransform.lexer.Lexer;
-import io.dxtransform.lexer.Shape;
+import io.dxtransform.lexer.StatementShape;
 import io.dxtransform.plan.CatalogCheck;
 import io.dxtransform.plan.Outcome;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.Request;
 import io.dxtransform.result.GuardedRows;
-import io.dxtransform.rewrite.Sweeper;
+import io.dxtransform.rewrite.DirtyRowScanner;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.source.CatalogCache;
 import io.dxtransform.source.Source;
@@ -37,8 +37,8 @@ public final class SourceSession implements Session {
   private static final Pattern WITHOUT_ROWS = Pattern.compile("(08|0A|25|40|42|53|55|57)...");
 
   private final Source source;
-  private final Ledger ledger;
-  private final Sweeper sweeper;
+  private final RowAccounting ledger;
+  private final DirtyRowScanner sweeper;
   private final Router router;
   private final Diagnostics diagnostics;
   private final Map<String, Router.Routed> plans = new LinkedHashMap<>(16, 0.75f, true);
@@ -47,10 +47,10 @@ public final class SourceSession implements Session {
   private boolean configured;
 
   /** The log names the rules and the dirty log, whose connections share their sweeps. */
-  public SourceSession(Source source, Ledger ledger, boolean pushdown, String log) {
+  public SourceSession(Source source, RowAccounting ledger, boolean pushdown, String log) {
     this.source = source;
     this.ledger = ledger;
-    this.sweeper = new Sweeper(source, ledger, log);
+    this.sweeper = new DirtyRowScanner(source, ledger, log);
     this.diagnostics = new Diagnostics(source);
     this.router = new Router(source, sweeper, pushdown);
   }
@@ -122,7 +122,8 @@ public final class SourceSession implements Session {
 
   private Router.@Nullable Routed cachedOrNew(
       String sql, String signature, Request request, long start) throws SQLException {
-    Shape shape = request.prepared() ? null : new Shape(Lexer.read(sql, source.dialect(), false));
+    StatementShape shape =
+        request.prepared() ? null : new StatementShape(Lexer.read(sql, source.dialect(), false));
     String key = shape == null ? "\0" + signature + " " + sql : shape.key();
     if (shape != null) {
       request.setLiterals(shape.literals());
@@ -315,7 +316,7 @@ public final class SourceSession implements Session {
   }
 
   @Override
-  public Ledger ledger() {
+  public RowAccounting ledger() {
     return ledger;
   }
 

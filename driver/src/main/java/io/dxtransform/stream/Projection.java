@@ -33,9 +33,9 @@ final class Projection {
   private final Planning planning;
   private final Dialect dialect;
   private final Tokens tokens;
-  private final Flat flat;
+  private final SingleTableQuery flat;
 
-  private Projection(Planning planning, Flat flat) {
+  private Projection(Planning planning, SingleTableQuery flat) {
     this.planning = planning;
     this.dialect = planning.dialect();
     this.tokens = planning.tokens();
@@ -43,7 +43,7 @@ final class Projection {
   }
 
   /** Null unless the list is columns and constants, and the order is by unchanged columns. */
-  static @Nullable Projection of(Planning planning, Flat flat) {
+  static @Nullable Projection of(Planning planning, SingleTableQuery flat) {
     Projection projection = new Projection(planning, flat);
     return flat.top.outputs().stream().allMatch(projection::add) && projection.order()
         ? projection

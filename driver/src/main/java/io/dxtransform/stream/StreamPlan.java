@@ -54,7 +54,8 @@ public final class StreamPlan implements Plan {
   private final Printer[] printers;
   private final Map<Long, Sql> windows = new HashMap<>();
 
-  private StreamPlan(Planning planning, Flat flat, Projection projection, Paging paging) {
+  private StreamPlan(
+      Planning planning, SingleTableQuery flat, Projection projection, Paging paging) {
     this.source = planning.source();
     this.dialect = planning.dialect();
     this.paging = paging;
@@ -87,7 +88,8 @@ public final class StreamPlan implements Plan {
 
   /** Null if the statement needs another route. */
   public static @Nullable Plan of(Planning planning) throws SQLException {
-    Flat flat = Flat.of(planning, Block.Clause.ORDER_BY, Block.Clause.PAGING);
+    SingleTableQuery flat =
+        SingleTableQuery.of(planning, Block.Clause.ORDER_BY, Block.Clause.PAGING);
     if (flat == null) {
       return null;
     }

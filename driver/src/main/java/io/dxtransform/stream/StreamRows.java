@@ -4,10 +4,10 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.ValueCodec.Printer;
+import io.dxtransform.result.CellConverter;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
-import io.dxtransform.result.Written;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.SourceTable;
 import io.dxtransform.table.FieldType;
@@ -25,7 +25,7 @@ final class StreamRows implements Rows {
   private final Description description;
   private final int[] changed;
   private final Execution execution;
-  private @Nullable Written @Nullable [] cells;
+  private @Nullable CellConverter @Nullable [] cells;
   private long offset;
   private long left;
 
@@ -89,11 +89,11 @@ final class StreamRows implements Rows {
       return new Value(text, text);
     }
     if (cells == null) {
-      cells = new Written[changed.length];
+      cells = new CellConverter[changed.length];
     }
-    Written cell = cells[column - 1];
+    CellConverter cell = cells[column - 1];
     if (cell == null) {
-      cell = new Written(type, dialect, printers[column - 1], description, column);
+      cell = new CellConverter(type, dialect, printers[column - 1], description, column);
       cells[column - 1] = cell;
     }
     return cell.value(written);

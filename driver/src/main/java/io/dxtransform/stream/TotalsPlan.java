@@ -50,7 +50,8 @@ public final class TotalsPlan implements Plan {
   private final Sql heading;
   private final Plan rewritten;
 
-  private TotalsPlan(Planning planning, Flat flat, List<@Nullable Origin> arguments, Plan rewritten)
+  private TotalsPlan(
+      Planning planning, SingleTableQuery flat, List<@Nullable Origin> arguments, Plan rewritten)
       throws SQLException {
     this.source = planning.source();
     this.rewritten = rewritten;
@@ -94,7 +95,7 @@ public final class TotalsPlan implements Plan {
 
   /** Null if the statement is of another shape. The plan on the rewrite route describes it. */
   public static @Nullable Plan of(Planning planning, Plan rewritten) throws SQLException {
-    Flat flat = Flat.of(planning);
+    SingleTableQuery flat = SingleTableQuery.of(planning);
     if (flat == null || planning.overloadsBuiltIns()) {
       return null;
     }
@@ -142,19 +143,19 @@ public final class TotalsPlan implements Plan {
 
   private Value[] total(Request request) throws SQLException {
     long[] counts = new long[headers.length];
-    @Nullable Extreme[] extremes = new Extreme[headers.length];
-    try (Extreme.Judge judge = new Extreme.Judge(source);
+    @Nullable MinMaxAccumulator[] extremes = new MinMaxAccumulator[headers.length];
+    try (MinMaxAccumulator.Judge judge = new MinMaxAccumulator.Judge(source);
         MemoryReservation memory = RowWidth.reservation()) {
       for (int i = 0; i < extremes.length; i++) {
         extremes[i] =
             functions.get(i).equals("COUNT")
                 ? null
-                : new Extreme(judge, columns, fields.get(i), functions.get(i));
+                : new MinMaxAccumulator(judge, columns, fields.get(i), functions.get(i));
       }
       try (KeptRows rows = scan.open(request, memory)) {
         while (rows.next()) {
           for (int i = 0; i < extremes.length; i++) {
-            Extreme extreme = extremes[i];
+            MinMaxAccumulator extreme = extremes[i];
             if (extreme != null) {
               extreme.add(rows);
             } else if (fields.get(i) < 0 || !columns.isNull(rows, fields.get(i))) {
@@ -165,7 +166,7 @@ public final class TotalsPlan implements Plan {
       }
       Value[] totals = new Value[extremes.length];
       for (int i = 0; i < totals.length; i++) {
-        Extreme extreme = extremes[i];
+        MinMaxAccumulator extreme = extremes[i];
         totals[i] = extreme == null ? Value.of(counts[i]) : extreme.result();
       }
       return totals;

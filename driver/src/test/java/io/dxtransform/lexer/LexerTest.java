@@ -74,14 +74,15 @@ class LexerTest {
   @Property(tries = 500, seed = "2")
   void statementsShareAShapeOnlyIfTheirComparedLiteralsAloneDiffer(
       @ForAll("statements") String rest, @ForAll int key) throws SQLException {
-    Shape one = new Shape(Lexer.read("select a = 1 " + rest, POSTGRES, false));
-    Shape other =
-        new Shape(Lexer.read("select a = " + Math.abs((long) key) + " " + rest, POSTGRES, false));
+    StatementShape one = new StatementShape(Lexer.read("select a = 1 " + rest, POSTGRES, false));
+    StatementShape other =
+        new StatementShape(
+            Lexer.read("select a = " + Math.abs((long) key) + " " + rest, POSTGRES, false));
     assertThat(other.key()).isEqualTo(one.key());
     assertThat(other.literals().get(0)).isEqualTo(String.valueOf(Math.abs((long) key)));
-    assertThat(new Shape(Lexer.read("select a = '1' " + rest, POSTGRES, false)).key())
+    assertThat(new StatementShape(Lexer.read("select a = '1' " + rest, POSTGRES, false)).key())
         .isNotEqualTo(one.key());
-    assertThat(new Shape(Lexer.read("select a = 1 " + rest + " 2", POSTGRES, false)).key())
+    assertThat(new StatementShape(Lexer.read("select a = 1 " + rest + " 2", POSTGRES, false)).key())
         .isNotEqualTo(one.key());
   }
 

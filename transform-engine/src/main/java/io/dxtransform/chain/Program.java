@@ -1,7 +1,7 @@
 package io.dxtransform.chain;
 
-import io.dxtransform.sql.NoSqlForm;
-import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.SqlWords;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,6 +1,6 @@
 package io.dxtransform.chain;
 
-import io.dxtransform.config.Node;
+import io.dxtransform.rules.json.RulesNode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,10 +20,10 @@ public final class RowCondition {
 
   private final List<String> parts = new ArrayList<>();
   private final List<String> values = new ArrayList<>();
-  private final Node place;
+  private final RulesNode place;
 
   /** The pieces are text and values in turn, and start and end with text. */
-  public RowCondition(List<String> pieces, Node place) {
+  public RowCondition(List<String> pieces, RulesNode place) {
     for (int i = 0; i < pieces.size(); i++) {
       (i % 2 == 0 ? parts : values).add(pieces.get(i));
     }

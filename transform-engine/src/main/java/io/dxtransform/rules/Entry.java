@@ -1,10 +1,10 @@
 package io.dxtransform.rules;
 
-import io.dxtransform.config.Names;
-import io.dxtransform.config.Node;
-import io.dxtransform.runtime.ChainBuilder;
+import io.dxtransform.chain.runtime.ChainBuilder;
+import io.dxtransform.rules.json.Names;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.Layout;
-import io.dxtransform.step.Surroundings;
+import io.dxtransform.step.StepContext;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.Table;
 import java.sql.SQLException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Entry implements TableRule {
   private final String key;
   private final NamePattern pattern;
-  private final Node place;
+  private final RulesNode place;
   private final Predicate<Set<String>> mayBeAbsent;
   private final Function<Layout, @Nullable List<Integer>> columns;
   private final StepList steps;
@@ -29,7 +29,7 @@ final class Entry implements TableRule {
   /** The columns are those in which indexes count, or null for the table's own order. */
   Entry(
       String key,
-      Node place,
+      RulesNode place,
       Predicate<Set<String>> mayBeAbsent,
       Function<Layout, @Nullable List<Integer>> columns,
       StepList steps) {
@@ -41,10 +41,10 @@ final class Entry implements TableRule {
     pattern = new NamePattern(key);
   }
 
-  static Entry of(Node entry, Surroundings surroundings) {
+  static Entry of(RulesNode entry, StepContext surroundings) {
     entry.only("transformer", "columns", "optional");
-    List<Node> listed = entry.items("columns");
-    listed.forEach(Node::text);
+    List<RulesNode> listed = entry.items("columns");
+    listed.forEach(RulesNode::text);
     boolean optional = entry.flag("optional", false);
     return new Entry(
         entry.expandedKey(),
@@ -54,9 +54,9 @@ final class Entry implements TableRule {
         new StepList(null, entry.get("transformer").items(), surroundings));
   }
 
-  private static List<Integer> positions(List<Node> names, Layout layout) {
+  private static List<Integer> positions(List<RulesNode> names, Layout layout) {
     List<Integer> positions = new ArrayList<>();
-    for (Node name : names) {
+    for (RulesNode name : names) {
       positions.add(layout.fieldNamed(name.text(), name));
     }
     return positions;

@@ -1,8 +1,8 @@
 package io.dxtransform.rules;
 
-import io.dxtransform.config.Node;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.Layout;
-import io.dxtransform.step.Surroundings;
+import io.dxtransform.step.StepContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,38 +24,38 @@ final class Job {
       Pattern.compile(
           "(?i)(?!(null|true|false)$)[\\p{L}_][\\p{L}\\d_$#]*|`[^`]+`|\"[^\"]+\"|\\[.+]");
 
-  private final Node root;
+  private final RulesNode root;
 
-  Job(Node root) {
+  Job(RulesNode root) {
     this.root = root.only("job", "common");
     requireNoSteps(root);
     requireNoSteps(root.get("job").only("content", "setting"));
-    Node tables = root.find("tables");
+    RulesNode tables = root.find("tables");
     if (tables != null) {
       throw tables.error("a file holds a \"job\" or \"tables\", not both");
     }
   }
 
   /** DataX would pass over steps in the wrong place, and show what they were meant to hide. */
-  private static void requireNoSteps(Node parent) {
-    Node steps = parent.find("transformer");
+  private static void requireNoSteps(RulesNode parent) {
+    RulesNode steps = parent.find("transformer");
     if (steps != null) {
       throw steps.error("\"transformer\" belongs beside \"reader\", in an item of \"content\"");
     }
   }
 
-  Node setting() {
-    Node setting = root.get("job").section("setting").only("speed", "errorLimit");
+  RulesNode setting() {
+    RulesNode setting = root.get("job").section("setting").only("speed", "errorLimit");
     // Some of DataX's own examples have a bare number there, which caps nothing.
     return setting.section("speed").isObject() ? setting : setting.without("speed");
   }
 
-  Node common() {
+  RulesNode common() {
     return root.section("common");
   }
 
-  private List<Node> contents() {
-    Node content = root.get("job").get("content");
+  private List<RulesNode> contents() {
+    RulesNode content = root.get("job").get("content");
     if (content.items().isEmpty()) {
       throw content.error("the job has no content");
     }
@@ -64,34 +64,35 @@ final class Job {
 
   /** The first address of the first connection, as DataX tries it first. */
   List<SourceRule> sources() {
-    Node reader = contents().get(0).get("reader").section("parameter");
-    for (Node connection : reader.items("connection")) {
-      Node urls = connection.find("jdbcUrl");
-      for (Node url : urls == null ? Collections.<Node>emptyList() : oneOrMany(urls)) {
+    RulesNode reader = contents().get(0).get("reader").section("parameter");
+    for (RulesNode connection : reader.items("connection")) {
+      RulesNode urls = connection.find("jdbcUrl");
+      for (RulesNode url : urls == null ? Collections.<RulesNode>emptyList() : oneOrMany(urls)) {
         return Collections.singletonList(
-            new Source(null, url, secret(reader, "username"), secret(reader, "password"), null));
+            new SourceEntry(
+                null, url, secret(reader, "username"), secret(reader, "password"), null));
       }
     }
     return Collections.emptyList();
   }
 
   /** DataX puts a * before the key of a value that is encrypted. */
-  private static @Nullable Node secret(Node reader, String key) {
+  private static @Nullable RulesNode secret(RulesNode reader, String key) {
     return reader.find(reader.has(key) ? key : "*" + key);
   }
 
-  List<Entry> entries(Surroundings surroundings) {
+  List<Entry> entries(StepContext surroundings) {
     List<Entry> entries = new ArrayList<>();
-    for (Node content : contents()) {
+    for (RulesNode content : contents()) {
       content.only("reader", "transformer");
-      Node reader = content.get("reader").get("parameter").only("connection", "where");
+      RulesNode reader = content.get("reader").get("parameter").only("connection", "where");
       requireNoSteps(content.get("reader"));
       requireNoSteps(reader);
-      List<Node> items = content.items("transformer");
-      Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      List<RulesNode> items = content.items("transformer");
+      Map<String, RulesNode> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       List<Set<String>> databases = new ArrayList<>();
-      for (Node connection : reader.items("connection")) {
-        Map<String, Node> own = tables(connection, items);
+      for (RulesNode connection : reader.items("connection")) {
+        Map<String, RulesNode> own = tables(connection, items);
         tables.putAll(own);
         if (!own.isEmpty()) {
           databases.add(own.keySet());
@@ -103,7 +104,7 @@ final class Job {
       // DataX applies no where to a querySql, which names no table.
       StepList steps = new StepList(tables.isEmpty() ? null : where(reader), items, surroundings);
       // Without the list, indexes would count in the table and hit other columns.
-      List<Node> columns = items.isEmpty() ? none() : reader.get("column").items();
+      List<RulesNode> columns = items.isEmpty() ? none() : reader.get("column").items();
       // Shards lie in several databases. A connection sees one, and must find all of its tables.
       Predicate<Set<String>> optional =
           matched -> databases.stream().anyMatch(matched::containsAll);
@@ -114,14 +115,14 @@ final class Job {
     return entries;
   }
 
-  private static @Nullable Node where(Node reader) {
-    Node where = reader.find("where");
+  private static @Nullable RulesNode where(RulesNode reader) {
+    RulesNode where = reader.find("where");
     return where == null || StringUtils.isBlank(where.literal()) ? null : where;
   }
 
-  private static Map<String, Node> tables(Node connection, List<Node> steps) {
-    Map<String, Node> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    Node query = connection.only("table").find("querySql");
+  private static Map<String, RulesNode> tables(RulesNode connection, List<RulesNode> steps) {
+    Map<String, RulesNode> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    RulesNode query = connection.only("table").find("querySql");
     if (query != null && !steps.isEmpty()) {
       throw query.error(
           "a step on the result of a querySql belongs to no table. Name the table and the"
@@ -130,7 +131,7 @@ final class Job {
               + steps.get(0).get("name").text()
               + "\", \"parameter\": {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}");
     }
-    for (Node table : connection.has("table") ? oneOrMany(connection.get("table")) : none()) {
+    for (RulesNode table : connection.has("table") ? oneOrMany(connection.get("table")) : none()) {
       for (String name : table.text().split(",", -1)) {
         shards(name.trim(), table).forEach(shard -> tables.put(unquote(shard), table));
       }
@@ -138,16 +139,16 @@ final class Job {
     return tables;
   }
 
-  private static List<Node> none() {
+  private static List<RulesNode> none() {
     return Collections.emptyList();
   }
 
-  private static List<Node> oneOrMany(Node node) {
+  private static List<RulesNode> oneOrMany(RulesNode node) {
     return node.isText() ? Collections.singletonList(node) : node.items();
   }
 
   /** {@code t[08-10]} is t08, t09 and t10. */
-  private static List<String> shards(String name, Node place) {
+  private static List<String> shards(String name, RulesNode place) {
     List<String> names = new ArrayList<>();
     Matcher range = SHARDS.matcher(name);
     if (!range.matches()) {
@@ -171,9 +172,9 @@ final class Job {
     return name.replaceAll("[`\"\\[\\]]", "");
   }
 
-  private static @Nullable List<Integer> order(List<Node> columns, Layout layout) {
+  private static @Nullable List<Integer> order(List<RulesNode> columns, Layout layout) {
     List<Integer> order = new ArrayList<>();
-    for (Node column : columns) {
+    for (RulesNode column : columns) {
       // DataX joins the items with commas, so one item may hold several names.
       for (String item : items(column.text())) {
         if (item.equals("*")) {
@@ -186,7 +187,7 @@ final class Job {
     return order.isEmpty() ? null : order;
   }
 
-  private static int position(String item, Node place, Layout layout) {
+  private static int position(String item, RulesNode place, Layout layout) {
     String name = item.replaceFirst("^[\\w`\".]+\\.(?=[^.]+$)", "");
     if (!NAME.matcher(name).matches()) {
       return Layout.EXPRESSION;

@@ -1,8 +1,8 @@
 package io.dxtransform.rules;
 
-import io.dxtransform.config.Node;
-import io.dxtransform.config.TextFile;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.rules.json.RulesNode;
+import io.dxtransform.rules.json.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -61,7 +61,7 @@ final class Location {
   }
 
   /** Reads a file that the rules name. */
-  String read(Node name) {
+  String read(RulesNode name) {
     try {
       Path path = resolve(name);
       return resource == null || path.isAbsolute()
@@ -82,7 +82,7 @@ final class Location {
   }
 
   /** A path that the rules give. For rules inside a jar it starts at the working directory. */
-  Path resolve(Node name) {
+  Path resolve(RulesNode name) {
     try {
       String text = name.nonEmptyText();
       return file == null ? Paths.get(text) : file.resolveSibling(text);

@@ -1,17 +1,17 @@
 package io.dxtransform.rules;
 
 import io.dxtransform.chain.Chain;
-import io.dxtransform.chain.Ledger;
-import io.dxtransform.config.ConfigException;
-import io.dxtransform.config.Node;
-import io.dxtransform.format.Formats;
-import io.dxtransform.runtime.ChainBuilder;
-import io.dxtransform.runtime.ConnectionAccount;
-import io.dxtransform.runtime.Policy;
+import io.dxtransform.chain.RowAccounting;
+import io.dxtransform.chain.runtime.ChainBuilder;
+import io.dxtransform.chain.runtime.ConnectionAccount;
+import io.dxtransform.chain.runtime.Policy;
+import io.dxtransform.rules.json.ConfigException;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.Definition;
 import io.dxtransform.step.Layout;
-import io.dxtransform.step.Surroundings;
+import io.dxtransform.step.StepContext;
 import io.dxtransform.table.Table;
+import io.dxtransform.value.Formats;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,24 +38,24 @@ final class ResolvedRules implements Rules {
   private final boolean allowWrites;
   private final long maxMemory;
 
-  ResolvedRules(Location location, Node root, Surroundings surroundings) {
+  ResolvedRules(Location location, RulesNode root, StepContext surroundings) {
     name = location.name();
-    Node log = root.section("dirtyLog").only("path", "values", "warn", "sweep");
+    RulesNode log = root.section("dirtyLog").only("path", "values", "warn", "sweep");
     warns = log.flag("warn", false);
     if (isJob(root)) {
       Job job = new Job(root);
-      policy = Settings.policy(job.setting(), log);
-      formats = Settings.formats(job.common());
+      policy = RuleSettings.policy(job.setting(), log);
+      formats = RuleSettings.formats(job.common());
       entries.addAll(job.entries(surroundings));
     } else {
-      Source.entries(checked(root));
-      policy = Settings.policy(root, log);
-      formats = Settings.formats(root);
-      for (Node entry : root.get("tables").members()) {
+      SourceEntry.entries(checked(root));
+      policy = RuleSettings.policy(root, log);
+      formats = RuleSettings.formats(root);
+      for (RulesNode entry : root.get("tables").members()) {
         entries.add(Entry.of(entry, surroundings));
       }
     }
-    for (Node item : root.items("allow")) {
+    for (RulesNode item : root.items("allow")) {
       allowed.add(new NamePattern(item.nonEmptyText()));
     }
     logPath = log.has("path") ? location.resolve(log.get("path")) : null;
@@ -65,12 +65,12 @@ final class ResolvedRules implements Rules {
         root.has("maxMemory") ? root.get("maxMemory").whole(1, Long.MAX_VALUE) : DEFAULT_MEMORY;
   }
 
-  static boolean isJob(Node root) {
+  static boolean isJob(RulesNode root) {
     return root.has("job");
   }
 
   /** The top of a rules file that is no job, with its keys checked. */
-  static Node checked(Node root) {
+  static RulesNode checked(RulesNode root) {
     return root.only(
         "tables",
         "sources",
@@ -117,7 +117,7 @@ final class ResolvedRules implements Rules {
   }
 
   @Override
-  public Ledger openLedger(@Nullable Path dirtyLog) throws SQLException {
+  public RowAccounting openLedger(@Nullable Path dirtyLog) throws SQLException {
     Set<Definition> steps = new LinkedHashSet<>();
     for (Entry entry : entries) {
       steps.addAll(entry.steps().definitions());

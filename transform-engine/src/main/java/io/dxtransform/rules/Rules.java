@@ -1,7 +1,7 @@
 package io.dxtransform.rules;
 
 import io.dxtransform.chain.Chain;
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.table.Table;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -31,7 +31,7 @@ public interface Rules {
   Chain rebind(Chain earlier, Table table, Map<TableRule, Table> entries) throws SQLException;
 
   /** Opens a connection's account. A given path overrides that of {@code dirtyLog}. */
-  Ledger openLedger(@Nullable Path dirtyLog) throws SQLException;
+  RowAccounting openLedger(@Nullable Path dirtyLog) throws SQLException;
 
   /** Whether {@code allow} lists this relation or routine. */
   boolean allows(String schema, String name);

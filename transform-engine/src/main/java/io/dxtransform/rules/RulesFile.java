@@ -1,15 +1,15 @@
 package io.dxtransform.rules;
 
-import io.dxtransform.config.ConfigException;
-import io.dxtransform.config.JsonParser;
-import io.dxtransform.config.JsonValue;
-import io.dxtransform.config.Node;
-import io.dxtransform.config.TextFile;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.expression.Templates;
-import io.dxtransform.expression.Variables;
+import io.dxtransform.rules.expression.Templates;
+import io.dxtransform.rules.expression.Variables;
+import io.dxtransform.rules.json.ConfigException;
+import io.dxtransform.rules.json.JsonParser;
+import io.dxtransform.rules.json.JsonValue;
+import io.dxtransform.rules.json.RulesNode;
+import io.dxtransform.rules.json.TextFile;
 import io.dxtransform.step.Retirable;
-import io.dxtransform.step.Surroundings;
+import io.dxtransform.step.StepContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -87,13 +87,13 @@ public final class RulesFile {
   public List<SourceRule> sources(Map<String, String> vars, @Nullable String user)
       throws SQLException {
     try {
-      Node root = root(templates(vars, user));
+      RulesNode root = root(templates(vars, user));
       if (ResolvedRules.isJob(root)) {
         return new Job(root).sources();
       }
       List<SourceRule> sources = new ArrayList<>();
-      for (Node entry : Source.entries(ResolvedRules.checked(root))) {
-        sources.add(Source.of(entry));
+      for (RulesNode entry : SourceEntry.entries(ResolvedRules.checked(root))) {
+        sources.add(SourceEntry.of(entry));
       }
       return sources;
     } catch (ConfigException e) {
@@ -116,11 +116,11 @@ public final class RulesFile {
     return new Templates(new Variables(vars, user), job);
   }
 
-  private Node root(Node.Expander expander) {
-    return new Node(location.name(), json, expander);
+  private RulesNode root(RulesNode.Expander expander) {
+    return new RulesNode(location.name(), json, expander);
   }
 
-  private final class FileSurroundings implements Surroundings {
+  private final class FileSurroundings implements StepContext {
     private final Templates templates;
 
     FileSurroundings(Templates templates) {
@@ -128,7 +128,7 @@ public final class RulesFile {
     }
 
     @Override
-    public String read(Node name) {
+    public String read(RulesNode name) {
       return location.read(name);
     }
 
@@ -148,7 +148,7 @@ public final class RulesFile {
     }
 
     @Override
-    public <T> T shared(Node place, Object input, Class<T> type, Supplier<T> maker) {
+    public <T> T shared(RulesNode place, Object input, Class<T> type, Supplier<T> maker) {
       synchronized (made) {
         Map.Entry<Object, Object> entry = made.get(place.path());
         if (entry == null || !entry.getKey().equals(input)) {

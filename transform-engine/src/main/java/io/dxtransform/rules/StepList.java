@@ -1,10 +1,10 @@
 package io.dxtransform.rules;
 
 import io.dxtransform.chain.RowCondition;
-import io.dxtransform.config.Node;
-import io.dxtransform.runtime.ChainBuilder;
+import io.dxtransform.chain.runtime.ChainBuilder;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.Definition;
-import io.dxtransform.step.Surroundings;
+import io.dxtransform.step.StepContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,11 +18,11 @@ final class StepList {
   private final List<StepRule> steps = new ArrayList<>();
 
   /** The where is that of a job's reader, if it has one. */
-  StepList(@Nullable Node where, List<Node> items, Surroundings surroundings) {
+  StepList(@Nullable RulesNode where, List<RulesNode> items, StepContext surroundings) {
     if (where != null) {
       conditions.add(condition(where, surroundings));
     }
-    for (Node item : items) {
+    for (RulesNode item : items) {
       if (item.has("name") && item.get("name").text().equals(RowCondition.STEP)) {
         conditions.add(condition(onlyPara(item), surroundings));
       } else {
@@ -32,8 +32,8 @@ final class StepList {
     steps.sort(Comparator.comparingInt(step -> step.definition.order()));
   }
 
-  private static Node onlyPara(Node item) {
-    Node paras = item.only("name", "parameter").get("parameter").only("paras").get("paras");
+  private static RulesNode onlyPara(RulesNode item) {
+    RulesNode paras = item.only("name", "parameter").get("parameter").only("paras").get("paras");
     if (paras.items().size() != 1) {
       throw paras.error(
           "\"paras\" must be [condition], but has " + paras.items().size() + " values");
@@ -41,7 +41,7 @@ final class StepList {
     return paras.items().get(0);
   }
 
-  private static RowCondition condition(Node sql, Surroundings surroundings) {
+  private static RowCondition condition(RulesNode sql, StepContext surroundings) {
     if (StringUtils.isBlank(sql.literal())) {
       throw sql.error("the condition is empty");
     }

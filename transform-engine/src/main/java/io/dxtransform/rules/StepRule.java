@@ -1,15 +1,15 @@
 package io.dxtransform.rules;
 
-import io.dxtransform.builtin.BuiltIns;
 import io.dxtransform.chain.RowCondition;
-import io.dxtransform.config.Node;
-import io.dxtransform.extension.Plugins;
-import io.dxtransform.runtime.OnError;
-import io.dxtransform.script.AviatorStep;
-import io.dxtransform.script.GroovyScript;
-import io.dxtransform.script.JavaScript;
+import io.dxtransform.chain.runtime.OnError;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.Definition;
-import io.dxtransform.step.Surroundings;
+import io.dxtransform.step.StepContext;
+import io.dxtransform.step.builtin.BuiltInSteps;
+import io.dxtransform.step.plugins.Plugins;
+import io.dxtransform.step.script.AviatorStep;
+import io.dxtransform.step.script.GroovyScript;
+import io.dxtransform.step.script.JavaScript;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,16 +20,16 @@ final class StepRule {
   final String name;
   final Definition definition;
   final OnError onError;
-  final Node place;
+  final RulesNode place;
 
-  StepRule(Node item, Surroundings surroundings) {
+  StepRule(RulesNode item, StepContext surroundings) {
     place = item.only("name", "parameter", "onError");
     name = item.get("name").text();
-    Node parameter = item.section("parameter");
+    RulesNode parameter = item.section("parameter");
     if (item.has("onError") && parameter.has("onError")) {
       throw item.error("\"onError\" is given twice");
     }
-    Node policy = item.has("onError") ? item.find("onError") : parameter.find("onError");
+    RulesNode policy = item.has("onError") ? item.find("onError") : parameter.find("onError");
     onError =
         policy == null
             ? OnError.DIRTY
@@ -37,9 +37,9 @@ final class StepRule {
     definition = define(parameter, surroundings);
   }
 
-  private Definition define(Node parameter, Surroundings surroundings) {
-    if (BuiltIns.NAMES.contains(name)) {
-      return BuiltIns.define(name, parameter);
+  private Definition define(RulesNode parameter, StepContext surroundings) {
+    if (BuiltInSteps.NAMES.contains(name)) {
+      return BuiltInSteps.define(name, parameter);
     }
     switch (name) {
       case "dx_groovy":
@@ -49,7 +49,7 @@ final class StepRule {
       case "dx_aviator":
         return AviatorStep.define(parameter, surroundings);
       default:
-        List<String> own = new ArrayList<>(BuiltIns.NAMES);
+        List<String> own = new ArrayList<>(BuiltInSteps.NAMES);
         Collections.addAll(own, "dx_groovy", "dx_javascript", "dx_aviator", RowCondition.STEP);
         return Plugins.define(place.get("name"), parameter, surroundings, own);
     }

@@ -1,11 +1,11 @@
 package io.dxtransform.step;
 
-import io.dxtransform.config.Names;
-import io.dxtransform.config.Node;
-import io.dxtransform.format.Formats;
+import io.dxtransform.rules.json.Names;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Table;
+import io.dxtransform.value.Formats;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -91,7 +91,7 @@ public final class Layout {
     order.addAll(positions);
   }
 
-  public int fieldNamed(String name, Node place) {
+  public int fieldNamed(String name, RulesNode place) {
     int field = indexOf(fields, name);
     if (field < 0) {
       throw place.error(
@@ -100,7 +100,7 @@ public final class Layout {
     return field;
   }
 
-  public int fieldAt(int index, Node place) {
+  public int fieldAt(int index, RulesNode place) {
     if (index < 0 || index >= order.size()) {
       throw place.error(
           String.format(
@@ -129,7 +129,7 @@ public final class Layout {
     fields.set(field, new Field(fields.get(field).name(), type, nullable));
   }
 
-  public int add(String name, FieldType type, Node place) {
+  public int add(String name, FieldType type, RulesNode place) {
     for (Field field : fields) {
       if (field.name().equalsIgnoreCase(name)) {
         throw place.error(table + " has a column \"" + field.name() + "\" already");

@@ -1,6 +1,6 @@
 package io.dxtransform.step;
 
-import io.dxtransform.format.BadValue;
+import io.dxtransform.value.BadValue;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

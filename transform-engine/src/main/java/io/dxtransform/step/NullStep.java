@@ -1,7 +1,7 @@
 package io.dxtransform.step;
 
 import com.alibaba.datax.common.element.Column;
-import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 
@@ -14,7 +14,7 @@ public final class NullStep implements Step, Worker {
   public NullStep(int field, FieldType type) {
     this.field = field;
     this.type = type;
-    blank = Fit.nullOf(type.kind());
+    blank = ColumnCoercer.nullOf(type.kind());
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.dxtransform.step;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Cells;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.format.BadValue;
+import io.dxtransform.value.BadValue;
 import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

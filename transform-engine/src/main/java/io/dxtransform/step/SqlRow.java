@@ -1,11 +1,11 @@
 package io.dxtransform.step;
 
-import io.dxtransform.format.Formats;
-import io.dxtransform.sql.NoSqlForm;
-import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.value.Formats;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.HashMap;

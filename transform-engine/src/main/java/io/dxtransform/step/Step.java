@@ -1,6 +1,6 @@
 package io.dxtransform.step;
 
-import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.sql.NoSqlForm;
 
 /** A built-in step, script or plugin, bound to a table. Immutable, and shared between threads. */
 public interface Step {

@@ -1,6 +1,6 @@
 package io.dxtransform.step;
 
-import io.dxtransform.config.Node;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.Types;
@@ -45,7 +45,7 @@ public final class TypeNames {
     return Objects.requireNonNull(TYPES.get(name));
   }
 
-  public static FieldType parse(Node place) {
+  public static FieldType parse(RulesNode place) {
     String name = place.text().toLowerCase(Locale.ROOT).replace(" ", "");
     Matcher decimal = DECIMAL.matcher(name);
     if (decimal.matches()) {

@@ -9,10 +9,10 @@ import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
 import io.dxtransform.chain.Chain;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.chain.Ledger;
 import io.dxtransform.chain.Program;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.chain.Run;
-import io.dxtransform.step.Fit;
+import io.dxtransform.step.ColumnCoercer;
 import io.dxtransform.step.Layout;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
@@ -45,7 +45,7 @@ final class Bench implements AutoCloseable {
   final Table table;
   final Rules rules;
   final Chain chain;
-  final Ledger ledger;
+  final RowAccounting ledger;
   final Path log;
 
   Bench(Path folder, String columns, String json) throws Exception {
@@ -117,7 +117,7 @@ final class Bench implements AutoCloseable {
 
   static Column cell(Kind kind, String text) {
     if (text == null) {
-      return Fit.nullOf(kind);
+      return ColumnCoercer.nullOf(kind);
     }
     return switch (kind) {
       case LONG -> new LongColumn(text);

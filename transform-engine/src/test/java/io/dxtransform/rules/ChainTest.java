@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.alibaba.fastjson2.JSON;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.chain.Ledger;
+import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.chain.Run;
 import java.io.File;
 import java.lang.management.ManagementFactory;
@@ -213,7 +213,7 @@ class ChainTest {
     logger.setFilter(record -> !lines.add(record.getMessage()));
     try (Bench bench = bench("")) {
       scan(bench, "kkkkf".repeat(1000) + "dd");
-      Ledger ledger = bench.ledger;
+      RowAccounting ledger = bench.ledger;
       assertThat(
               List.of(ledger.rowsIn(), ledger.rowsOut(), ledger.rowsFiltered(), ledger.rowsDirty()))
           .containsExactly(5002L, 4000L, 1000L, 2L);

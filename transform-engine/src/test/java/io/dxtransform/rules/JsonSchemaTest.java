@@ -9,7 +9,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import io.dxtransform.builtin.BuiltIns;
+import io.dxtransform.step.builtin.BuiltInSteps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ class JsonSchemaTest {
     return Stream.of(
             List.of("", "table", "source", "step", "errorLimit", "speed", "dirtyLog", "column"),
             List.of("dx_groovy", "dx_javascript", "dx_aviator", "dx_where"),
-            BuiltIns.NAMES)
+            BuiltInSteps.NAMES)
         .flatMap(List::stream);
   }
 

@@ -6,8 +6,8 @@ import static io.dxtransform.rules.Bench.step;
 import static io.dxtransform.rules.Bench.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.dxtransform.builtin.BuiltIns;
-import io.dxtransform.expression.DateFunctions;
+import io.dxtransform.rules.expression.DateFunctions;
+import io.dxtransform.step.builtin.BuiltInSteps;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -111,7 +111,7 @@ class ManualTest {
   @Test
   void everyStepAndFunctionHasAnExample() throws IOException {
     String manual = Manual.text();
-    for (String name : BuiltIns.NAMES) {
+    for (String name : BuiltInSteps.NAMES) {
       assertThat(manual).contains("## " + name + "\n", "{\"name\": \"" + name + "\"");
     }
     for (Method method : DateFunctions.class.getMethods()) {

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.dxtransform.chain.Chain;
-import io.dxtransform.config.ConfigException;
-import io.dxtransform.config.JsonParser;
+import io.dxtransform.rules.json.ConfigException;
+import io.dxtransform.rules.json.JsonParser;
 import io.dxtransform.table.Table;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -5,8 +5,8 @@ import static io.dxtransform.rules.Bench.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dxtransform.chain.SqlForm;
-import io.dxtransform.sql.NoSqlForm;
-import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;

@@ -69,7 +69,7 @@ public enum Aggregates {
       case STRING_AGG:
         return new Joined();
       default:
-        return new Moments(this, result);
+        return new NumericAggregate(this, result);
     }
   }
 

@@ -13,8 +13,8 @@ import static io.dxtransform.calcite.value.Domain.TIMESTAMPTZ;
 
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
-import io.dxtransform.calcite.value.Span;
+import io.dxtransform.calcite.value.IntervalValue;
+import io.dxtransform.calcite.value.QueryError;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
@@ -51,11 +51,12 @@ final class Dates {
     all.add(
         "-", INTEGER, a -> ChronoUnit.DAYS.between((Temporal) a[1], (Temporal) a[0]), DATE, DATE);
     for (Domain stamp : Arrays.asList(TIMESTAMP, TIMESTAMPTZ)) {
-      Overload.Body between = a -> Span.of(Duration.between((Temporal) a[1], (Temporal) a[0]));
+      Overload.Body between =
+          a -> IntervalValue.of(Duration.between((Temporal) a[1], (Temporal) a[0]));
       all.add("-", INTERVAL, between, stamp, stamp);
-      all.add("+", stamp, a -> add(a[0], (Span) a[1]), stamp, INTERVAL);
-      all.add("+", stamp, a -> add(a[1], (Span) a[0]), INTERVAL, stamp);
-      all.add("-", stamp, a -> add(a[0], ((Span) a[1]).times(-1)), stamp, INTERVAL);
+      all.add("+", stamp, a -> add(a[0], (IntervalValue) a[1]), stamp, INTERVAL);
+      all.add("+", stamp, a -> add(a[1], (IntervalValue) a[0]), INTERVAL, stamp);
+      all.add("-", stamp, a -> add(a[0], ((IntervalValue) a[1]).times(-1)), stamp, INTERVAL);
       all.add("DATE_TRUNC", stamp, a -> truncate(unit(a[0]), a[1]), TEXT, stamp);
       all.add("TO_CHAR", TEXT, a -> format(Casts.local(a[0]), (String) a[1]), stamp, TEXT);
       all.add("DATE", DATE, a -> Casts.cast(a[0], DATE), stamp);
@@ -67,11 +68,17 @@ final class Dates {
       all.add("EXTRACT", DECIMAL, a -> extract(unit(a[0]), a[1]), TEXT, domain);
       all.add("DATE_PART", DOUBLE, a -> extract(unit(a[0]), a[1]).doubleValue(), TEXT, domain);
     }
-    all.add("+", INTERVAL, a -> ((Span) a[0]).plus((Span) a[1]), INTERVAL, INTERVAL);
-    all.add("-", INTERVAL, a -> ((Span) a[0]).plus(((Span) a[1]).times(-1)), INTERVAL, INTERVAL);
-    all.add("-", INTERVAL, a -> ((Span) a[0]).times(-1), INTERVAL);
-    all.add("*", INTERVAL, a -> ((Span) a[0]).times((Long) a[1]), INTERVAL, BIGINT);
-    all.add("*", INTERVAL, a -> ((Span) a[1]).times((Long) a[0]), BIGINT, INTERVAL);
+    all.add(
+        "+", INTERVAL, a -> ((IntervalValue) a[0]).plus((IntervalValue) a[1]), INTERVAL, INTERVAL);
+    all.add(
+        "-",
+        INTERVAL,
+        a -> ((IntervalValue) a[0]).plus(((IntervalValue) a[1]).times(-1)),
+        INTERVAL,
+        INTERVAL);
+    all.add("-", INTERVAL, a -> ((IntervalValue) a[0]).times(-1), INTERVAL);
+    all.add("*", INTERVAL, a -> ((IntervalValue) a[0]).times((Long) a[1]), INTERVAL, BIGINT);
+    all.add("*", INTERVAL, a -> ((IntervalValue) a[1]).times((Long) a[0]), BIGINT, INTERVAL);
   }
 
   private static String unit(Object name) {
@@ -86,7 +93,7 @@ final class Dates {
     return date;
   }
 
-  private static Object add(Object stamp, Span span) {
+  private static Object add(Object stamp, IntervalValue span) {
     LocalDateTime moved = Casts.local(stamp).plusMonths(span.months()).plusDays(span.days());
     LocalDateTime sum = checked(moved.plus(span.time()));
     if (stamp instanceof LocalDateTime) {
@@ -120,13 +127,13 @@ final class Dates {
       case "DAY":
         return date;
       default:
-        throw Failure.unsupported("to cut a date to the unit " + unit);
+        throw QueryError.unsupported("to cut a date to the unit " + unit);
     }
   }
 
   private static BigDecimal extract(String unit, Object value) throws SQLException {
-    if (value instanceof Span) {
-      return extract(unit, (Span) value);
+    if (value instanceof IntervalValue) {
+      return extract(unit, (IntervalValue) value);
     } else if (unit.equals("EPOCH") && !(value instanceof LocalTime)) {
       Instant instant =
           value instanceof Instant ? (Instant) value : Casts.local(value).toInstant(ZoneOffset.UTC);
@@ -165,17 +172,17 @@ final class Dates {
       case "MINUTE":
         return ChronoField.MINUTE_OF_HOUR;
       default:
-        throw Failure.unsupported("to extract the unit " + unit);
+        throw QueryError.unsupported("to extract the unit " + unit);
     }
   }
 
-  private static BigDecimal extract(String unit, Span span) throws SQLException {
+  private static BigDecimal extract(String unit, IntervalValue span) throws SQLException {
     if (unit.equals("DAY")) {
       return BigDecimal.valueOf(span.days());
     } else if (unit.equals("EPOCH") && span.months() == 0) {
       return seconds(span.time().plusDays(span.days()));
     }
-    throw Failure.unsupported("to extract the unit " + unit + " from this interval");
+    throw QueryError.unsupported("to extract the unit " + unit + " from this interval");
   }
 
   private static BigDecimal seconds(Duration length) {
@@ -188,7 +195,7 @@ final class Dates {
   private static @Nullable String format(LocalDateTime time, String format) throws SQLException {
     String upper = format.toUpperCase(Locale.ROOT);
     if (!FORMAT_PART.matcher(upper).replaceAll("").isEmpty() || upper.matches(".*[A-Z4]{15}.*")) {
-      throw Failure.unsupported("the TO_CHAR format " + format);
+      throw QueryError.unsupported("the TO_CHAR format " + format);
     }
     StringBuilder text = new StringBuilder();
     for (Matcher part = FORMAT_PART.matcher(upper); part.find(); ) {

@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.function;
 
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.function.IntUnaryOperator;
 
@@ -58,7 +58,7 @@ public final class Like {
       }
     }
     if (escaped || escape.codePointCount(0, escape.length()) > 1) {
-      throw Failure.BAD_ARGUMENT.error(
+      throw QueryError.BAD_ARGUMENT.error(
           "The escape of LIKE must be one character, and must not end the pattern.");
     }
     return length;

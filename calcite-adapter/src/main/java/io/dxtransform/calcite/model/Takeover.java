@@ -3,7 +3,7 @@ package io.dxtransform.calcite.model;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Query;
 import io.dxtransform.calcite.plan.Unchecked;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
@@ -96,7 +96,7 @@ final class Takeover {
     try {
       return federation.prepare(sql, String.join(".", context.getDefaultSchemaPath()));
     } catch (SQLException e) {
-      if (Failure.isUnknownName(e) || sql.matches("(?is)\\s*explain.*")) {
+      if (QueryError.isUnknownName(e) || sql.matches("(?is)\\s*explain.*")) {
         return null;
       }
       throw e;

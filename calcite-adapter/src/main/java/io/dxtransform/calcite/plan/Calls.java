@@ -27,9 +27,9 @@ final class Calls {
               + "|FIRST_VALUE|LAST_VALUE|NTH_VALUE");
 
   private final Whitelist whitelist;
-  private final Habits habits;
+  private final SqlSemantics habits;
 
-  Calls(Whitelist whitelist, Habits habits) {
+  Calls(Whitelist whitelist, SqlSemantics habits) {
     this.whitelist = whitelist;
     this.habits = habits;
   }
@@ -89,7 +89,7 @@ final class Calls {
     SqlNode last = operands.isEmpty() ? null : operands.get(operands.size() - 1);
     boolean ordered = last instanceof SqlNodeList;
     SqlParserPos at = call.getParserPosition();
-    if (function == Aggregates.AVG && habits == Habits.SQLITE) {
+    if (function == Aggregates.AVG && habits == SqlSemantics.SQLITE) {
       operands.replaceAll(value -> Literals.call(Functions.SQLITE + "REAL", at, value));
     }
     SqlNode folded =

@@ -7,7 +7,7 @@ import io.dxtransform.calcite.run.Members;
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.ClientValues;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -35,16 +35,16 @@ import org.apache.calcite.sql.SqlKind;
 /** Compiles expressions on the rows of one node. */
 final class Expressions {
   /** The node of an expression that reads no row. */
-  private static final Node NONE =
-      new Node((context, demand) -> () -> null, Collections.emptyMap(), 0, "");
+  private static final PlanNode NONE =
+      new PlanNode((context, demand) -> () -> null, Collections.emptyMap(), 0, "");
 
   private final Relations relations;
-  private final Node input;
+  private final PlanNode input;
   private final Map<RexNode, Integer> computed = new HashMap<>();
-  private final List<Node> subqueries = new ArrayList<>();
+  private final List<PlanNode> subqueries = new ArrayList<>();
   private Set<CorrelationId> variables = Collections.emptySet();
 
-  Expressions(Relations relations, Node input) {
+  Expressions(Relations relations, PlanNode input) {
     this.relations = relations;
     this.input = input;
   }
@@ -66,7 +66,7 @@ final class Expressions {
   }
 
   /** The plans of the subqueries that were compiled. */
-  List<Node> subqueries() {
+  List<PlanNode> subqueries() {
     return subqueries;
   }
 
@@ -115,11 +115,11 @@ final class Expressions {
     } else if (node instanceof RexFieldAccess) {
       return relations.outerRows().read((RexFieldAccess) node);
     } else if (node instanceof RexSubQuery) {
-      return bound(Subquery.compile((RexSubQuery) node, this, relations));
+      return bound(SubqueryExpression.compile((RexSubQuery) node, this, relations));
     } else if (node instanceof RexCall && !(node instanceof RexOver)) {
       return call((RexCall) node);
     }
-    throw Failure.unsupported("the expression " + node);
+    throw QueryError.unsupported("the expression " + node);
   }
 
   private Expr bound(Expr subquery) {
@@ -147,7 +147,7 @@ final class Expressions {
     } else if (domain == Domain.BYTES) {
       return new Constant(literal.getValueAs(byte[].class));
     }
-    throw Failure.unsupported("the literal " + literal);
+    throw QueryError.unsupported("the literal " + literal);
   }
 
   private static Expr parameter(int index, Domain domain) {
@@ -162,7 +162,7 @@ final class Expressions {
     if (from == to || from == Domain.UNKNOWN || (from == Domain.INTEGER && to == Domain.BIGINT)) {
       return value;
     } else if (!Casts.exists(from, to)) {
-      throw Failure.unsupported("a cast from " + from + " to " + to);
+      throw QueryError.unsupported("a cast from " + from + " to " + to);
     } else if (value instanceof Constant) {
       Object known = ((Constant) value).value();
       return known == null ? value : new Constant(Casts.cast(known, to));
@@ -220,7 +220,8 @@ final class Expressions {
       result = Logic.firstKnown(arguments);
     } else if (name.equals("IN")
         && call.getOperands().stream().skip(1).allMatch(Expressions::isFixed)) {
-      Subquery.Source<Members> members = Subquery.members(arguments.subList(1, arguments.size()));
+      SubqueryExpression.Source<Members> members =
+          SubqueryExpression.members(arguments.subList(1, arguments.size()));
       List<Expr> sought = arguments.subList(0, 1);
       result = (row, context) -> members.get(context).contains(Expr.evalAll(sought, row, context));
     } else {
@@ -231,7 +232,7 @@ final class Expressions {
 
   /** Whether an expression has one value for the whole run. */
   static boolean isFixed(RexNode node) {
-    return Request.inputs(node).isEmpty()
+    return InputRequirements.inputs(node).isEmpty()
         && !RexOver.containsOver(node)
         && !Walk.over(node).isCorrelated();
   }

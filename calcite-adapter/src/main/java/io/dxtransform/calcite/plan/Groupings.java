@@ -10,7 +10,7 @@ import io.dxtransform.calcite.run.Grouping;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -37,14 +37,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class Groupings {
   private Groupings() {}
 
-  static Node plan(Aggregate rel, Request request, Relations relations) throws SQLException {
+  static PlanNode plan(Aggregate rel, InputRequirements request, Relations relations)
+      throws SQLException {
     List<Integer> keys = rel.getGroupSet().asList();
     List<RexNode> moved = new ArrayList<>();
     List<RexNode> staying = new ArrayList<>();
     for (RexNode filter : request.filters()) {
       if (Aggregate.isSimple(rel)
           && !keys.isEmpty()
-          && Request.inputs(filter).length() <= keys.size()) {
+          && InputRequirements.inputs(filter).length() <= keys.size()) {
         moved.add(onInput(filter, keys));
       } else {
         staying.add(filter);
@@ -60,7 +61,7 @@ final class Groupings {
         read.set(call.filterArg);
       }
     }
-    Node input = relations.plan(rel.getInput(), Request.of(read, moved));
+    PlanNode input = relations.plan(rel.getInput(), InputRequirements.of(read, moved));
 
     List<Expr> values = new ArrayList<>();
     for (int key : keys) {
@@ -84,10 +85,10 @@ final class Groupings {
         new Grouping(input.operator(), keys.stream().mapToInt(input::slot).toArray(), sets, folds);
     int[] origins = IntStream.range(0, values.size()).map(i -> i < keys.size() ? i : -1).toArray();
     needed.set(0, keys.size());
-    Node node =
-        new Node(
+    PlanNode node =
+        new PlanNode(
             Operators.project(grouped, values, origins),
-            Node.packed(needed),
+            PlanNode.packed(needed),
             values.size(),
             "group",
             input);
@@ -107,10 +108,10 @@ final class Groupings {
       List<RexNode> arguments =
           Lists.transform(call.getArgList(), ((Project) input).getProjects()::get);
       Walk walk = Walk.over(arguments);
-      if (Request.inputs(arguments).isEmpty()
+      if (InputRequirements.inputs(arguments).isEmpty()
           && walk.isCorrelated()
           && walk.fieldsOf(input.getVariablesSet()).isEmpty()) {
-        throw Failure.unsupported("an aggregate of an outer query's columns in a subquery");
+        throw QueryError.unsupported("an aggregate of an outer query's columns in a subquery");
       }
     }
   }
@@ -137,7 +138,7 @@ final class Groupings {
     return (row, context) -> bySet[((Long) Objects.requireNonNull(row[slot])).intValue()];
   }
 
-  private static Fold fold(AggregateCall call, RelNode rel, Node input) throws SQLException {
+  private static Fold fold(AggregateCall call, RelNode rel, PlanNode input) throws SQLException {
     List<RelFieldCollation> order = call.getCollation().getFieldCollations();
     for (int argument : call.isDistinct() ? call.getArgList() : Collections.<Integer>emptyList()) {
       Expressions.requireComparable(DomainTypes.domain(rel, argument));
@@ -155,7 +156,7 @@ final class Groupings {
     Aggregates function = Aggregates.named(operator.getName());
     boolean counts = operator.getKind() == SqlKind.COUNT && arguments <= 1;
     if (function == null || !(counts || operator instanceof OwnAggregate)) {
-      throw Failure.unsupported("this form of " + operator.getName());
+      throw QueryError.unsupported("this form of " + operator.getName());
     }
     Domain result = DomainTypes.domain(type);
     return () -> function.start(result);

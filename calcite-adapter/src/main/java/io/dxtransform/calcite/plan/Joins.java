@@ -6,7 +6,7 @@ import io.dxtransform.calcite.run.HashJoin;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,7 +50,7 @@ final class Joins {
     return Collections.emptyList();
   }
 
-  Node plan(Join join, Request request) throws SQLException {
+  PlanNode plan(Join join, InputRequirements request) throws SQLException {
     if (join.getJoinType() != JoinRelType.INNER) {
       return outer(join, request);
     }
@@ -61,20 +61,20 @@ final class Joins {
       own.add(take(conditions, inputs.get(i), offsets.get(i)));
     }
     BitSet needed = request.neededWith(conditions);
-    List<Node> rest = new ArrayList<>();
+    List<PlanNode> rest = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       rest.add(input(inputs.get(i), offsets.get(i), needed, own.get(i)));
     }
-    rest.sort(Comparator.comparingDouble(Node::rows));
-    Node joined = rest.remove(0);
+    rest.sort(Comparator.comparingDouble(PlanNode::rows));
+    PlanNode joined = rest.remove(0);
     while (!rest.isEmpty()) {
-      Node sofar = joined;
-      Node next =
+      PlanNode sofar = joined;
+      PlanNode next =
           rest.stream().filter(node -> connects(sofar, node)).findFirst().orElse(rest.get(0));
       rest.remove(next);
-      Node both = layout(joined, next);
+      PlanNode both = layout(joined, next);
       List<RexNode> ready = new ArrayList<>(conditions);
-      ready.removeIf(condition -> !both.holds(Request.inputs(condition)));
+      ready.removeIf(condition -> !both.holds(InputRequirements.inputs(condition)));
       conditions.removeAll(ready);
       joined = join(joined, next, JoinRelType.INNER, ready);
     }
@@ -95,7 +95,7 @@ final class Joins {
 
   private static List<RexNode> conditionsOf(Join join) throws SQLException {
     if (!join.getVariablesSet().isEmpty() || !join.getJoinType().projectsRight()) {
-      throw Failure.unsupported("a correlated subquery in ON");
+      throw QueryError.unsupported("a correlated subquery in ON");
     }
     return Relations.conjuncts(join.getCondition());
   }
@@ -109,7 +109,7 @@ final class Joins {
     List<RexNode> taken = new ArrayList<>();
     for (Iterator<RexNode> rest = conditions.iterator(); rest.hasNext(); ) {
       RexNode condition = rest.next();
-      BitSet read = Request.inputs(condition);
+      BitSet read = InputRequirements.inputs(condition);
       read.clear(offset, offset + width(input));
       if (read.isEmpty()) {
         taken.add(RexUtil.shift(condition, -offset));
@@ -119,26 +119,27 @@ final class Joins {
     return taken;
   }
 
-  private Node input(RelNode rel, int offset, BitSet needed, List<RexNode> filters)
+  private PlanNode input(RelNode rel, int offset, BitSet needed, List<RexNode> filters)
       throws SQLException {
-    Request request = Request.of(needed.get(offset, offset + width(rel)), filters);
+    InputRequirements request =
+        InputRequirements.of(needed.get(offset, offset + width(rel)), filters);
     return relations.plan(rel, request).shifted(offset);
   }
 
-  private boolean connects(Node left, Node right) {
+  private boolean connects(PlanNode left, PlanNode right) {
     return conditions.stream().anyMatch(condition -> !keys(condition, left, right).isEmpty());
   }
 
-  private static List<RexNode> keys(RexNode condition, Node left, Node right) {
+  private static List<RexNode> keys(RexNode condition, PlanNode left, PlanNode right) {
     return equated(condition, side -> reads(side, left), side -> reads(side, right));
   }
 
-  private static boolean reads(RexNode expression, Node node) {
-    BitSet fields = Request.inputs(expression);
+  private static boolean reads(RexNode expression, PlanNode node) {
+    BitSet fields = InputRequirements.inputs(expression);
     return !fields.isEmpty() && node.holds(fields);
   }
 
-  private Node outer(Join join, Request request) throws SQLException {
+  private PlanNode outer(Join join, InputRequirements request) throws SQLException {
     JoinRelType type = join.getJoinType();
     int offset = width(join.getLeft());
     List<RexNode> on = conditionsOf(join);
@@ -156,17 +157,18 @@ final class Joins {
             join.getRight(),
             offset);
     BitSet needed = request.neededWith(after);
-    needed.or(Request.inputs(on));
-    Node left = input(join.getLeft(), 0, needed, lefts);
-    Node right = input(join.getRight(), offset, needed, rights);
+    needed.or(InputRequirements.inputs(on));
+    PlanNode left = input(join.getLeft(), 0, needed, lefts);
+    PlanNode right = input(join.getRight(), offset, needed, rights);
     return relations.filtered(join(left, right, type, on), after);
   }
 
-  private static Node layout(Node left, Node right) {
-    return new Node(left.operator(), left.slotsWith(right), left.width() + right.width(), "");
+  private static PlanNode layout(PlanNode left, PlanNode right) {
+    return new PlanNode(left.operator(), left.slotsWith(right), left.width() + right.width(), "");
   }
 
-  private Node join(Node left, Node right, JoinRelType type, List<RexNode> on) throws SQLException {
+  private PlanNode join(PlanNode left, PlanNode right, JoinRelType type, List<RexNode> on)
+      throws SQLException {
     HashJoin.Side leftSide =
         new HashJoin.Side(left.operator(), 0, left.width(), type.generatesNullsOnRight());
     HashJoin.Side rightSide =
@@ -194,7 +196,7 @@ final class Joins {
             : new HashJoin(rightSide, leftSide, condition);
     String title =
         type.lowerName + " join" + (rest.size() < on.size() ? " by key" : " of every pair");
-    return new Node(
+    return new PlanNode(
             operator,
             left.slotsWith(right),
             left.width() + right.width(),
@@ -204,23 +206,23 @@ final class Joins {
         .noting(compiler.subqueries());
   }
 
-  private void addKey(HashJoin.Side side, Node node, RexNode key, Domain domain)
+  private void addKey(HashJoin.Side side, PlanNode node, RexNode key, Domain domain)
       throws SQLException {
     Expressions compiler = new Expressions(relations, node);
     side.addKey(compiler.compile(key, domain), compiler.origin(key));
   }
 
-  Node lateral(Correlate rel, BitSet needed) throws SQLException {
+  PlanNode lateral(Correlate rel, BitSet needed) throws SQLException {
     if (rel.getJoinType() != JoinRelType.INNER && rel.getJoinType() != JoinRelType.LEFT) {
-      throw Failure.unsupported("this kind of lateral join");
+      throw QueryError.unsupported("this kind of lateral join");
     }
     int offset = width(rel.getLeft());
     BitSet read = needed.get(0, offset);
     read.or(Walk.over(rel.getRight()).fieldsOf(rel.getVariablesSet()));
-    Node left = relations.plan(rel.getLeft(), Request.of(read));
+    PlanNode left = relations.plan(rel.getLeft(), InputRequirements.of(read));
     relations.outerRows().declare(rel.getCorrelationId(), rel, left);
-    Request request = Request.of(needed.get(offset, width(rel)));
-    Node right = relations.subquery(rel.getRight(), request, true).shifted(offset);
+    InputRequirements request = InputRequirements.of(needed.get(offset, width(rel)));
+    PlanNode right = relations.subquery(rel.getRight(), request, true).shifted(offset);
     Operator operator =
         Operators.lateral(
             left.operator(),
@@ -228,7 +230,7 @@ final class Joins {
             rel.getCorrelationId().getId(),
             right.width(),
             rel.getJoinType() == JoinRelType.LEFT);
-    return new Node(
+    return new PlanNode(
         operator, left.slotsWith(right), left.width() + right.width(), "lateral join", left, right);
   }
 }

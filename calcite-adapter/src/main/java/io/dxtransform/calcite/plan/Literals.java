@@ -129,8 +129,8 @@ final class Literals {
     return call(Functions.SQLITE + kind, target.getParserPosition(), value);
   }
 
-  static SqlNode cast(SqlNode value, SqlNode target, Habits habits) {
-    if (habits == Habits.SQLITE) {
+  static SqlNode cast(SqlNode value, SqlNode target, SqlSemantics habits) {
+    if (habits == SqlSemantics.SQLITE) {
       return sqliteCast(value, target);
     }
     SqlParserPos at = target.getParserPosition();

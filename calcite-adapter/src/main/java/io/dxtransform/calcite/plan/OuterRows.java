@@ -3,7 +3,7 @@ package io.dxtransform.calcite.plan;
 import com.google.common.collect.Lists;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,11 +24,11 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The rows of enclosing queries that correlated subqueries read. */
 final class OuterRows {
-  private final Map<CorrelationId, Node> nodes = new HashMap<>();
+  private final Map<CorrelationId, PlanNode> nodes = new HashMap<>();
   private final Map<CorrelationId, RelNode> operators = new HashMap<>();
 
   /** Says that a variable stands for the rows of an operator's first input. */
-  void declare(CorrelationId variable, RelNode operator, Node input) {
+  void declare(CorrelationId variable, RelNode operator, PlanNode input) {
     operators.put(variable, operator);
     nodes.put(variable, input);
   }
@@ -38,7 +38,7 @@ final class OuterRows {
     RexNode reference = access.getReferenceExpr();
     CorrelationId id =
         reference instanceof RexCorrelVariable ? ((RexCorrelVariable) reference).id : null;
-    Node node = nodes.get(id);
+    PlanNode node = nodes.get(id);
     RelNode operator = operators.get(id);
     if (id == null || node == null || operator == null || !fits(access, operator)) {
       throw misplaced();
@@ -49,7 +49,7 @@ final class OuterRows {
   }
 
   static SQLException misplaced() {
-    return Failure.unsupported("a subquery that reads the outer query's row from this place");
+    return QueryError.unsupported("a subquery that reads the outer query's row from this place");
   }
 
   private static boolean fits(RexFieldAccess access, RelNode operator) {

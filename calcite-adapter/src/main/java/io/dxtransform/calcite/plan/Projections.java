@@ -19,13 +19,14 @@ import org.apache.calcite.rex.RexOver;
 final class Projections {
   private Projections() {}
 
-  static Node plan(Project project, Request request, Relations relations) throws SQLException {
+  static PlanNode plan(Project project, InputRequirements request, Relations relations)
+      throws SQLException {
     List<RexNode> items = project.getProjects();
     boolean windows = RexOver.containsOver(items, null);
     List<RexNode> moved = new ArrayList<>();
     List<RexNode> staying = new ArrayList<>();
     for (RexNode filter : request.filters()) {
-      if (windows || Walk.over(pick(items, Request.inputs(filter))).hasSubquery()) {
+      if (windows || Walk.over(pick(items, InputRequirements.inputs(filter))).hasSubquery()) {
         staying.add(filter);
       } else {
         moved.add(RelOptUtil.pushPastProject(filter, project));
@@ -33,18 +34,18 @@ final class Projections {
     }
     BitSet needed = request.neededWith(staying);
     List<RexNode> computed = pick(items, needed);
-    BitSet read = Request.inputs(computed);
+    BitSet read = InputRequirements.inputs(computed);
     read.or(Walk.over(computed).fieldsOf(project.getVariablesSet()));
     List<RelFieldCollation> order =
         windows ? Collections.emptyList() : below(request.order(), items);
-    Node input = relations.plan(project.getInput(), new Request(read, moved, order));
+    PlanNode input = relations.plan(project.getInput(), new InputRequirements(read, moved, order));
 
     Expressions compiler = new Expressions(relations, input).binding(project);
-    Node source = Windows.plan(computed, input, compiler);
+    PlanNode source = Windows.plan(computed, input, compiler);
     int[] origins = computed.stream().mapToInt(compiler::origin).toArray();
     Operator operator =
         Operators.project(source.operator(), compiler.compileAll(computed), origins);
-    Node node = new Node(operator, Node.packed(needed), computed.size(), "", source);
+    PlanNode node = new PlanNode(operator, PlanNode.packed(needed), computed.size(), "", source);
     return relations.filtered(
         node.ordered(input.isOrdered()).noting(compiler.subqueries()), staying);
   }

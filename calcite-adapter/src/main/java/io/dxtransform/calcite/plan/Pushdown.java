@@ -84,9 +84,9 @@ final class Pushdown {
 
   private Where.Condition search(RexCall call, int column) throws SQLException {
     List<RexNode> rest = call.getOperands().subList(1, call.getOperands().size());
-    Subquery.Source<Members> members;
+    SubqueryExpression.Source<Members> members;
     if (call instanceof RexSubQuery && call.isA(SqlKind.IN) && !Walk.over(call).isCorrelated()) {
-      members = Subquery.members((RexSubQuery) call, compiler, relations);
+      members = SubqueryExpression.members((RexSubQuery) call, compiler, relations);
     } else if (!rest.stream().allMatch(Expressions::isFixed)) {
       return NONE;
     } else if (Expressions.function(call).equals("IN")) {
@@ -95,7 +95,7 @@ final class Pushdown {
       for (RexNode item : rest) {
         items.add(compiler.compile(item, domain));
       }
-      members = Subquery.members(items);
+      members = SubqueryExpression.members(items);
     } else if (Expressions.function(call).equals("LIKE")) {
       Expr pattern = compiler.compile(rest.get(0), Domain.TEXT);
       Expr escape = compiler.compile(rest.get(1), Domain.TEXT);

@@ -9,7 +9,7 @@ import io.dxtransform.calcite.run.Lookup;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -63,15 +63,16 @@ final class Relations {
     return outerRows;
   }
 
-  Node subquery(RelNode rel, Request request, boolean correlated) throws SQLException {
+  PlanNode subquery(RelNode rel, InputRequirements request, boolean correlated)
+      throws SQLException {
     boolean before = repeated;
     repeated = correlated;
-    Node node = plan(rel, request);
+    PlanNode node = plan(rel, request);
     repeated = before;
     return node;
   }
 
-  Node plan(RelNode rel, Request request) throws SQLException {
+  PlanNode plan(RelNode rel, InputRequirements request) throws SQLException {
     if (request.needed().length() > rel.getRowType().getFieldCount()) {
       throw OuterRows.misplaced();
     } else if (repeated && !Walk.over(rel).isCorrelated()) {
@@ -88,7 +89,7 @@ final class Relations {
       return Groupings.plan((Aggregate) rel, request, this);
     }
     BitSet needed = request.neededWith(request.filters());
-    Node node;
+    PlanNode node;
     if (rel instanceof LogicalSort) {
       node = sort((Sort) rel, needed);
     } else if (rel instanceof SetOp) {
@@ -98,16 +99,16 @@ final class Relations {
     } else if (rel instanceof LogicalCorrelate) {
       node = new Joins(this).lateral((Correlate) rel, needed);
     } else {
-      throw Failure.unsupported(rel.getRelTypeName().replace("Logical", "the operation "));
+      throw QueryError.unsupported(rel.getRelTypeName().replace("Logical", "the operation "));
     }
     return filtered(node, request.filters());
   }
 
-  Node filtered(Node node, List<RexNode> filters) throws SQLException {
+  PlanNode filtered(PlanNode node, List<RexNode> filters) throws SQLException {
     return filtered(node, filters, new Expressions(this, node));
   }
 
-  private Node filtered(Node node, List<RexNode> filters, Expressions compiler)
+  private PlanNode filtered(PlanNode node, List<RexNode> filters, Expressions compiler)
       throws SQLException {
     if (filters.isEmpty()) {
       return node;
@@ -118,11 +119,11 @@ final class Relations {
   }
 
   /** Reads a part of a correlated subquery once, and indexes it by what the outer row asks for. */
-  private Node remembered(RelNode rel, Request request) throws SQLException {
+  private PlanNode remembered(RelNode rel, InputRequirements request) throws SQLException {
     List<RexNode> varying = new ArrayList<>();
     List<RexNode> fixed = new ArrayList<>();
     request.filters().forEach(f -> (Walk.over(f).isCorrelated() ? varying : fixed).add(f));
-    Node node = subquery(rel, Request.of(request.neededWith(varying), fixed), false);
+    PlanNode node = subquery(rel, InputRequirements.of(request.neededWith(varying), fixed), false);
     Expressions compiler = new Expressions(this, node);
     List<Expr> keys = new ArrayList<>();
     List<Expr> asked = new ArrayList<>();
@@ -133,7 +134,7 @@ final class Relations {
           Joins.equated(
               filter,
               key -> !Walk.over(key).isCorrelated(),
-              value -> Request.inputs(value).isEmpty());
+              value -> InputRequirements.inputs(value).isEmpty());
       if (sides.isEmpty()) {
         rest.add(filter);
       } else {
@@ -155,13 +156,13 @@ final class Relations {
         && DatasetTable.of(rel).suitsLookups(((RexInputRef) key).getIndex());
   }
 
-  private Node scan(RelNode rel, Request request) throws SQLException {
+  private PlanNode scan(RelNode rel, InputRequirements request) throws SQLException {
     Dataset dataset = DatasetTable.of(rel);
     BitSet wanted = request.neededWith(request.filters());
-    Map<Integer, Integer> slots = Node.packed(wanted);
+    Map<Integer, Integer> slots = PlanNode.packed(wanted);
     Expressions compiler =
         new Expressions(
-            this, new Node(Operators.values(Collections.emptyList()), slots, slots.size(), ""));
+            this, new PlanNode(Operators.values(Collections.emptyList()), slots, slots.size(), ""));
     Scan scan =
         new Scan(
             dataset, wanted, new Pushdown(this, compiler).conditions(request.filters(), false));
@@ -174,14 +175,14 @@ final class Relations {
           .forEach(key -> scan.orderBy(key.getFieldIndex(), descends(key), nullFirst(key)));
     }
     String name = String.join(".", Objects.requireNonNull(rel.getTable()).getQualifiedName());
-    Node node = new Node(scan, slots, slots.size(), "scan " + name);
+    PlanNode node = new PlanNode(scan, slots, slots.size(), "scan " + name);
     scan.explain().forEach(line -> node.lines().add("  " + line));
     return filtered(
         node.ordered(ordered).expecting(combines ? (double) dataset.size() : 1, 1),
         request.filters());
   }
 
-  private Node filter(Filter filter, Request request) throws SQLException {
+  private PlanNode filter(Filter filter, InputRequirements request) throws SQLException {
     List<RexNode> moved = new ArrayList<>();
     List<RexNode> staying = new ArrayList<>();
     for (RexNode condition : conjuncts(filter.getCondition())) {
@@ -191,7 +192,7 @@ final class Relations {
     moved.addAll(request.filters());
     BitSet needed = request.neededWith(staying);
     needed.or(Walk.over(staying).fieldsOf(filter.getVariablesSet()));
-    Node input = plan(filter.getInput(), new Request(needed, moved, request.order()));
+    PlanNode input = plan(filter.getInput(), new InputRequirements(needed, moved, request.order()));
     return filtered(input, staying, new Expressions(this, input).binding(filter));
   }
 
@@ -210,11 +211,12 @@ final class Relations {
     return new ArrayList<>(parts);
   }
 
-  private Node sort(Sort sort, BitSet needed) throws SQLException {
+  private PlanNode sort(Sort sort, BitSet needed) throws SQLException {
     List<RelFieldCollation> keys = sort.getCollation().getFieldCollations();
     keys.forEach(key -> needed.set(key.getFieldIndex()));
     List<RelFieldCollation> welcome = sort.fetch == null ? Collections.emptyList() : keys;
-    Node node = plan(sort.getInput(), new Request(needed, Collections.emptyList(), welcome));
+    PlanNode node =
+        plan(sort.getInput(), new InputRequirements(needed, Collections.emptyList(), welcome));
     if (!keys.isEmpty() && !node.isOrdered()) {
       Operator sorted = Operators.sort(node.operator(), order(keys, sort.getInput(), node));
       node = node.then(sorted, "sort", Collections.emptyList());
@@ -230,8 +232,8 @@ final class Relations {
     return bound == null ? Constant.NULL : new Expressions(this).compile(bound, Domain.BIGINT);
   }
 
-  static Comparator<@Nullable Object[]> order(List<RelFieldCollation> keys, RelNode rel, Node node)
-      throws SQLException {
+  static Comparator<@Nullable Object[]> order(
+      List<RelFieldCollation> keys, RelNode rel, PlanNode node) throws SQLException {
     List<Comparator<@Nullable Object[]>> parts = new ArrayList<>();
     for (RelFieldCollation key : keys) {
       Expressions.requireComparable(DomainTypes.domain(rel, key.getFieldIndex()));
@@ -250,7 +252,7 @@ final class Relations {
         : key.nullDirection == RelFieldCollation.NullDirection.FIRST;
   }
 
-  private Node values(LogicalValues values) throws SQLException {
+  private PlanNode values(LogicalValues values) throws SQLException {
     List<List<Expr>> tuples = new ArrayList<>();
     for (List<RexLiteral> tuple : values.getTuples()) {
       List<Expr> row = new ArrayList<>();
@@ -259,8 +261,8 @@ final class Relations {
       }
       tuples.add(row);
     }
-    Map<Integer, Integer> slots = Node.packed(Request.everyField(values));
-    return new Node(Operators.values(tuples), slots, slots.size(), "values")
+    Map<Integer, Integer> slots = PlanNode.packed(InputRequirements.everyField(values));
+    return new PlanNode(Operators.values(tuples), slots, slots.size(), "values")
         .expecting(tuples.size(), 1);
   }
 }

@@ -2,7 +2,7 @@ package io.dxtransform.calcite.plan;
 
 import io.dxtransform.calcite.function.Functions;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
@@ -48,7 +48,7 @@ final class Respelling {
       char first = sql.charAt(token.start());
       depth += first == '(' ? 1 : first == ')' ? -1 : 0;
       if (depth > DEEPEST) {
-        throw Planner.tooComplex();
+        throw FederatedPlanner.tooComplex();
       } else if (depth >= 0 && (first == '(' || first == ',')) {
         operators[depth] = 0;
       } else if (depth >= 0
@@ -84,7 +84,7 @@ final class Respelling {
     }
     int inner = sql.indexOf("/*", token.start() + 2);
     if (sql.indexOf("*/", token.start() + 2) < 0 || (inner >= 0 && inner < token.end() - 1)) {
-      throw Failure.unsupported("a comment that holds another or does not end");
+      throw QueryError.unsupported("a comment that holds another or does not end");
     }
     return " ";
   }

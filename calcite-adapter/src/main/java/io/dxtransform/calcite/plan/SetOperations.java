@@ -17,7 +17,8 @@ import org.apache.calcite.sql.SqlKind;
 final class SetOperations {
   private SetOperations() {}
 
-  static Node plan(SetOp rel, Request request, Relations relations) throws SQLException {
+  static PlanNode plan(SetOp rel, InputRequirements request, Relations relations)
+      throws SQLException {
     boolean appends = rel.all && rel.kind == SqlKind.UNION;
     List<RexNode> moved = new ArrayList<>();
     List<RexNode> staying = new ArrayList<>();
@@ -25,14 +26,14 @@ final class SetOperations {
       boolean moves =
           appends
               && !Walk.over(filter).hasSubquery()
-              && Request.inputs(filter).stream().allMatch(field -> isUniform(rel, field));
+              && InputRequirements.inputs(filter).stream().allMatch(field -> isUniform(rel, field));
       (moves ? moved : staying).add(filter);
     }
-    BitSet needed = appends ? request.neededWith(staying) : Request.everyField(rel);
-    List<Node> nodes = new ArrayList<>();
+    BitSet needed = appends ? request.neededWith(staying) : InputRequirements.everyField(rel);
+    List<PlanNode> nodes = new ArrayList<>();
     List<Operator> inputs = new ArrayList<>();
     for (RelNode input : rel.getInputs()) {
-      Node node = relations.plan(input, Request.of(needed, moved));
+      PlanNode node = relations.plan(input, InputRequirements.of(needed, moved));
       List<Expr> values = new ArrayList<>();
       for (int field : needed.stream().toArray()) {
         Domain domain = DomainTypes.domain(rel, field);
@@ -47,15 +48,15 @@ final class SetOperations {
       inputs.add(Operators.project(node.operator(), values, origins));
     }
     String title = rel.kind.lowerName + (rel.all ? " all" : "");
-    Node node =
-        new Node(
+    PlanNode node =
+        new PlanNode(
             combine(rel, inputs),
-            Node.packed(needed),
+            PlanNode.packed(needed),
             needed.cardinality(),
             title,
-            nodes.toArray(new Node[0]));
+            nodes.toArray(new PlanNode[0]));
     return relations.filtered(
-        node.expecting(nodes.stream().mapToDouble(Node::rows).sum(), 1), staying);
+        node.expecting(nodes.stream().mapToDouble(PlanNode::rows).sum(), 1), staying);
   }
 
   private static boolean isUniform(SetOp rel, int field) {

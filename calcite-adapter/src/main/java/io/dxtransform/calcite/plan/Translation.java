@@ -48,9 +48,9 @@ final class Translation {
 
   private Translation() {}
 
-  static Plan plan(SqlNode parsed, Namespace namespace, String schema, Habits habits)
+  static FederatedPlan plan(SqlNode parsed, Namespace namespace, String schema, SqlSemantics habits)
       throws SQLException {
-    Labels labels = new Labels(habits == Habits.USUAL);
+    Labels labels = new Labels(habits == SqlSemantics.USUAL);
     SqlNode query = new Whitelist(habits, labels).copy(parsed);
     DomainTypes types = new DomainTypes();
     CalciteCatalogReader catalog =
@@ -66,7 +66,7 @@ final class Translation {
         new SqlToRelConverter(
                 null, validator, catalog, cluster(types), Translation::convertlet, CONVERTER)
             .convertQuery(valid, false, true);
-    return new Plan(root, labels);
+    return new FederatedPlan(root, labels);
   }
 
   private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {

@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.plan;
 
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +26,6 @@ public final class Unchecked extends RuntimeException {
   }
 
   static Unchecked unsupported(String what) {
-    return new Unchecked(Failure.unsupported(what));
+    return new Unchecked(QueryError.unsupported(what));
   }
 }

@@ -56,7 +56,7 @@ final class Validator extends SqlValidatorImpl {
         }
       };
 
-  Validator(CalciteCatalogReader catalog, DomainTypes types, Habits habits) {
+  Validator(CalciteCatalogReader catalog, DomainTypes types, SqlSemantics habits) {
     super(
         OPERATORS,
         catalog,
@@ -66,7 +66,7 @@ final class Validator extends SqlValidatorImpl {
             .withIdentifierExpansion(true)
             .withTypeCoercionEnabled(false)
             .withDefaultNullCollation(
-                habits == Habits.USUAL ? NullCollation.HIGH : NullCollation.LOW));
+                habits == SqlSemantics.USUAL ? NullCollation.HIGH : NullCollation.LOW));
   }
 
   /** USING asks for a common type even so. With none, the equality is left to us. */

@@ -47,13 +47,13 @@ final class Whitelist extends SqlShuttle {
 
   private static final int DEEPEST = 500;
 
-  private final Habits habits;
+  private final SqlSemantics habits;
   private final Labels labels;
   private final Calls functions;
   private int calls;
   private int depth;
 
-  Whitelist(Habits habits, Labels labels) {
+  Whitelist(SqlSemantics habits, Labels labels) {
     this.habits = habits;
     this.labels = labels;
     this.functions = new Calls(this, habits);
@@ -88,7 +88,7 @@ final class Whitelist extends SqlShuttle {
   @Override
   public SqlNode visit(SqlCall call) {
     if (++calls > MOST_CALLS || ++depth > DEEPEST) {
-      throw new Unchecked(Planner.tooComplex());
+      throw new Unchecked(FederatedPlanner.tooComplex());
     }
     SqlNode copy = rewrite(call);
     depth--;

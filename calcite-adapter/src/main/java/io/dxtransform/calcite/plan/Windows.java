@@ -7,7 +7,7 @@ import io.dxtransform.calcite.run.Fold;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.run.Windowing;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,7 +39,7 @@ final class Windows {
   }
 
   /** Computes the windows among some expressions, and tells the compiler where they are. */
-  static Node plan(List<RexNode> expressions, Node input, Expressions compiler)
+  static PlanNode plan(List<RexNode> expressions, PlanNode input, Expressions compiler)
       throws SQLException {
     Set<RexOver> overs = new LinkedHashSet<>();
     new RexShuttle() {
@@ -49,7 +49,7 @@ final class Windows {
         return over;
       }
     }.apply(expressions);
-    Node node = input;
+    PlanNode node = input;
     for (RexOver over : overs) {
       node = new Windows(over, compiler).add(node);
       compiler.place(over, node.width() - 1);
@@ -57,10 +57,10 @@ final class Windows {
     return node;
   }
 
-  private Node add(Node input) throws SQLException {
+  private PlanNode add(PlanNode input) throws SQLException {
     RexWindow window = over.getWindow();
     if (over.ignoreNulls() || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
-      throw Failure.unsupported("IGNORE NULLS or EXCLUDE in a window");
+      throw QueryError.unsupported("IGNORE NULLS or EXCLUDE in a window");
     }
     List<Expr> values = Expressions.slots(IntStream.range(0, input.width()).toArray());
     List<Comparator<@Nullable Object[]>> partitioning = new ArrayList<>();
@@ -79,7 +79,7 @@ final class Windows {
             Ordering.compound(partitioning),
             Ordering.compound(order),
             function());
-    return new Node(operator, Collections.emptyMap(), values.size() + 1, "window", input);
+    return new PlanNode(operator, Collections.emptyMap(), values.size() + 1, "window", input);
   }
 
   private int addKey(RexNode key, List<Expr> values) throws SQLException {
@@ -125,7 +125,7 @@ final class Windows {
     Expr absent = operands > 2 ? value(2) : Constant.NULL;
     if (operands > 2
         && !DomainTypes.domain(over.getOperands().get(2)).widensTo(DomainTypes.domain(over))) {
-      throw Failure.unsupported("a default of another type than the value in LAG or LEAD");
+      throw QueryError.unsupported("a default of another type than the value in LAG or LEAD");
     }
     return rows -> {
       long other = rows.current() + step;
@@ -164,7 +164,7 @@ final class Windows {
     } else if (bound.isCurrentRow()) {
       return over.getWindow().isRows() ? Windowing.Partition::current : peer;
     } else if (!over.getWindow().isRows()) {
-      throw Failure.unsupported("RANGE with an offset");
+      throw QueryError.unsupported("RANGE with an offset");
     }
     long offset =
         count(Objects.requireNonNull(bound.getOffset()), 0) * (bound.isPreceding() ? -1 : 1);
@@ -183,7 +183,7 @@ final class Windows {
     Expr count = compiler.compile(node);
     Object known = count instanceof Constant ? ((Constant) count).value() : null;
     if (!(known instanceof Long) || (Long) known < least || (Long) known > Integer.MAX_VALUE) {
-      throw Failure.unsupported(
+      throw QueryError.unsupported(
           "a window's count of rows that is no integer from " + least + " up");
     }
     return (Long) known;

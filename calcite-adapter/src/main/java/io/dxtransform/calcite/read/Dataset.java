@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A table or view that may be read, with its visible columns, which are numbered from 0. */
 public final class Dataset {
-  private final Site site;
+  private final ScanConnectionPool site;
   private final SourceTable table;
   private final Namespace.@Nullable Expansion expansion;
   private final @Nullable SourceCondition condition;
   private final int[] positions;
   private final List<Field> fields = new ArrayList<>();
 
-  Dataset(Site site, SourceTable table, Namespace.@Nullable Expansion expansion)
+  Dataset(ScanConnectionPool site, SourceTable table, Namespace.@Nullable Expansion expansion)
       throws SQLException {
     this.site = site;
     this.table = table;
@@ -74,7 +74,7 @@ public final class Dataset {
   public long size() throws SQLException {
     return table.relation().nature() == Relation.Nature.TABLE
         ? site.size(table.name())
-        : Site.LARGE;
+        : ScanConnectionPool.LARGE;
   }
 
   /** Whether the source holds a column's values as the query sees them, and compares them so. */
@@ -101,7 +101,10 @@ public final class Dataset {
    */
   public boolean suitsLookups(int column) throws SQLException {
     boolean counted = table.isProtected() && site.source().rules().hasErrorLimit();
-    return isSortable(column) && expansion == null && !counted && size() == Site.LARGE;
+    return isSortable(column)
+        && expansion == null
+        && !counted
+        && size() == ScanConnectionPool.LARGE;
   }
 
   /** The collation of a text column, where it is not the database's usual one. */
@@ -117,7 +120,7 @@ public final class Dataset {
     return expansion == null ? positions[column] : column;
   }
 
-  Site site() {
+  ScanConnectionPool site() {
     return site;
   }
 

@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.read;
 
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.dialect.Name;
 import io.dxtransform.dialect.Relation;
@@ -31,7 +31,7 @@ public final class Namespace {
     ResultSet query(Source source, String sql, @Nullable Execution execution) throws SQLException;
   }
 
-  private final Map<String, Site> sites = new LinkedHashMap<>();
+  private final Map<String, ScanConnectionPool> sites = new LinkedHashMap<>();
   private final Map<String, String> storedSchemas = new HashMap<>();
   private final @Nullable Expansion expansion;
 
@@ -40,7 +40,7 @@ public final class Namespace {
   }
 
   /** Lets a name stand for a source's schema. The empty name holds tables that have no schema. */
-  public void add(String name, Site site, String storedSchema) {
+  public void add(String name, ScanConnectionPool site, String storedSchema) {
     sites.put(name, site);
     storedSchemas.put(name, storedSchema);
   }
@@ -57,7 +57,7 @@ public final class Namespace {
   /** Checks what was learned from the catalogs, and gives a value that changes if any is untrue. */
   public long generation() throws SQLException {
     long sum = 0;
-    for (Site site : new HashSet<>(sites.values())) {
+    for (ScanConnectionPool site : new HashSet<>(sites.values())) {
       sum += site.source().cache().refresh();
     }
     return sum;
@@ -73,7 +73,7 @@ public final class Namespace {
     return tables;
   }
 
-  private Site site(String schema) {
+  private ScanConnectionPool site(String schema) {
     return Objects.requireNonNull(sites.get(schema));
   }
 
@@ -116,11 +116,11 @@ public final class Namespace {
   public Dataset open(String schema, String name) throws SQLException {
     List<SourceTable> found = describe(schema, Collections.singletonList(name));
     if (found.isEmpty()) {
-      throw Failure.UNKNOWN_TABLE.error("The table " + name + " no longer exists.");
+      throw QueryError.UNKNOWN_TABLE.error("The table " + name + " no longer exists.");
     }
     SourceTable table = found.get(0);
     table.requireUniformChildren();
-    Site site = site(schema);
+    ScanConnectionPool site = site(schema);
     Relation.Nature nature = table.relation().nature();
     boolean allowed = site.source().allows(table.name());
     boolean ownRows =

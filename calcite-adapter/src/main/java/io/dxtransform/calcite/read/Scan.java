@@ -2,9 +2,9 @@ package io.dxtransform.calcite.read;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.calcite.run.Context;
-import io.dxtransform.calcite.run.Demand;
 import io.dxtransform.calcite.run.Operator;
-import io.dxtransform.calcite.run.Rows;
+import io.dxtransform.calcite.run.RowStream;
+import io.dxtransform.calcite.run.ScanHints;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
@@ -80,12 +80,12 @@ public final class Scan implements Operator {
 
   public List<String> explain() throws SQLException {
     List<String> lines = new ArrayList<>();
-    lines.add(sql(whereClause(new Where(dataset, null), Demand.ALL), Demand.ALL));
+    lines.add(sql(whereClause(new Where(dataset, null), ScanHints.ALL), ScanHints.ALL));
     scan.steps().forEach(step -> lines.add("  step in the JVM: " + step));
     return lines;
   }
 
-  private String whereClause(Where where, Demand demand) throws SQLException {
+  private String whereClause(Where where, ScanHints demand) throws SQLException {
     List<Where.Condition> all = new ArrayList<>(conditions);
     for (Map.Entry<Integer, Collection<Object>> key : demand.keys().entrySet()) {
       int count = key.getValue().size();
@@ -97,7 +97,7 @@ public final class Scan implements Operator {
     return condition == null ? "" : " WHERE " + condition;
   }
 
-  private String sql(String where, Demand demand) {
+  private String sql(String where, ScanHints demand) {
     boolean limited =
         demand.rows() < Integer.MAX_VALUE
             && !scan.losesRows()
@@ -112,7 +112,7 @@ public final class Scan implements Operator {
     return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
   }
 
-  private String widthSql(String where, Demand demand) {
+  private String widthSql(String where, ScanHints demand) {
     boolean few = demand.rows() < MOST_MEASURED;
     long spare = scan.losesRows() ? 2L * Dialect.FETCH_SIZE : 0;
     return RowWidth.HEAD
@@ -122,10 +122,10 @@ public final class Scan implements Operator {
   }
 
   @Override
-  public Rows open(Context context, Demand demand) throws SQLException {
+  public RowStream open(Context context, ScanHints demand) throws SQLException {
     Where where = new Where(dataset, context);
     String clause = whereClause(where, demand);
-    boolean isLong = whole && demand.keys().isEmpty() && demand.rows() >= Site.LARGE;
+    boolean isLong = whole && demand.keys().isEmpty() && demand.rows() >= ScanConnectionPool.LARGE;
     SourceStatement statement = new SourceStatement(dataset, context);
     KeptRows rows;
     try {
@@ -137,7 +137,7 @@ public final class Scan implements Operator {
       throw dataset.shown(dataset.dialect().values().explain(e));
     }
     boolean direct = dataset.expansion() == null;
-    Rows values =
+    RowStream values =
         () -> {
           if (!statement.next()) {
             return null;

@@ -29,7 +29,7 @@ final class SourceStatement implements Context.Fetch {
   private static final Logger LOG = Logger.getLogger("io.dxtransform");
 
   private final Dataset dataset;
-  private final Site site;
+  private final ScanConnectionPool site;
   private final Context context;
   private final Source source;
   private final MemoryReservation memory = RowWidth.reservation();

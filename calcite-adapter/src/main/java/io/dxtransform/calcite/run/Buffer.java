@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows held in memory, which can be read once and must then be closed. */
-public final class Buffer implements Rows {
+public final class Buffer implements RowStream {
   /** A list's slot with its spare room, and the one that sorting needs. */
   private static final int SLOT = 16;
 
@@ -22,9 +22,9 @@ public final class Buffer implements Rows {
   }
 
   /** All rows of an operator. */
-  public static Buffer of(Operator input, Context context, Demand demand) throws SQLException {
+  public static Buffer of(Operator input, Context context, ScanHints demand) throws SQLException {
     Buffer buffer = new Buffer(context);
-    try (Rows rows = input.open(context, demand)) {
+    try (RowStream rows = input.open(context, demand)) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         buffer.add(row);
       }

@@ -29,7 +29,7 @@ public final class Grouping implements Operator {
   }
 
   @Override
-  public Rows open(Context context, Demand demand) throws SQLException {
+  public RowStream open(Context context, ScanHints demand) throws SQLException {
     Buffer result = new Buffer(context);
     Map<Object, Fold.State[]> groups = new LinkedHashMap<>();
     for (int set = 0; set < sets.size(); set++) {
@@ -37,11 +37,11 @@ public final class Grouping implements Operator {
         group(groups, set, Expr.NO_ROW, result);
       }
     }
-    Demand narrowed =
+    ScanHints narrowed =
         demand
             .unlimited()
             .through(slot -> slot < keys.length && sets.size() == 1 ? keys[slot] : -1);
-    try (Rows rows = input.open(context, narrowed)) {
+    try (RowStream rows = input.open(context, narrowed)) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         for (int set = 0; set < sets.size(); set++) {
           for (Fold.State state : group(groups, set, row, result)) {

@@ -45,7 +45,7 @@ public final class HashJoin implements Operator {
       keySlots.add(slot);
     }
 
-    private Demand share(Demand demand) {
+    private ScanHints share(ScanHints demand) {
       return demand.unlimited().through(slot -> slot < start + width ? slot - start : -1);
     }
   }
@@ -62,9 +62,9 @@ public final class HashJoin implements Operator {
   }
 
   @Override
-  public Rows open(Context context, Demand demand) throws SQLException {
+  public RowStream open(Context context, ScanHints demand) throws SQLException {
     Buffer firsts = new Buffer(context);
-    Rows firstRows = first.input.open(context, first.share(demand));
+    RowStream firstRows = first.input.open(context, first.share(demand));
     boolean more = true;
     while (more && firsts.rows().size() <= MOST_KEYS) {
       more = move(firstRows, firsts);
@@ -72,12 +72,12 @@ public final class HashJoin implements Operator {
     if (!more) {
       firstRows.close();
       boolean useless = firsts.rows().isEmpty() && !second.preserved;
-      Rows probes =
+      RowStream probes =
           useless ? () -> null : second.input.open(context, withKeys(demand, firsts, context));
       return new Probe(first, firsts, second, probes, context);
     }
     Buffer seconds = new Buffer(context);
-    Rows secondRows = second.input.open(context, second.share(demand));
+    RowStream secondRows = second.input.open(context, second.share(demand));
     while (move(secondRows, seconds)) {
       if (seconds.rows().size() > firsts.rows().size() && !move(firstRows, firsts)) {
         firstRows.close();
@@ -88,7 +88,7 @@ public final class HashJoin implements Operator {
     return new Probe(second, seconds, first, resume(firsts, firstRows), context);
   }
 
-  private static boolean move(Rows from, Buffer to) throws SQLException {
+  private static boolean move(RowStream from, Buffer to) throws SQLException {
     @Nullable Object[] row = from.next();
     if (row != null) {
       to.add(row);
@@ -96,8 +96,8 @@ public final class HashJoin implements Operator {
     return row != null;
   }
 
-  private static Rows resume(Buffer read, Rows rest) {
-    Rows all =
+  private static RowStream resume(Buffer read, RowStream rest) {
+    RowStream all =
         () -> {
           @Nullable Object[] row = read.next();
           if (row != null) {
@@ -109,8 +109,8 @@ public final class HashJoin implements Operator {
     return all.closing(read).closing(rest);
   }
 
-  private Demand withKeys(Demand demand, Buffer firsts, Context context) throws SQLException {
-    Demand narrowed = second.share(demand);
+  private ScanHints withKeys(ScanHints demand, Buffer firsts, Context context) throws SQLException {
+    ScanHints narrowed = second.share(demand);
     for (int i = 0; i < second.keys.size() && !second.preserved; i++) {
       if (second.keySlots.get(i) >= 0) {
         Set<Object> values = new LinkedHashSet<>();
@@ -127,11 +127,11 @@ public final class HashJoin implements Operator {
   }
 
   /** Streams one side past the index of the other. */
-  private final class Probe implements Rows {
+  private final class Probe implements RowStream {
     private final Side held;
     private final Buffer buffer;
     private final Side streamed;
-    private final Rows probes;
+    private final RowStream probes;
     private final Context context;
     private final Index index;
     private final BitSet matched = new BitSet();
@@ -141,7 +141,7 @@ public final class HashJoin implements Operator {
     private int candidate = -1;
     private int unmatched = -1;
 
-    Probe(Side held, Buffer buffer, Side streamed, Rows probes, Context context)
+    Probe(Side held, Buffer buffer, Side streamed, RowStream probes, Context context)
         throws SQLException {
       this.held = held;
       this.buffer = buffer;

@@ -29,7 +29,7 @@ public final class Lookup implements Operator {
   }
 
   @Override
-  public Rows open(Context context, Demand demand) throws SQLException {
+  public RowStream open(Context context, ScanHints demand) throws SQLException {
     Object key = Index.key(asked, Expr.NO_ROW, context);
     if (key == null) {
       return () -> null;
@@ -40,13 +40,13 @@ public final class Lookup implements Operator {
       Object first = Objects.requireNonNull(asked.get(0).eval(Expr.NO_ROW, context));
       Operator matching =
           Operators.filter(input, (row, unused) -> key.equals(Index.key(keys, row, context)));
-      Rows rows =
-          Buffer.of(matching, context, Demand.ALL.with(searched, Collections.singleton(first)));
+      RowStream rows =
+          Buffer.of(matching, context, ScanHints.ALL.with(searched, Collections.singleton(first)));
       state.spentNanos += System.nanoTime() - start;
       return rows;
     }
     if (state.index == null) {
-      state.index = new Index(Buffer.of(input, context, Demand.ALL), keys, context);
+      state.index = new Index(Buffer.of(input, context, ScanHints.ALL), keys, context);
     }
     Index index = state.index;
     int[] next = {index.first(key)};

@@ -18,8 +18,8 @@ public final class Members {
   private final Set<List<@Nullable Object>> partial = new HashSet<>();
 
   /** Reads and closes the rows. */
-  public Members(Rows all, Memory.Share share) throws SQLException {
-    try (Rows rows = all) {
+  public Members(RowStream all, Memory.Share share) throws SQLException {
+    try (RowStream rows = all) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         List<@Nullable Object> key = Values.key(row, row.length);
         if (key.contains(null) ? partial.add(key) : complete.put(key, row) == null) {

@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.run;
 
 import com.google.common.math.LongMath;
-import io.dxtransform.calcite.value.Failure;
+import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.calcite.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -25,8 +25,8 @@ public final class Operators {
     return (context, demand) -> filter(input.open(context, demand.unlimited()), condition, context);
   }
 
-  private static Rows filter(Rows rows, Expr condition, Context context) {
-    Rows kept =
+  private static RowStream filter(RowStream rows, Expr condition, Context context) {
+    RowStream kept =
         () -> {
           @Nullable Object[] row = rows.next();
           while (row != null && !condition.holds(row, context)) {
@@ -44,8 +44,8 @@ public final class Operators {
   /** The origins give, for each value, the input's slot that it copies, or a negative number. */
   public static Operator project(Operator input, List<Expr> values, int[] origins) {
     return (context, demand) -> {
-      Rows rows = input.open(context, demand.through(slot -> origins[slot]));
-      Rows projected =
+      RowStream rows = input.open(context, demand.through(slot -> origins[slot]));
+      RowStream projected =
           () -> {
             @Nullable Object[] row = rows.next();
             return row == null ? null : Expr.evalAll(values, row, context);
@@ -64,9 +64,9 @@ public final class Operators {
   /** The rows of each input in turn. */
   public static Operator concat(List<Operator> inputs) {
     return (context, demand) ->
-        new Rows() {
+        new RowStream() {
           private final Iterator<Operator> rest = inputs.iterator();
-          private Rows current = () -> null;
+          private RowStream current = () -> null;
 
           @Override
           public @Nullable Object @Nullable [] next() throws SQLException {
@@ -123,7 +123,7 @@ public final class Operators {
     return (context, demand) -> {
       Buffer sorted = new Buffer(context);
       long wanted = Math.min(demand.rows(), Integer.MAX_VALUE);
-      try (Rows rows = input.open(context, demand.unlimited())) {
+      try (RowStream rows = input.open(context, demand.unlimited())) {
         for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
           sorted.add(row);
           if (sorted.rows().size() > 2 * wanted + 16) {
@@ -157,9 +157,9 @@ public final class Operators {
       if (end == skipped) {
         return () -> null;
       }
-      Rows rows = input.open(context, Demand.first(end));
+      RowStream rows = input.open(context, ScanHints.first(end));
       long[] read = {0};
-      Rows limited =
+      RowStream limited =
           () -> {
             while (read[0] < end) {
               @Nullable Object[] row = rows.next();
@@ -176,7 +176,7 @@ public final class Operators {
   private static long count(Expr bound, Context context, long absent) throws SQLException {
     Long count = (Long) bound.eval(Expr.NO_ROW, context);
     if (count != null && count < 0) {
-      throw Failure.BAD_ARGUMENT.error("LIMIT and OFFSET must not be negative.");
+      throw QueryError.BAD_ARGUMENT.error("LIMIT and OFFSET must not be negative.");
     }
     return count == null ? absent : count;
   }
@@ -185,10 +185,10 @@ public final class Operators {
   public static Operator lateral(
       Operator left, Operator right, int variable, int rightWidth, boolean outer) {
     return (context, demand) -> {
-      Rows lefts = left.open(context, Demand.ALL);
+      RowStream lefts = left.open(context, ScanHints.ALL);
       Buffer joined = new Buffer(context);
       Deque<@Nullable Object[]> ready = new ArrayDeque<>();
-      Rows rows =
+      RowStream rows =
           () -> {
             while (ready.isEmpty()) {
               joined.close();
@@ -197,7 +197,7 @@ public final class Operators {
                 return null;
               }
               context.bind(variable, row);
-              try (Buffer rights = Buffer.of(right, context, Demand.ALL)) {
+              try (Buffer rights = Buffer.of(right, context, ScanHints.ALL)) {
                 if (outer && rights.rows().isEmpty()) {
                   rights.add(new Object[rightWidth]);
                 }

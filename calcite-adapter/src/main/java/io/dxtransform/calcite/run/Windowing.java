@@ -36,8 +36,8 @@ public final class Windowing implements Operator {
   }
 
   @Override
-  public Rows open(Context context, Demand demand) throws SQLException {
-    Buffer buffer = Buffer.of(input, context, Demand.ALL);
+  public RowStream open(Context context, ScanHints demand) throws SQLException {
+    Buffer buffer = Buffer.of(input, context, ScanHints.ALL);
     List<@Nullable Object[]> rows = buffer.rows();
     rows.sort(partitioning.thenComparing(order));
     for (int start = 0; start < rows.size(); ) {

@@ -59,9 +59,10 @@ public final class Casts {
     try {
       return isText ? parse(value.toString(), to) : convert(value, to);
     } catch (ArithmeticException e) {
-      throw Failure.OUT_OF_RANGE.error("A value is out of range for type " + to + ".");
+      throw QueryError.OUT_OF_RANGE.error("A value is out of range for type " + to + ".");
     } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
-      Failure failure = to.isDate() || to == Domain.TIME ? Failure.BAD_DATE : Failure.BAD_TEXT;
+      QueryError failure =
+          to.isDate() || to == Domain.TIME ? QueryError.BAD_DATE : QueryError.BAD_TEXT;
       throw failure.error(
           "\"" + StringUtils.abbreviate(text(value), 100) + "\" cannot be read as " + to + ".");
     }
@@ -94,7 +95,7 @@ public final class Casts {
       case UUID:
         return UUID.class.cast(value);
       default:
-        return Span.class.cast(value);
+        return IntervalValue.class.cast(value);
     }
   }
 
@@ -171,7 +172,7 @@ public final class Casts {
       case TIME:
         return clock(text);
       case INTERVAL:
-        return Span.parse(text);
+        return IntervalValue.parse(text);
       case UUID:
         return UUID.fromString(require(text.length() == 36, text));
       case BYTES:

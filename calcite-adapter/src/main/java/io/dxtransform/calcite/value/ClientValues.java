@@ -3,9 +3,9 @@ package io.dxtransform.calcite.value;
 import io.dxtransform.dialect.JdbcCatalog;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.format.ClockStamp;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.value.ClockStamp;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.SQLException;
@@ -89,7 +89,7 @@ public final class ClientValues {
       case DATE:
         Date day = Date.valueOf((LocalDate) value);
         if (!day.toLocalDate().equals(value)) {
-          throw Failure.unsupported("a date that java.sql.Date lacks, such as 10 October 1582");
+          throw QueryError.unsupported("a date that java.sql.Date lacks, such as 10 October 1582");
         }
         return day;
       case TIME:

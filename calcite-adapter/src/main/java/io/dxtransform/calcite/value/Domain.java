@@ -28,7 +28,7 @@ public enum Domain {
   TIMESTAMPTZ,
   /** LocalTime. */
   TIME,
-  /** {@link Span}. */
+  /** {@link IntervalValue}. */
   INTERVAL,
   /** An array of bytes. */
   BYTES,

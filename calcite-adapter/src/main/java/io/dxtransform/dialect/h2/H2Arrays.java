@@ -2,7 +2,7 @@ package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.StringColumn;
-import io.dxtransform.array.ArrayColumn;
+import io.dxtransform.value.array.ArrayColumn;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -80,7 +80,7 @@ final class H2Catalog extends JdbcCatalog {
       Name name = new Name(meta.getSchemaName(1), meta.getTableName(1));
       Relation relation = describe(name);
       return isSystem(name.schema())
-          ? relation.asSystem(BuiltIns.allowsRelation(name.schema(), name.name()))
+          ? relation.asSystem(H2BuiltIns.allowsRelation(name.schema(), name.name()))
           : classify(relation, name);
     }
   }
@@ -184,7 +184,7 @@ final class H2Catalog extends JdbcCatalog {
           routine ->
               routine.isType() == call
                   || !routine.name().name().equalsIgnoreCase(reference.name().name()));
-      if (call && meanings.isEmpty() && !BuiltIns.allowsFunction(reference.name().name())) {
+      if (call && meanings.isEmpty() && !H2BuiltIns.allowsFunction(reference.name().name())) {
         meanings.add(unlisted(reference));
       }
       found.put(reference, defined(meanings));
@@ -205,7 +205,7 @@ final class H2Catalog extends JdbcCatalog {
 
   private Routine unlisted(Reference call) {
     Name name = new Name("", call.name().name());
-    if (BuiltIns.allowsFunctionWithWrites(name.name())) {
+    if (H2BuiltIns.allowsFunctionWithWrites(name.name())) {
       return new Routine(name, Routine.Form.WRITING, "");
     }
     SQLException asValue = errorIn("SELECT " + call.spelling() + ")");

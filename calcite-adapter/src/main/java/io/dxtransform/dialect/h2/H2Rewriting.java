@@ -1,14 +1,14 @@
 package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.Column;
-import io.dxtransform.array.ArrayColumn;
 import io.dxtransform.dialect.Binding;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
-import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.value.array.ArrayColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;

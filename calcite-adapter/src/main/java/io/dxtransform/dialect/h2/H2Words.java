@@ -1,7 +1,7 @@
 package io.dxtransform.dialect.h2;
 
 import io.dxtransform.dialect.StandardWords;
-import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;

@@ -4,7 +4,7 @@ import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.StringColumn;
 import io.dxtransform.dialect.StepInput;
-import io.dxtransform.format.ClockStamp;
+import io.dxtransform.value.ClockStamp;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;

@@ -68,10 +68,10 @@ final class MysqlRoutines {
 
   static List<Routine> ofNative(String name) {
     Name builtIn = new Name("", name);
-    return BuiltIns.allowsFunction(name)
+    return MysqlBuiltIns.allowsFunction(name)
         ? Collections.emptyList()
         : Collections.singletonList(
-            BuiltIns.allowsFunctionWithWrites(name)
+            MysqlBuiltIns.allowsFunctionWithWrites(name)
                 ? new Routine(builtIn, Routine.Form.WRITING, "")
                 : Routine.unlisted(builtIn));
   }
@@ -91,7 +91,9 @@ final class MysqlRoutines {
     // keyword, or the source rejects the statement before it runs.
     if (found.isEmpty() && !(call.home().isEmpty() && call.name().schema().isEmpty())) {
       Name missing = new Name(schema, call.name().name());
-      found.add(Routine.missing(missing, side.errorIn("SELECT " + dialect.quote(missing) + "()").orElse(null)));
+      found.add(
+          Routine.missing(
+              missing, side.errorIn("SELECT " + dialect.quote(missing) + "()").orElse(null)));
     }
     return found;
   }

@@ -6,7 +6,7 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Stage;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.sql.SqlWords;
+import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.security.SecureRandom;

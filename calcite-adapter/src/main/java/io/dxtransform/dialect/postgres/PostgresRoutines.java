@@ -233,15 +233,17 @@ final class PostgresRoutines {
       Routine declared = new Routine(name, Routine.Form.DECLARATION, "").withSignature(signature);
       switch (kind) {
         case "BUILT_IN_FUNCTION":
-          return BuiltIns.allowsFunction(name.name())
+          return PostgresBuiltIns.allowsFunction(name.name())
               ? null
-              : BuiltIns.allowsFunctionWithWrites(name.name())
+              : PostgresBuiltIns.allowsFunctionWithWrites(name.name())
                   ? new Routine(name, Routine.Form.WRITING, "")
                   : Routine.unlisted(name);
         case "BUILT_IN_OPERATOR":
-          return BuiltIns.allowsOperator(name.name()) ? null : Routine.unlisted(name);
+          return PostgresBuiltIns.allowsOperator(name.name()) ? null : Routine.unlisted(name);
         case "OPERATOR":
-          return declared.onlyFor(list).overloading(flag && BuiltIns.allowsOperator(name.name()));
+          return declared
+              .onlyFor(list)
+              .overloading(flag && PostgresBuiltIns.allowsOperator(name.name()));
         case "IMPLICIT_CAST":
         case "CAST":
           return declared.onlyFor(list).overloading(flag && kind.equals("IMPLICIT_CAST"));
@@ -263,7 +265,8 @@ final class PostgresRoutines {
           || (extension != null && HARMLESS_EXTENSIONS.matcher(extension).matches())
           || (compiled && flag && extension != null)
           || (language.equals("internal")
-              && (BuiltIns.allowsFunction(body) || body.matches("(multi)?range_constructor\\d")));
+              && (PostgresBuiltIns.allowsFunction(body)
+                  || body.matches("(multi)?range_constructor\\d")));
     }
 
     private Routine function() {
@@ -281,7 +284,7 @@ final class PostgresRoutines {
       return new Routine(
               name, language.equals("sql") ? Routine.Form.SQL : Routine.Form.PLPGSQL, body)
           .withSignature(signature)
-          .overloading(BuiltIns.allowsFunction(name.name()));
+          .overloading(PostgresBuiltIns.allowsFunction(name.name()));
     }
   }
 }

@@ -7,7 +7,7 @@ import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.StepInput;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.ValueCodec;
-import io.dxtransform.step.Limits;
+import io.dxtransform.step.ValueLimits;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
@@ -92,7 +92,7 @@ final class PostgresValues extends ValueCodec {
 
   private String printIn(ZoneId zone, Column value, FieldType type) {
     Timestamp stamp = Times.stamp(value);
-    if (Limits.isInfinite(stamp.getTime())) {
+    if (ValueLimits.isInfinite(stamp.getTime())) {
       return print(value, type);
     }
     int offset = zone.getRules().getOffset(stamp.toInstant()).getTotalSeconds();
@@ -138,7 +138,7 @@ final class PostgresValues extends ValueCodec {
   }
 
   private static String printDate(Timestamp stamp, FieldType type) {
-    if (Limits.isInfinite(stamp.getTime())) {
+    if (ValueLimits.isInfinite(stamp.getTime())) {
       return stamp.getTime() > 0 ? "infinity" : "-infinity";
     }
     String text = Times.STAMP.format(stamp.toLocalDateTime()).replace("+", "");

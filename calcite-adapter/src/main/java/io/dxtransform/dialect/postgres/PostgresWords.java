@@ -2,7 +2,7 @@ package io.dxtransform.dialect.postgres;
 
 import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.StandardWords;
-import io.dxtransform.sql.NoSqlForm;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;

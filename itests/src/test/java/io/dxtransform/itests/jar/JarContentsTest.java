@@ -82,7 +82,7 @@ class JarContentsTest {
         .filteredOn(line -> line.startsWith("("))
         .isNotEmpty()
         .filteredOn(line -> !bringsItsOwnText(line) && !hasSharedText(line))
-        .as("libraries that need a text in driver/src/build/licenses")
+        .as("libraries that need a text in cli/src/build/licenses")
         .isEmpty();
   }
 

@@ -1,6 +1,6 @@
 package com.alibaba.datax.common.element;
 
-import io.dxtransform.format.Formats;
+import io.dxtransform.value.Formats;
 import org.jspecify.annotations.Nullable;
 
 /** Binary data. */

@@ -1,7 +1,7 @@
 package com.alibaba.datax.common.element;
 
-import io.dxtransform.format.ClockStamp;
-import io.dxtransform.format.Formats;
+import io.dxtransform.value.ClockStamp;
+import io.dxtransform.value.Formats;
 import java.lang.reflect.Type;
 import java.sql.Time;
 import java.sql.Timestamp;

@@ -1,6 +1,6 @@
 package com.alibaba.datax.common.element;
 
-import io.dxtransform.format.BadValue;
+import io.dxtransform.value.BadValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Date;

@@ -1,6 +1,6 @@
 package com.alibaba.datax.common.element;
 
-import io.dxtransform.format.Formats;
+import io.dxtransform.value.Formats;
 import java.math.BigDecimal;
 import java.util.Date;
 import org.jspecify.annotations.Nullable;

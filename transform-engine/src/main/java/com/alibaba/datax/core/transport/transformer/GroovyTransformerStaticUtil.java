@@ -1,6 +1,6 @@
 package com.alibaba.datax.core.transport.transformer;
 
-import io.dxtransform.format.HexDigest;
+import io.dxtransform.value.HexDigest;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 

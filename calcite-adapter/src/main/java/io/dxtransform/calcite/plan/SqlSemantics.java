@@ -1,0 +1,33 @@
+package io.dxtransform.calcite.plan;
+
+import io.dxtransform.calcite.function.Functions;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+
+/** What a query on one source takes from that source's ways. Across sources, PostgreSQL's hold. */
+public enum SqlSemantics {
+  /** NULL is the largest value. */
+  USUAL,
+  /** NULL is the smallest value. */
+  NULL_LOW,
+  /** NULL is the smallest value, and some functions and casts are its own. */
+  SQLITE;
+
+  public static SqlSemantics of(DatabaseMetaData meta) throws SQLException {
+    if (meta.getDatabaseProductName().equals("SQLite")) {
+      return SQLITE;
+    }
+    return meta.nullsAreSortedLow() ? NULL_LOW : USUAL;
+  }
+
+  /** Our name for a function. */
+  String function(String name) {
+    return this == SQLITE && Functions.has(Functions.SQLITE + name)
+        ? Functions.SQLITE + name
+        : name;
+  }
+
+  String likeEscape() {
+    return this == USUAL ? "\\" : "";
+  }
+}

@@ -1,0 +1,84 @@
+package io.dxtransform.cli;
+
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Counts how many of a column's values look like each kind of personal data, and judges it. */
+final class ColumnSample {
+  private static final int CHARACTERS_READ = 4000;
+
+  final String name;
+  private final List<Sensitive> candidates = new ArrayList<>();
+  private final Map<Sensitive, Integer> fitting = new EnumMap<>(Sensitive.class);
+  private int sampled;
+
+  ColumnSample(String name, int type, String typeName) {
+    this.name = name;
+    boolean text = isText(type, typeName);
+    boolean longNumber = type == Types.BIGINT || type == Types.NUMERIC || type == Types.DECIMAL;
+    for (Sensitive kind : Sensitive.values()) {
+      if (text || (longNumber && kind.canBeNumeric())) {
+        candidates.add(kind);
+      }
+    }
+  }
+
+  boolean canBeSensitive() {
+    return !candidates.isEmpty();
+  }
+
+  void add(@Nullable String value) {
+    String text = value == null ? "" : StringUtils.left(value, CHARACTERS_READ).trim();
+    if (text.isEmpty()) {
+      return;
+    }
+    sampled++;
+    for (Sensitive kind : candidates) {
+      if (kind.fitsValue(text)) {
+        fitting.merge(kind, 1, Integer::sum);
+      }
+    }
+  }
+
+  /** Content outranks the name, and free text is the last resort. */
+  @Nullable Finding judge(String schema, String table) {
+    Finding best = null;
+    int bestRank = 0;
+    for (Sensitive kind : candidates) {
+      int count = fitting.getOrDefault(kind, 0);
+      boolean byContent = kind.isShownBy(count, sampled);
+      boolean byName = kind.fitsName(table, name);
+      int rank = (byName ? 2 : 0) + (!byContent ? 0 : kind == Sensitive.FREE_TEXT ? 1 : 4);
+      if (rank > bestRank) {
+        String content = count + " of " + TerminalText.count(sampled, "value");
+        String evidence = !byContent ? "its name" : byName ? "its name, and " + content : content;
+        best = new Finding(schema, table, name, kind, evidence);
+        bestRank = rank;
+      }
+    }
+    return best;
+  }
+
+  private static boolean isText(int type, String typeName) {
+    switch (type) {
+      case Types.CHAR:
+      case Types.VARCHAR:
+      case Types.LONGVARCHAR:
+      case Types.CLOB:
+      case Types.NCHAR:
+      case Types.NVARCHAR:
+      case Types.LONGNVARCHAR:
+      case Types.NCLOB:
+      // A domain, which is most often over text.
+      case Types.DISTINCT:
+        return true;
+      default:
+        return typeName.matches("(?i)citext|jsonb?");
+    }
+  }
+}

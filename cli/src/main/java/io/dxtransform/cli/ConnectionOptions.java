@@ -1,0 +1,159 @@
+package io.dxtransform.cli;
+
+import io.dxtransform.jdbc.Connector;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that name a database and its rules, and the connections that they lead to. */
+final class ConnectionOptions {
+  private static final String PREFIX = "jdbc:dxtransform:";
+  private static final Pattern OUR_URL = Pattern.compile("jdbc:(\\w+-)?dxtransform:");
+  private static final String PASSWORD = "DXTRANSFORM_PASSWORD";
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description =
+          "The database's JDBC URL, or a jdbc:dxtransform: URL. With neither this nor --config,"
+              + " the built-in sample is used.")
+  @Nullable String url;
+
+  @Option(names = "--config", paramLabel = "FILE", description = "The rules file.")
+  @Nullable String config;
+
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description = "The login. Its password comes from " + PASSWORD + ", or from a prompt.")
+  @Nullable String user;
+
+  @Option(
+      names = "--driver",
+      paramLabel = "JAR",
+      description = "The jar of a real driver other than PostgreSQL's or H2's. May be repeated.")
+  List<Path> drivers = new ArrayList<>();
+
+  private final Terminal terminal;
+  private @Nullable Login login;
+
+  ConnectionOptions(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** Whether the user named rules, in an option or by using a URL of ours. */
+  boolean namesRules() {
+    return config != null || (url != null && OUR_URL.matcher(url).lookingAt());
+  }
+
+  /** A connection through the rules. */
+  Connection masked() throws CommandFailure, IOException {
+    if (url != null && !namesRules() && terminal.variable("DXTRANSFORM_CONFIG") == null) {
+      throw new CommandFailure(
+          CommandFailure.USAGE, "Name the rules with --config. scan drafts them.");
+    }
+    try {
+      Login with = login();
+      return Objects.requireNonNull(with.connector.connect(with.url, with.properties));
+    } catch (SQLException e) {
+      throw noConnection(e);
+    }
+  }
+
+  /** A connection to the database itself. */
+  Connection real() throws CommandFailure, IOException {
+    try {
+      Login with = login();
+      return with.connector.connectReal(with.url, with.properties);
+    } catch (SQLException e) {
+      throw noConnection(e);
+    }
+  }
+
+  private Login login() throws CommandFailure, IOException, SQLException {
+    if (login == null) {
+      login = url == null && config == null ? sampleLogin() : usersLogin();
+    }
+    return login;
+  }
+
+  private Login sampleLogin() throws CommandFailure, IOException, SQLException {
+    if (user != null) {
+      throw new CommandFailure(CommandFailure.USAGE, "--user needs --url.");
+    }
+    terminal.note("No --url is given, so this is the sample database.");
+    Login sample =
+        new Login(new Connector(ConnectionOptions.class.getClassLoader()), PREFIX + Sample.URL);
+    try (Connection connection = sample.connector.connectReal(Sample.URL, new Properties())) {
+      Sample.fill(connection);
+    }
+    sample.properties.setProperty("dx.config", Sample.RULES);
+    return sample;
+  }
+
+  private Login usersLogin() throws CommandFailure, IOException {
+    String given = url == null ? "" : url;
+    Login users =
+        new Login(
+            new Connector(driverLoader()),
+            OUR_URL.matcher(given).lookingAt() ? given : PREFIX + given);
+    if (config != null) {
+      users.properties.setProperty("dx.config", config);
+    }
+    String password = terminal.variable(PASSWORD);
+    if (user != null) {
+      users.properties.setProperty("user", user);
+      password = password == null ? terminal.askPassword("Password for " + user + ": ") : password;
+    }
+    if (password != null) {
+      users.properties.setProperty("password", password);
+    }
+    return users;
+  }
+
+  private ClassLoader driverLoader() throws CommandFailure, IOException {
+    List<URL> jars = new ArrayList<>();
+    for (Path jar : drivers) {
+      if (!Files.isRegularFile(jar)) {
+        throw new CommandFailure(
+            CommandFailure.USAGE, "--driver " + jar + ": there is no such file.");
+      }
+      jars.add(jar.toUri().toURL());
+    }
+    return new URLClassLoader(jars.toArray(new URL[0]), ClassLoader.getSystemClassLoader());
+  }
+
+  private static CommandFailure noConnection(SQLException e) {
+    String state = String.valueOf(e.getSQLState());
+    String message = String.valueOf(e.getMessage());
+    if (state.startsWith("28") || state.equals("08004")) {
+      message += "\nGive the login with --user, and its password in " + PASSWORD + ".";
+    } else if (message.startsWith("No JDBC driver")) {
+      message += "\nOn this command line, name that jar with --driver.";
+    }
+    return new CommandFailure(CommandFailure.NO_CONNECTION, message, e);
+  }
+
+  /** Kept, so that a command with two connections asks for the password once. */
+  private static final class Login {
+    final Connector connector;
+    final String url;
+    final Properties properties = new Properties();
+
+    Login(Connector connector, String url) {
+      this.connector = connector;
+      this.url = url;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** SQL arrays: their types, their elements, and their text in PostgreSQL and H2. */
-@NullMarked
-package io.dxtransform.array;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What scripts and plugins share: the record that they see, and the bounds that they keep to. */
-@NullMarked
-package io.dxtransform.custom;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The variables of a connection, and the Aviator expressions that use them. */
-@NullMarked
-package io.dxtransform.expression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Counts of rows and time for each table and step, in total and through JMX. */
-@NullMarked
-package io.dxtransform.metrics;
-
-import org.jspecify.annotations.NullMarked;

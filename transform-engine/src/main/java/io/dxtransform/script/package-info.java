@@ -1,5 +1,0 @@
-/** Steps written in Groovy, JavaScript and Aviator. */
-@NullMarked
-package io.dxtransform.script;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The words in which a step says what it does in SQL. */
-@NullMarked
-package io.dxtransform.sql;
-
-import org.jspecify.annotations.NullMarked;

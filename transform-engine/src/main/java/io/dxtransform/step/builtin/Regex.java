@@ -1,0 +1,81 @@
+package io.dxtransform.step.builtin;
+
+import io.dxtransform.rules.json.RulesNode;
+import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.sql.NoSqlForm;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code dx_regex}: replaces every match of a Java regular expression. A value without a match may
+ * hold what the expression was meant to find, in a form that its author did not foresee, so it is
+ * covered whole.
+ */
+final class Regex extends TextStep {
+  private final Pattern pattern;
+  private final String replacement;
+  private final @Nullable String otherwise;
+  private final boolean keepsUnmatched;
+
+  Regex(RulesNode parameter) {
+    this(parameter, new StepArguments(parameter, "paras", "otherwise", "keepUnmatched"));
+  }
+
+  private Regex(RulesNode parameter, StepArguments arguments) {
+    super(arguments);
+    List<RulesNode> paras = arguments.paras("regular expression", "replacement");
+    pattern = StepArguments.regex(paras.get(0));
+    replacement = paras.get(1).text();
+    otherwise = parameter.has("otherwise") ? parameter.get("otherwise").text() : null;
+    keepsUnmatched = parameter.flag("keepUnmatched", false);
+    if (keepsUnmatched && otherwise != null) {
+      throw parameter.error("give \"otherwise\" or \"keepUnmatched\", not both");
+    }
+    // Java checks a replacement only on a match, so this pattern has the same groups and matches.
+    try {
+      Pattern.compile("|" + pattern.pattern()).matcher("").replaceFirst(replacement);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw paras.get(1).error("bad replacement: " + e.getMessage());
+    }
+  }
+
+  @Override
+  long width(long input) {
+    return ANY_WIDTH;
+  }
+
+  @Override
+  UnaryOperator<String> function(Runnable checkRunning) {
+    StoppableMatcher search = new StoppableMatcher(pattern, checkRunning);
+    return text -> {
+      Matcher matcher = search.on(text);
+      if (!matcher.find()) {
+        return unmatched(text);
+      }
+      @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
+      StringBuffer result = new StringBuffer(text.length() + replacement.length());
+      int end;
+      do {
+        matcher.appendReplacement(result, replacement);
+        end = matcher.end();
+      } while (matcher.find());
+      return result.append(text.substring(end)).toString();
+    };
+  }
+
+  private String unmatched(String text) {
+    if (otherwise != null) {
+      return otherwise;
+    }
+    return keepsUnmatched ? text : StringUtils.repeat('*', CodePoints.length(text));
+  }
+
+  @Override
+  String sql(SqlRow row, String text) throws NoSqlForm {
+    throw new NoSqlForm("the source's regular expressions are not Java's");
+  }
+}

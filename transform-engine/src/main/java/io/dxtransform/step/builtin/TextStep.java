@@ -1,0 +1,176 @@
+package io.dxtransform.step.builtin;
+
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.step.ColumnCoercer;
+import io.dxtransform.step.ColumnSelector;
+import io.dxtransform.step.Definition;
+import io.dxtransform.step.Effects;
+import io.dxtransform.step.Layout;
+import io.dxtransform.step.Pool;
+import io.dxtransform.step.Row;
+import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.Step;
+import io.dxtransform.step.ValueLimits;
+import io.dxtransform.step.Worker;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.table.Field;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import io.dxtransform.value.Formats;
+import io.dxtransform.value.array.ArrayType;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that makes a column's text from its text, and so makes the column VARCHAR. On an array it
+ * runs on each element, and makes the column an array of text.
+ */
+abstract class TextStep implements Definition {
+  /** PostgreSQL's longest VARCHAR. Anything wider is text of any length. */
+  static final int MAX_WIDTH = 10_485_760;
+
+  static final long ANY_WIDTH = Integer.MAX_VALUE;
+
+  private final ColumnSelector target;
+
+  TextStep(StepArguments arguments) {
+    target = arguments.target();
+  }
+
+  static FieldType textType(long width) {
+    return FieldType.text(width > MAX_WIDTH ? FieldType.UNLIMITED : (int) Math.max(1, width));
+  }
+
+  static long widthOf(FieldType type, Formats formats) {
+    int width = ValueLimits.textWidth(type, formats);
+    return width == FieldType.UNLIMITED ? ANY_WIDTH : width;
+  }
+
+  /** The longest output for input up to a width. */
+  abstract long width(long input);
+
+  /** Whether NULL is taken for empty text. Otherwise it stays NULL. */
+  boolean fillsNull() {
+    return false;
+  }
+
+  boolean mayThrow() {
+    return false;
+  }
+
+  /** Whether characters of the input can be part of the output. */
+  boolean keepsCharacters() {
+    return true;
+  }
+
+  /**
+   * Makes the step's function, for one thread at a time.
+   *
+   * @param checkRunning for a function that can take long; throws if the statement was stopped
+   */
+  abstract UnaryOperator<String> function(Runnable checkRunning);
+
+  /** The same function in SQL. */
+  abstract String sql(SqlRow row, String text) throws NoSqlForm;
+
+  @Override
+  public final Step bind(Layout layout) {
+    int field = target.in(layout);
+    Field input = layout.field(field);
+    ArrayType array = ArrayType.of(input.type());
+    FieldType type =
+        array == null ? textType(width(widthOf(input.type(), layout.formats()))) : array.ofText();
+    layout.retype(field, type, input.nullable() && (array != null || !fillsNull()));
+    // Bytes are the one input whose text can hold a NUL where the database's cannot.
+    boolean checksNul =
+        input.type().kind() == Kind.BYTES && keepsCharacters() && !layout.table().textHoldsNul();
+    return new Bound(
+        field,
+        type,
+        array,
+        checksNul ? new ColumnCoercer(layout.field(field), layout.table()) : null);
+  }
+
+  private final class Bound implements Step {
+    private final int field;
+    private final FieldType type;
+    private final @Nullable ArrayType inputArray;
+    private final @Nullable ArrayType outputArray;
+    private final @Nullable ColumnCoercer fit;
+    private final Pool<TextWorker> workers = new Pool<>(TextWorker::new);
+
+    /** The fit is null if every output fits the type. */
+    Bound(int field, FieldType type, @Nullable ArrayType inputArray, @Nullable ColumnCoercer fit) {
+      this.field = field;
+      this.type = type;
+      this.inputArray = inputArray;
+      this.fit = fit;
+      outputArray = ArrayType.of(type);
+    }
+
+    @Override
+    public Effects effects() {
+      return Effects.rewriting(field, mayThrow() || fit != null);
+    }
+
+    @Override
+    public Worker open(Row row) {
+      TextWorker worker = workers.take();
+      worker.borrower = row;
+      return worker;
+    }
+
+    @Override
+    public void sql(SqlRow row) throws NoSqlForm {
+      if (inputArray != null) {
+        throw new NoSqlForm("it runs on each element of an array");
+      }
+      String text = row.text(field);
+      if (fillsNull()) {
+        text = "COALESCE(" + text + ", " + row.words().text("") + ")";
+      }
+      row.set(field, TextStep.this.sql(row, text), type);
+    }
+
+    private final class TextWorker implements Worker {
+      private final UnaryOperator<String> function = function(this::checkRunning);
+      private final @Nullable String forNull = fillsNull() ? function.apply("") : null;
+      @Nullable Row borrower;
+
+      private void checkRunning() {
+        Objects.requireNonNull(borrower).checkRunning();
+      }
+
+      @Override
+      public boolean apply(Row row) {
+        Column input = row.get(field);
+        if (inputArray != null) {
+          row.set(field, input.getRawData() == null ? input : eachElement(inputArray, input));
+        } else {
+          Column output = new StringColumn(transform(input.asString()));
+          row.set(field, fit == null ? output : fit.apply(output));
+        }
+        return true;
+      }
+
+      private @Nullable String transform(@Nullable String text) {
+        return text == null ? forNull : function.apply(text);
+      }
+
+      private Column eachElement(ArrayType array, Column input) {
+        String padding = array.element().isPadded() ? " " : "";
+        return Objects.requireNonNull(outputArray)
+            .map(array.read(input), text -> transform(StringUtils.stripEnd(text, padding)));
+      }
+
+      @Override
+      public void close() {
+        borrower = null;
+        workers.give(this);
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** How dates and bytes turn into text and back. */
+@NullMarked
+package io.dxtransform.value;
+
+import org.jspecify.annotations.NullMarked;
