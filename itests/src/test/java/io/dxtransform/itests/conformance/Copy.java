@@ -57,7 +57,8 @@ final class Copy {
     for (Column column : columns) {
       String value = column.read(result, row.size() + 1);
       row.add(value);
-      if (value != null) {
+      // The driver refuses a statement whose text holds a NUL.
+      if (value != null && !value.contains("\0")) {
         column.samples().add(value);
       }
     }
