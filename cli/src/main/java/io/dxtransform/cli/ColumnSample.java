@@ -13,15 +13,15 @@ final class ColumnSample {
   private static final int CHARACTERS_READ = 4000;
 
   final String name;
-  private final List<Sensitive> candidates = new ArrayList<>();
-  private final Map<Sensitive, Integer> fitting = new EnumMap<>(Sensitive.class);
+  private final List<SensitiveKind> candidates = new ArrayList<>();
+  private final Map<SensitiveKind, Integer> matches = new EnumMap<>(SensitiveKind.class);
   private int sampled;
 
   ColumnSample(String name, int type, String typeName) {
     this.name = name;
     boolean text = isText(type, typeName);
     boolean longNumber = type == Types.BIGINT || type == Types.NUMERIC || type == Types.DECIMAL;
-    for (Sensitive kind : Sensitive.values()) {
+    for (SensitiveKind kind : SensitiveKind.values()) {
       if (text || (longNumber && kind.canBeNumeric())) {
         candidates.add(kind);
       }
@@ -38,26 +38,28 @@ final class ColumnSample {
       return;
     }
     sampled++;
-    for (Sensitive kind : candidates) {
-      if (kind.fitsValue(text)) {
-        fitting.merge(kind, 1, Integer::sum);
+    for (SensitiveKind kind : candidates) {
+      if (kind.matchesValue(text)) {
+        matches.merge(kind, 1, Integer::sum);
       }
     }
   }
 
-  /** Content outranks the name, and free text is the last resort. */
-  @Nullable Finding judge(String schema, String table) {
-    Finding best = null;
+  /**
+   * The likeliest kind. Matching values count for more than a matching name, and free text least.
+   */
+  @Nullable SensitiveColumn classify(String schema, String table) {
+    SensitiveColumn best = null;
     int bestRank = 0;
-    for (Sensitive kind : candidates) {
-      int count = fitting.getOrDefault(kind, 0);
-      boolean byContent = kind.isShownBy(count, sampled);
-      boolean byName = kind.fitsName(table, name);
-      int rank = (byName ? 2 : 0) + (!byContent ? 0 : kind == Sensitive.FREE_TEXT ? 1 : 4);
+    for (SensitiveKind kind : candidates) {
+      int count = matches.getOrDefault(kind, 0);
+      boolean byContent = kind.hasEnoughMatches(count, sampled);
+      boolean byName = kind.matchesName(table, name);
+      int rank = (byName ? 2 : 0) + (!byContent ? 0 : kind == SensitiveKind.FREE_TEXT ? 1 : 4);
       if (rank > bestRank) {
         String content = count + " of " + TerminalText.count(sampled, "value");
         String evidence = !byContent ? "its name" : byName ? "its name, and " + content : content;
-        best = new Finding(schema, table, name, kind, evidence);
+        best = new SensitiveColumn(schema, table, name, kind, evidence);
         bestRank = rank;
       }
     }

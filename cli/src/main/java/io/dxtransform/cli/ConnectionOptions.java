@@ -46,7 +46,7 @@ final class ConnectionOptions {
   List<Path> drivers = new ArrayList<>();
 
   private final Terminal terminal;
-  private @Nullable Login login;
+  private @Nullable Target target;
 
   ConnectionOptions(Terminal terminal) {
     this.terminal = terminal;
@@ -64,7 +64,7 @@ final class ConnectionOptions {
           CommandFailure.USAGE, "Name the rules with --config. scan drafts them.");
     }
     try {
-      Login with = login();
+      Target with = target();
       return Objects.requireNonNull(with.connector.connect(with.url, with.properties));
     } catch (SQLException e) {
       throw noConnection(e);
@@ -74,38 +74,40 @@ final class ConnectionOptions {
   /** A connection to the database itself. */
   Connection real() throws CommandFailure, IOException {
     try {
-      Login with = login();
+      Target with = target();
       return with.connector.connectReal(with.url, with.properties);
     } catch (SQLException e) {
       throw noConnection(e);
     }
   }
 
-  private Login login() throws CommandFailure, IOException, SQLException {
-    if (login == null) {
-      login = url == null && config == null ? sampleLogin() : usersLogin();
+  private Target target() throws CommandFailure, IOException, SQLException {
+    if (target == null) {
+      target = url == null && config == null ? sampleTarget() : givenTarget();
     }
-    return login;
+    return target;
   }
 
-  private Login sampleLogin() throws CommandFailure, IOException, SQLException {
+  private Target sampleTarget() throws CommandFailure, IOException, SQLException {
     if (user != null) {
       throw new CommandFailure(CommandFailure.USAGE, "--user needs --url.");
     }
     terminal.note("No --url is given, so this is the sample database.");
-    Login sample =
-        new Login(new Connector(ConnectionOptions.class.getClassLoader()), PREFIX + Sample.URL);
-    try (Connection connection = sample.connector.connectReal(Sample.URL, new Properties())) {
-      Sample.fill(connection);
+    Target sample =
+        new Target(
+            new Connector(ConnectionOptions.class.getClassLoader()), PREFIX + SampleDatabase.URL);
+    try (Connection connection =
+        sample.connector.connectReal(SampleDatabase.URL, new Properties())) {
+      SampleDatabase.fill(connection);
     }
-    sample.properties.setProperty("dx.config", Sample.RULES);
+    sample.properties.setProperty("dx.config", SampleDatabase.RULES);
     return sample;
   }
 
-  private Login usersLogin() throws CommandFailure, IOException {
+  private Target givenTarget() throws CommandFailure, IOException {
     String given = url == null ? "" : url;
-    Login users =
-        new Login(
+    Target users =
+        new Target(
             new Connector(driverLoader()),
             OUR_URL.matcher(given).lookingAt() ? given : PREFIX + given);
     if (config != null) {
@@ -146,12 +148,12 @@ final class ConnectionOptions {
   }
 
   /** Kept, so that a command with two connections asks for the password once. */
-  private static final class Login {
+  private static final class Target {
     final Connector connector;
     final String url;
     final Properties properties = new Properties();
 
-    Login(Connector connector, String url) {
+    Target(Connector connector, String url) {
       this.connector = connector;
       this.url = url;
     }

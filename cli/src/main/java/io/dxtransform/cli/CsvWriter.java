@@ -1,6 +1,6 @@
 package io.dxtransform.cli;
 
-import io.dxtransform.cli.Heading.Content;
+import io.dxtransform.cli.OutputColumn.Content;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -14,15 +14,15 @@ final class CsvWriter implements RowWriter {
   private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*+[-=+@＝＋－＠]|[\t\r]");
   private static final Pattern NEGATIVE = Pattern.compile("-[0-9.]++([eE][-+]?[0-9]++)?");
 
-  private final List<Heading> headings;
+  private final List<OutputColumn> columns;
   private final Writer out;
   private final StringBuilder line = new StringBuilder();
 
-  CsvWriter(List<Heading> headings, Writer out) throws IOException {
-    this.headings = headings;
+  CsvWriter(List<OutputColumn> columns, Writer out) throws IOException {
+    this.columns = columns;
     this.out = out;
     StringJoiner header = new StringJoiner(",", "", "\n");
-    headings.forEach(heading -> header.add(field(heading.label)));
+    columns.forEach(column -> header.add(field(column.label)));
     out.write(header.toString());
   }
 
@@ -34,7 +34,7 @@ final class CsvWriter implements RowWriter {
       if (value != null) {
         // The type alone does not say it: SQLite keeps any text in a numeric column.
         boolean negative =
-            headings.get(i).content == Content.NUMBER
+            columns.get(i).content == Content.NUMBER
                 && value.startsWith("-")
                 && NEGATIVE.matcher(value).matches();
         line.append(negative || isPlain(value) ? value : field(value));

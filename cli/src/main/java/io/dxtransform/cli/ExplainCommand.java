@@ -30,17 +30,17 @@ final class ExplainCommand implements Callable<Integer> {
     try (Connection connection = target.masked();
         Statement statement = connection.createStatement();
         ResultSet plan = statement.executeQuery("EXPLAIN " + sql)) {
-      List<Heading> headings = Heading.of(plan.getMetaData());
-      if (headings.size() == 1) {
+      List<OutputColumn> columns = OutputColumn.of(plan.getMetaData());
+      if (columns.size() == 1) {
         while (plan.next()) {
           terminal.print(plan.getString(1));
         }
         return 0;
       }
       // A statement that reaches no protected table gets the source's plan, a table on MySQL.
-      try (RowWriter writer = new TableWriter(headings, terminal.out())) {
+      try (RowWriter writer = new TableWriter(columns, terminal.out())) {
         while (plan.next()) {
-          writer.write(Heading.read(headings, plan));
+          writer.write(OutputColumn.read(columns, plan));
         }
       }
     }

@@ -1,6 +1,6 @@
 package io.dxtransform.cli;
 
-import io.dxtransform.cli.Heading.Content;
+import io.dxtransform.cli.OutputColumn.Content;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -19,23 +19,23 @@ final class JsonLinesWriter implements RowWriter {
   private static final Pattern TRUE = Pattern.compile("(?i)t|true|1");
   private static final Pattern FALSE = Pattern.compile("(?i)f|false|0");
 
-  private final List<Heading> headings;
+  private final List<OutputColumn> columns;
   private final List<String> keys = new ArrayList<>();
   private final Writer out;
   private final Matcher number = NUMBER.matcher("");
   private final StringBuilder line = new StringBuilder();
 
-  JsonLinesWriter(List<Heading> headings, Writer out) {
-    this.headings = headings;
+  JsonLinesWriter(List<OutputColumn> columns, Writer out) {
+    this.columns = columns;
     this.out = out;
     // A join repeats labels, and a JSON reader would keep only one of their values.
-    Set<String> taken = headings.stream().map(heading -> heading.label).collect(Collectors.toSet());
+    Set<String> taken = columns.stream().map(column -> column.label).collect(Collectors.toSet());
     Set<String> seen = new HashSet<>();
-    for (Heading heading : headings) {
-      String key = heading.label;
+    for (OutputColumn column : columns) {
+      String key = column.label;
       if (!seen.add(key)) {
         for (int n = 2; !taken.add(key); n++) {
-          key = heading.label + "_" + n;
+          key = column.label + "_" + n;
         }
       }
       keys.add(TerminalText.jsonString(key) + ":");
@@ -48,7 +48,7 @@ final class JsonLinesWriter implements RowWriter {
     line.append('{');
     for (int i = 0; i < keys.size(); i++) {
       line.append(i > 0 ? "," : "").append(keys.get(i));
-      line.append(json(row.get(i), headings.get(i).content));
+      line.append(json(row.get(i), columns.get(i).content));
     }
     out.append(line.append("}\n"));
   }
@@ -63,9 +63,9 @@ final class JsonLinesWriter implements RowWriter {
       return "null";
     } else if (content == Content.NUMBER && number.reset(value).matches()) {
       return value;
-    } else if (content == Content.TRUTH && TRUE.matcher(value).matches()) {
+    } else if (content == Content.BOOLEAN && TRUE.matcher(value).matches()) {
       return "true";
-    } else if (content == Content.TRUTH && FALSE.matcher(value).matches()) {
+    } else if (content == Content.BOOLEAN && FALSE.matcher(value).matches()) {
       return "false";
     }
     return TerminalText.jsonString(value);

@@ -27,7 +27,7 @@ final class QueryCommand implements Callable<Integer> {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), csv or jsonl.")
-  Format format = Format.TABLE;
+  OutputFormat format = OutputFormat.TABLE;
 
   private final Terminal terminal;
   private long rows;
@@ -78,11 +78,11 @@ final class QueryCommand implements Callable<Integer> {
   }
 
   private void print(ResultSet result, Statement statement) throws IOException, SQLException {
-    List<Heading> headings = Heading.of(result.getMetaData());
+    List<OutputColumn> columns = OutputColumn.of(result.getMetaData());
     boolean showProgress = !terminal.showsOutput();
-    try (RowWriter writer = format.open(headings, terminal.out())) {
+    try (RowWriter writer = format.open(columns, terminal.out())) {
       while (result.next()) {
-        writer.write(Heading.read(headings, result));
+        writer.write(OutputColumn.read(columns, result));
         if (++rows % FETCH_SIZE == 0 && showProgress) {
           terminal.progress(() -> TerminalText.count(rows, "row"));
         }
@@ -101,8 +101,8 @@ final class QueryCommand implements Callable<Integer> {
     }
   }
 
-  private String counts(RowAccounting ledger) {
-    if (ledger.rowsIn() == 0 && ledger.rowsDirty() == 0) {
+  private String counts(RowAccounting accounting) {
+    if (accounting.rowsIn() == 0 && accounting.rowsDirty() == 0) {
       // The source ran the steps, if there were any. Zeros would read as if nothing was masked.
       return TerminalText.count(rows, "row");
     }
@@ -110,9 +110,9 @@ final class QueryCommand implements Callable<Integer> {
         Locale.ROOT,
         "%s (steps: %,d in, %,d out, %,d filtered, %,d dirty)",
         TerminalText.count(rows, "row"),
-        ledger.rowsIn(),
-        ledger.rowsOut(),
-        ledger.rowsFiltered(),
-        ledger.rowsDirty());
+        accounting.rowsIn(),
+        accounting.rowsOut(),
+        accounting.rowsFiltered(),
+        accounting.rowsDirty());
   }
 }

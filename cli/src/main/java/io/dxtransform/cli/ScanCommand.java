@@ -2,7 +2,7 @@ package io.dxtransform.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.dxtransform.cli.Heading.Content;
+import io.dxtransform.cli.OutputColumn.Content;
 import io.dxtransform.jdbc.Inspection;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -84,23 +84,23 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   private void draft() throws CommandFailure, IOException, SQLException {
-    List<Finding> findings = survey();
+    List<SensitiveColumn> findings = findSensitiveColumns();
     if (findings.isEmpty()) {
       terminal.note("No column looks sensitive, so there is no draft.");
       return;
     }
     list(findings, terminal.err());
     if (output == null) {
-      terminal.print(Draft.of(findings));
+      terminal.print(RulesDraft.of(findings));
     }
     save(findings);
   }
 
   private void audit() throws CommandFailure, IOException, SQLException {
-    List<Finding> missed = new ArrayList<>();
+    List<SensitiveColumn> missed = new ArrayList<>();
     try (Connection masked = target.masked()) {
       Inspection inspection = masked.unwrap(Inspection.class);
-      for (Finding finding : survey()) {
+      for (SensitiveColumn finding : findSensitiveColumns()) {
         Set<String> changed = inspection.changedColumns(finding.schema, finding.table);
         if (changed == null || !changed.contains(finding.column)) {
           missed.add(finding);
@@ -120,10 +120,11 @@ final class ScanCommand implements Callable<Integer> {
             + ". Add a step for each, or name it in --ignore.");
   }
 
-  private List<Finding> survey() throws CommandFailure, IOException, SQLException {
-    List<Finding> findings;
+  private List<SensitiveColumn> findSensitiveColumns()
+      throws CommandFailure, IOException, SQLException {
+    List<SensitiveColumn> findings;
     try (Connection real = target.real()) {
-      findings = new Survey(real, terminal, rows).run(schemas);
+      findings = new SensitiveColumnFinder(real, terminal, rows).run(schemas);
     }
     for (String name : ignored) {
       String regex =
@@ -135,23 +136,23 @@ final class ScanCommand implements Callable<Integer> {
     return findings;
   }
 
-  private void save(List<Finding> findings) throws IOException {
+  private void save(List<SensitiveColumn> findings) throws IOException {
     if (output != null) {
       try (OutputStream file = new FileOutputStream(output.toFile())) {
-        file.write((Draft.of(findings) + "\n").getBytes(UTF_8));
+        file.write((RulesDraft.of(findings) + "\n").getBytes(UTF_8));
       }
       terminal.note(
           "Wrote steps for " + TerminalText.count(findings.size(), "column") + " to " + output);
     }
   }
 
-  private static void list(List<Finding> findings, Writer out) throws IOException {
-    List<Heading> headings =
+  private static void list(List<SensitiveColumn> findings, Writer out) throws IOException {
+    List<OutputColumn> columns =
         Stream.of("column", "looks like", "judged by")
-            .map(label -> new Heading(label, Content.TEXT))
+            .map(label -> new OutputColumn(label, Content.TEXT))
             .collect(Collectors.toList());
-    try (RowWriter table = new TableWriter(headings, out)) {
-      for (Finding finding : findings) {
+    try (RowWriter table = new TableWriter(columns, out)) {
+      for (SensitiveColumn finding : findings) {
         table.write(
             Arrays.<@Nullable String>asList(
                 finding.fullName(), finding.kind.label, finding.evidence));

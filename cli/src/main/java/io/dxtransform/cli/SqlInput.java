@@ -2,7 +2,7 @@ package io.dxtransform.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
+import com.google.common.io.ByteStreams;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,17 +58,13 @@ final class SqlInput {
   }
 
   private static String read(InputStream in, String name) throws CommandFailure, IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    byte[] buffer = new byte[8192];
-    for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-      bytes.write(buffer, 0, length);
-      if (bytes.size() > MAX_BYTES) {
-        throw new CommandFailure(
-            CommandFailure.FAILED, name + " is over the limit of 16 MiB for a statement.");
-      }
+    byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(in, MAX_BYTES + 1));
+    if (bytes.length > MAX_BYTES) {
+      throw new CommandFailure(
+          CommandFailure.FAILED, name + " is over the limit of 16 MiB for a statement.");
     }
     try {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString();
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       return text.indexOf(BYTE_ORDER_MARK) == 0 ? text.substring(1) : text;
     } catch (CharacterCodingException e) {
       throw new CommandFailure(

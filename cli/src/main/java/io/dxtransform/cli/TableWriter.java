@@ -1,6 +1,6 @@
 package io.dxtransform.cli;
 
-import io.dxtransform.cli.Heading.Content;
+import io.dxtransform.cli.OutputColumn.Content;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -17,21 +17,18 @@ final class TableWriter implements RowWriter {
   // One long value must not pad every other row to its length.
   private static final int MAX_PADDING = 80;
 
-  private final List<Heading> headings;
+  private final List<OutputColumn> columns;
   private final Writer out;
   private final int[] widths;
   private final List<String[]> held = new ArrayList<>();
   private long heldCharacters;
   private boolean streaming;
 
-  TableWriter(List<Heading> headings, Writer out) {
-    this.headings = headings;
+  TableWriter(List<OutputColumn> columns, Writer out) {
+    this.columns = columns;
     this.out = out;
-    widths = new int[headings.size()];
-    hold(
-        headings.stream()
-            .map(heading -> TerminalText.visible(heading.label))
-            .toArray(String[]::new));
+    widths = new int[columns.size()];
+    hold(columns.stream().map(column -> TerminalText.visible(column.label)).toArray(String[]::new));
   }
 
   @Override
@@ -83,7 +80,7 @@ final class TableWriter implements RowWriter {
     StringJoiner line = new StringJoiner(" | ", "", "\n");
     for (int i = 0; i < cells.length; i++) {
       String padding = StringUtils.repeat(' ', widths[i] - TerminalText.width(cells[i]));
-      if (headings.get(i).content == Content.NUMBER) {
+      if (columns.get(i).content == Content.NUMBER) {
         line.add(padding + cells[i]);
       } else {
         line.add(i == cells.length - 1 ? cells[i] : cells[i] + padding);

@@ -27,7 +27,7 @@ import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
 import org.jspecify.annotations.Nullable;
 
-/** What surrounds a command: its streams, its environment, and the person who may be watching. */
+/** A command's standard streams, environment variables, password prompt and progress line. */
 final class Terminal {
   private static final String ERASE_LINE = "\r\033[K";
   private static final long PROGRESS_INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
@@ -36,7 +36,7 @@ final class Terminal {
   private final Writer out;
   private final PrintWriter err;
   private final Map<String, String> environment;
-  private final boolean watched;
+  private final boolean interactive;
   private long lastProgress = System.nanoTime();
   private boolean showsProgress;
 
@@ -45,12 +45,12 @@ final class Terminal {
       OutputStream out,
       OutputStream err,
       Map<String, String> environment,
-      boolean watched) {
+      boolean interactive) {
     this.in = in;
     this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
     this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), true);
     this.environment = environment;
-    this.watched = watched;
+    this.interactive = interactive;
   }
 
   static Terminal system() {
@@ -77,7 +77,7 @@ final class Terminal {
 
   /** Whether results appear on the screen, where they are their own sign of progress. */
   boolean showsOutput() {
-    return watched && isTerminal(1);
+    return interactive && isTerminal(1);
   }
 
   /** Writes a line of the command's result. */
@@ -95,7 +95,7 @@ final class Terminal {
 
   /** Shows how far long work has got, in a line that the next output replaces. */
   synchronized void progress(Supplier<String> text) {
-    if (watched && System.nanoTime() - lastProgress >= PROGRESS_INTERVAL) {
+    if (interactive && System.nanoTime() - lastProgress >= PROGRESS_INTERVAL) {
       lastProgress = System.nanoTime();
       showsProgress = true;
       err.print(ERASE_LINE + TerminalText.visible(text.get()));
@@ -106,7 +106,7 @@ final class Terminal {
   /** Asks for a password without showing it. Null when there is nobody to ask. */
   @SuppressWarnings("SystemConsoleNull")
   @Nullable String askPassword(String prompt) throws IOException {
-    if (!watched) {
+    if (!interactive) {
       return null;
     }
     Console console = System.console();

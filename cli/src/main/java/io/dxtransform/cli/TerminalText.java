@@ -16,7 +16,9 @@ final class TerminalText {
 
   private TerminalText() {}
 
-  /** Spells out, as JSON would, each character that a terminal would obey and not show. */
+  /**
+   * Escapes control characters as JSON does, so that a value cannot send commands to the terminal.
+   */
   static String visible(String text) {
     return visibleExcept(text, "");
   }

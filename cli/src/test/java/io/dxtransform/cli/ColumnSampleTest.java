@@ -36,8 +36,8 @@ class ColumnSampleTest {
           t,         address_id,
           t,         ip_address,
           """)
-  void aNameAloneMarksAColumn(String table, String column, Sensitive expected) {
-    assertThat(judge(table, column)).isEqualTo(expected);
+  void aNameAloneMarksAColumn(String table, String column, SensitiveKind expected) {
+    assertThat(classify(table, column)).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -62,18 +62,18 @@ class ColumnSampleTest {
           1700000000000                |
           192.168.100.200              |
           """)
-  void contentAloneMarksAColumn(String value, Sensitive expected) {
-    assertThat(judge("t", "c", value, null, "")).isEqualTo(expected);
+  void contentAloneMarksAColumn(String value, SensitiveKind expected) {
+    assertThat(classify("t", "c", value, null, "")).isEqualTo(expected);
   }
 
   @Test
   void contentOutranksTheName() {
-    assertThat(judge("t", "address", "ann@example.com")).isEqualTo(Sensitive.EMAIL);
+    assertThat(classify("t", "address", "ann@example.com")).isEqualTo(SensitiveKind.EMAIL);
   }
 
   @Test
   void aCheckDigitThatFitsByChanceMarksNothing() {
-    assertThat(judge("t", "order_no", CARD, "4111111111111112", "4111111111111113")).isNull();
+    assertThat(classify("t", "order_no", CARD, "4111111111111112", "4111111111111113")).isNull();
   }
 
   @Property(seed = "1", tries = 200)
@@ -89,12 +89,12 @@ class ColumnSampleTest {
     return new String(digits);
   }
 
-  private static Sensitive judge(String table, String name, String... values) {
+  private static SensitiveKind classify(String table, String name, String... values) {
     ColumnSample column = new ColumnSample(name, Types.VARCHAR, "varchar");
     for (String value : values) {
       column.add(value);
     }
-    Finding finding = column.judge("s", table);
+    SensitiveColumn finding = column.classify("s", table);
     return finding == null ? null : finding.kind;
   }
 }

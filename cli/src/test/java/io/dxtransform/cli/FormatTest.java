@@ -3,7 +3,7 @@ package io.dxtransform.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.alibaba.fastjson2.JSON;
-import io.dxtransform.cli.Heading.Content;
+import io.dxtransform.cli.OutputColumn.Content;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -27,15 +27,15 @@ class FormatTest {
   }
 
   @Property(seed = "1", tries = 300)
-  void noFormatLetsAValueSteerTheTerminal(@ForAll("awkward") String text, @ForAll Format format)
-      throws IOException {
+  void noFormatLetsAValueSteerTheTerminal(
+      @ForAll("awkward") String text, @ForAll OutputFormat format) throws IOException {
     assertThat(print(format, text, Content.TEXT, text))
         .doesNotContain("\033", "\u009b", "\u202e", "\0");
   }
 
   @Property(seed = "1", tries = 300)
   void jsonLinesGiveBackTheExactText(@ForAll("awkward") String text) throws IOException {
-    String line = print(Format.JSONL, "a", Content.TEXT, text);
+    String line = print(OutputFormat.JSONL, "a", Content.TEXT, text);
     assertThat(line.lines()).hasSize(1);
     assertThat(JSON.parseObject(line).getString("a")).isEqualTo(text);
   }
@@ -43,7 +43,8 @@ class FormatTest {
   @Property(seed = "1", tries = 300)
   void aTablesLinesAreEquallyWide(@ForAll("awkward") String label, @ForAll("awkward") String text)
       throws IOException {
-    List<String> lines = print(Format.TABLE, label, Content.NUMBER, text, null).lines().toList();
+    List<String> lines =
+        print(OutputFormat.TABLE, label, Content.NUMBER, text, null).lines().toList();
     assertThat(lines).hasSize(4);
     assertThat(lines.stream().map(TerminalText::width).distinct()).hasSize(1);
   }
@@ -56,16 +57,28 @@ class FormatTest {
 
   @Test
   void csvDisarmsFormulasAndTellsNullFromEmpty() throws IOException {
-    assertThat(print(Format.CSV, "=a", Content.TEXT, "=1+1", " @x", "-1", "a;=b", "\"\n", "", null))
+    assertThat(
+            print(
+                OutputFormat.CSV,
+                "=a",
+                Content.TEXT,
+                "=1+1",
+                " @x",
+                "-1",
+                "a;=b",
+                "\"\n",
+                "",
+                null))
         .isEqualTo("'=a\n'=1+1\n' @x\n'-1\n\"a;=b\"\n\"\"\"\n\"\n\"\"\n\n");
-    assertThat(print(Format.CSV, "n", Content.NUMBER, "-1.5", "-1+A1"))
+    assertThat(print(OutputFormat.CSV, "n", Content.NUMBER, "-1.5", "-1+A1"))
         .isEqualTo("n\n-1.5\n'-1+A1\n");
   }
 
   @Test
   void aLongTableIsPrintedBeforeItEndsAndCutsNothing() throws IOException {
     StringWriter out = new StringWriter();
-    try (RowWriter writer = Format.TABLE.open(List.of(new Heading("a", Content.TEXT)), out)) {
+    try (RowWriter writer =
+        OutputFormat.TABLE.open(List.of(new OutputColumn("a", Content.TEXT)), out)) {
       for (int i = 0; i < 2000; i++) {
         writer.write(List.of("x"));
       }
@@ -74,10 +87,10 @@ class FormatTest {
     }
   }
 
-  private static String print(Format format, String label, Content content, String... values)
+  private static String print(OutputFormat format, String label, Content content, String... values)
       throws IOException {
     StringWriter out = new StringWriter();
-    try (RowWriter writer = format.open(List.of(new Heading(label, content)), out)) {
+    try (RowWriter writer = format.open(List.of(new OutputColumn(label, content)), out)) {
       for (String value : values) {
         writer.write(Arrays.asList(value));
       }

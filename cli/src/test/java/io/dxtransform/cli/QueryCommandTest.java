@@ -83,7 +83,7 @@ class QueryCommandTest {
   void thePasswordComesFromTheEnvironment() throws SQLException {
     String url = "jdbc:h2:mem:login";
     try (Connection owner = DriverManager.getConnection(url, "ann", "secret")) {
-      Sample.fill(owner);
+      SampleDatabase.fill(owner);
       String[] args = {"query", "--url=" + url, RULES, "--user=ann", "--format=csv", "select 1 a"};
       Invocation.of(args).assertFailed(3, "DXTRANSFORM_PASSWORD");
       Invocation right =

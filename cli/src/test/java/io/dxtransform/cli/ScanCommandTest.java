@@ -24,7 +24,7 @@ class ScanCommandTest {
   @BeforeEach
   void createSample(@TempDir Path folder) throws SQLException {
     owner = DriverManager.getConnection("jdbc:h2:mem:scan");
-    Sample.fill(owner);
+    SampleDatabase.fill(owner);
     draft = folder.resolve("rules.json");
   }
 

@@ -3,7 +3,7 @@ package io.dxtransform.calcite.function;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Folds the rows of one group or frame. */
+/** Computes an aggregate over the rows of one group or window frame. */
 public interface Accumulator {
   /**
    * Takes a row's arguments, of which the first is not NULL.

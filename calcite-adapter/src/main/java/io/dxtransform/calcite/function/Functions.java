@@ -10,23 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions and operators on single values, by name. */
 public final class Functions {
-  /** The function that holds a cast's result to the precision and scale that it names. */
+  /** The function that applies a cast's length, precision or scale. */
   public static final String FIT = "FIT_TO_TYPE";
 
-  /** Starts the name of the form in which SQLite has a function. */
+  /** The prefix of the names of SQLite's variants of functions. */
   public static final String SQLITE = "SQLITE_";
 
   private static final Functions ALL = new Functions();
 
   static {
-    Numbers.register(ALL);
-    Texts.register(ALL);
-    Dates.register(ALL);
-    Fitting.register(ALL);
+    NumberFunctions.register(ALL);
+    TextFunctions.register(ALL);
+    TemporalFunctions.register(ALL);
+    SizedCasts.register(ALL);
     SqliteFunctions.register(ALL);
   }
 
-  private final Map<String, List<Overload>> overloads = new HashMap<>();
+  private final Map<String, List<ScalarFunction>> overloads = new HashMap<>();
 
   private Functions() {}
 
@@ -36,17 +36,17 @@ public final class Functions {
   }
 
   public static boolean has(String name) {
-    return ALL.overloads.containsKey(name) || Polymorphic.has(name);
+    return ALL.overloads.containsKey(name) || AnyTypeFunctions.has(name);
   }
 
-  /** The first form that takes these arguments, or null. */
-  public static @Nullable Overload find(String name, List<Domain> arguments) {
-    List<Overload> forms = ALL.overloads.get(name);
+  /** The first overload that takes these arguments, or null. */
+  public static @Nullable ScalarFunction find(String name, List<Domain> arguments) {
+    List<ScalarFunction> forms = ALL.overloads.get(name);
     if (forms == null) {
-      return Polymorphic.has(name) ? Polymorphic.find(name, arguments) : null;
+      return AnyTypeFunctions.has(name) ? AnyTypeFunctions.find(name, arguments) : null;
     }
     for (boolean readsText : new boolean[] {false, true}) {
-      for (Overload overload : forms) {
+      for (ScalarFunction overload : forms) {
         // Text is never a count of days, and in SUBSTRING it would be a pattern.
         boolean counts =
             name.equals("SUBSTRING") || (name.matches("[-+]") && overload.result() == Domain.DATE);
@@ -59,12 +59,12 @@ public final class Functions {
     return null;
   }
 
-  /** Adds a form under names that spaces separate. Narrower forms must come first. */
-  void add(String names, Domain result, Overload.Body body, Domain... parameters) {
+  /** Adds an overload under space-separated names. Narrower types must be added first. */
+  void add(String names, Domain result, ScalarFunction.Formula body, Domain... parameters) {
     for (String name : names.split(" ")) {
       overloads
           .computeIfAbsent(name, unused -> new ArrayList<>())
-          .add(new Overload(Arrays.asList(parameters), result, body));
+          .add(new ScalarFunction(Arrays.asList(parameters), result, body));
     }
   }
 }

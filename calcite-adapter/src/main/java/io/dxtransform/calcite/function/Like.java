@@ -11,7 +11,7 @@ public final class Like {
 
   private Like() {}
 
-  /** The fold maps each code point to the one that it is compared as. */
+  /** The fold function maps each code point before it is compared, as to lower case for ILIKE. */
   public static boolean matches(String text, String pattern, String escape, IntUnaryOperator fold)
       throws SQLException {
     int[] wanted = new int[pattern.length()];

@@ -13,22 +13,22 @@ import org.jspecify.annotations.Nullable;
 final class NumericAggregate implements Accumulator {
   private static final int NEWTON_STEPS = 8;
 
-  private final Aggregates function;
+  private final AggregateFunction function;
   private final Domain domain;
   private long count;
   private BigDecimal sum = BigDecimal.ZERO;
   private BigDecimal squares = BigDecimal.ZERO;
 
   /** The sum of the infinities and NaNs. */
-  private double unbounded;
+  private double nonFinite;
 
-  NumericAggregate(Aggregates function, Domain domain) {
+  NumericAggregate(AggregateFunction function, Domain domain) {
     this.function = function;
     this.domain = domain;
   }
 
-  private boolean isSpread() {
-    return function != Aggregates.SUM && function != Aggregates.AVG;
+  private boolean needsSquares() {
+    return function != AggregateFunction.SUM && function != AggregateFunction.AVG;
   }
 
   @Override
@@ -36,7 +36,7 @@ final class NumericAggregate implements Accumulator {
     Number value = (Number) Objects.requireNonNull(arguments[0]);
     count++;
     if (domain == Domain.DOUBLE && !Double.isFinite(value.doubleValue())) {
-      unbounded += value.doubleValue();
+      nonFinite += value.doubleValue();
       return 0;
     }
     BigDecimal exact =
@@ -44,7 +44,7 @@ final class NumericAggregate implements Accumulator {
             ? new BigDecimal(value.doubleValue())
             : (BigDecimal) Casts.cast(value, Domain.DECIMAL);
     sum = sum.add(exact);
-    if (isSpread()) {
+    if (needsSquares()) {
       squares = squares.add(exact.multiply(exact));
     }
     return 0;
@@ -52,15 +52,15 @@ final class NumericAggregate implements Accumulator {
 
   @Override
   public @Nullable Object result() throws SQLException {
-    boolean sample = isSpread() && !function.name().endsWith("_POP");
+    boolean sample = needsSquares() && !function.name().endsWith("_POP");
     if (count < (sample ? 2 : 1)) {
       return null;
-    } else if (unbounded != 0) {
-      return isSpread() ? Double.NaN : unbounded;
+    } else if (nonFinite != 0) {
+      return needsSquares() ? Double.NaN : nonFinite;
     }
     BigDecimal rows = BigDecimal.valueOf(count);
-    BigDecimal result = function == Aggregates.AVG ? divide(sum, rows) : sum;
-    if (isSpread()) {
+    BigDecimal result = function == AggregateFunction.AVG ? divide(sum, rows) : sum;
+    if (needsSquares()) {
       BigDecimal spread = squares.multiply(rows).subtract(sum.multiply(sum));
       BigDecimal pairs = rows.multiply(sample ? rows.subtract(BigDecimal.ONE) : rows);
       result = spread.signum() == 0 ? BigDecimal.ZERO : divide(spread, pairs);
@@ -74,7 +74,7 @@ final class NumericAggregate implements Accumulator {
   private BigDecimal divide(BigDecimal left, BigDecimal right) throws SQLException {
     return domain == Domain.DOUBLE
         ? left.divide(right, MathContext.DECIMAL128)
-        : Numbers.divide(left, right);
+        : NumberFunctions.divide(left, right);
   }
 
   /** Java 8 has no square root of a BigDecimal. Each of Newton's steps doubles the good digits. */

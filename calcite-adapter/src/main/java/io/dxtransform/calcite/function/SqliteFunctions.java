@@ -25,10 +25,10 @@ final class SqliteFunctions {
     all.add(
         OWN + "UPPER",
         TEXT,
-        a -> Texts.map(a[0], c -> c < 128 ? Character.toUpperCase(c) : c),
+        a -> TextFunctions.map(a[0], c -> c < 128 ? Character.toUpperCase(c) : c),
         TEXT);
-    all.add(OWN + "LOWER", TEXT, a -> Texts.map(a[0], SqliteFunctions::lower), TEXT);
-    Texts.like(all, OWN + "LIKE", SqliteFunctions::lower);
+    all.add(OWN + "LOWER", TEXT, a -> TextFunctions.map(a[0], SqliteFunctions::lower), TEXT);
+    TextFunctions.like(all, OWN + "LIKE", SqliteFunctions::lower);
     String substring = OWN + "SUBSTR " + OWN + "SUBSTRING";
     all.add(substring, TEXT, a -> substring(a[0], (Long) a[1], Integer.MAX_VALUE), TEXT, BIGINT);
     all.add(substring, TEXT, a -> substring(a[0], (Long) a[1], (Long) a[2]), TEXT, BIGINT, BIGINT);
@@ -60,12 +60,12 @@ final class SqliteFunctions {
   private static void arithmetic(
       Functions all, String operator, LongBinaryOperator whole, DoubleBinaryOperator floating) {
     boolean divides = operator.equals("/");
-    Overload.Body longs =
+    ScalarFunction.Formula longs =
         a ->
             divides && a[1].equals(0L)
                 ? null
                 : (Object) whole.applyAsLong((Long) a[0], (Long) a[1]);
-    Overload.Body doubles =
+    ScalarFunction.Formula doubles =
         a ->
             divides && (Double) a[1] == 0
                 ? null
@@ -76,9 +76,9 @@ final class SqliteFunctions {
 
   /** A negative start counts from the end, and a negative count takes what lies before it. */
   private static String substring(Object text, long start, long count) {
-    long from = start < 0 ? Texts.length(text) + start : start - 1;
+    long from = start < 0 ? TextFunctions.length(text) + start : start - 1;
     long to = LongMath.saturatedAdd(from, count);
-    return Texts.slice(text, Math.min(from, to), Math.max(from, to));
+    return TextFunctions.slice(text, Math.min(from, to), Math.max(from, to));
   }
 
   private static double round(double number, long digits) {

@@ -3,7 +3,7 @@ package io.dxtransform.calcite.model;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.dxtransform.calcite.Federation;
-import io.dxtransform.calcite.plan.Unchecked;
+import io.dxtransform.calcite.plan.UncheckedSqlException;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.RulesFile;
 import java.io.File;
@@ -39,14 +39,14 @@ public final class DxSchemaFactory implements SchemaFactory {
           .build();
 
   static {
-    Takeover.install();
+    PlannerHook.install();
   }
 
   @Override
   public Schema create(SchemaPlus parent, String name, Map<String, Object> operand) {
     Object config = operand.get("config");
     if (!(config instanceof String)) {
-      throw new Unchecked(
+      throw new UncheckedSqlException(
           SqlState.CANNOT_CONNECT.error(
               "The schema \"" + name + "\" needs the operand \"config\", a rules file."));
     }
@@ -60,9 +60,10 @@ public final class DxSchemaFactory implements SchemaFactory {
         BY_PARENT
             .asMap()
             .computeIfAbsent(CalciteSchema.from(parent), unused -> new ConcurrentHashMap<>())
-            .computeIfAbsent(location, unused -> Unchecked.call(() -> connect(location)));
+            .computeIfAbsent(
+                location, unused -> UncheckedSqlException.call(() -> connect(location)));
     if (federation.sources().keySet().stream().noneMatch(name::equalsIgnoreCase)) {
-      throw new Unchecked(
+      throw new UncheckedSqlException(
           SqlState.CANNOT_CONNECT.error(
               "Name the schema \"" + name + "\" after a source: " + federation.sources().keySet()));
     }

@@ -3,7 +3,7 @@ package io.dxtransform.calcite.model;
 import com.google.common.collect.Maps;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Query;
-import io.dxtransform.calcite.plan.Unchecked;
+import io.dxtransform.calcite.plan.UncheckedSqlException;
 import io.dxtransform.table.Field;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +35,7 @@ final class SourceSchema extends AbstractSchema {
 
   @Override
   protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
-    return Maps.asMap(Unchecked.call(() -> federation.tables(name)), MaskedTable::new);
+    return Maps.asMap(UncheckedSqlException.call(() -> federation.tables(name)), MaskedTable::new);
   }
 
   private static String quote(String name) {
@@ -50,16 +50,16 @@ final class SourceSchema extends AbstractSchema {
     }
 
     private Query query(String items) {
-      return Unchecked.call(() -> federation.prepare("SELECT " + items + from));
+      return UncheckedSqlException.call(() -> federation.prepare("SELECT " + items + from));
     }
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory factory) {
-      Takeover.note(federation);
-      return HostTypes.row(query("*").columns(), factory);
+      PlannerHook.recordUse(federation);
+      return CalciteTypes.row(query("*").columns(), factory);
     }
 
-    /** Only a statement that is not taken over gets here. Calcite applies its filters. */
+    /** Called only when Calcite's runtime runs the statement. It applies the filters itself. */
     @Override
     @SuppressWarnings("NullAway") // It does not see the annotations on Calcite's type arguments.
     public Enumerable<@Nullable Object[]> scan(
@@ -71,8 +71,8 @@ final class SourceSchema extends AbstractSchema {
         Arrays.stream(projects).forEach(column -> items.add(quote(all.get(column).name())));
         query = query(items.toString());
       }
-      RelDataType row = HostTypes.row(query.columns(), root.getTypeFactory());
-      return new HostRows(federation, query, row, root, true);
+      RelDataType row = CalciteTypes.row(query.columns(), root.getTypeFactory());
+      return new QueryEnumerable(federation, query, row, root, true);
     }
   }
 }

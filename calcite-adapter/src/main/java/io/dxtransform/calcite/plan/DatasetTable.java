@@ -41,8 +41,9 @@ final class DatasetTable extends AbstractTable {
           return Collections.emptyMap();
         }
         return Maps.asMap(
-            Unchecked.call(() -> namespace.tables(name)),
-            table -> new DatasetTable(Unchecked.call(() -> namespace.open(name, table))));
+            UncheckedSqlException.call(() -> namespace.tables(name)),
+            table ->
+                new DatasetTable(UncheckedSqlException.call(() -> namespace.open(name, table))));
       }
     };
   }

@@ -57,7 +57,7 @@ final class DomainTypes extends SqlTypeFactoryImpl {
     } else if (name == SqlTypeName.BINARY) {
       return Domain.BYTES;
     }
-    throw Unchecked.unsupported("a value of type " + name);
+    throw UncheckedSqlException.unsupported("a value of type " + name);
   }
 
   static Domain domain(RexNode node) {

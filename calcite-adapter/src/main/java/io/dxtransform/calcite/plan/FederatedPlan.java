@@ -37,12 +37,12 @@ public final class FederatedPlan {
   private final List<FieldType> parameters = new ArrayList<>();
   private final List<String> lines = new ArrayList<>();
 
-  FederatedPlan(RelRoot root, Labels labels) throws SQLException {
+  FederatedPlan(RelRoot root, ColumnLabels labels) throws SQLException {
     BitSet needed = new BitSet();
     root.fields.leftList().forEach(needed::set);
-    PlanNode node = new Relations(root.rel).plan(root.rel, InputRequirements.of(needed));
+    PlanNode node = new RelPlanner(root.rel).plan(root.rel, InputRequirements.of(needed));
     int[] slots = root.fields.leftList().stream().mapToInt(node::slot).toArray();
-    operator = Operators.project(node.operator(), Expressions.slots(slots), slots);
+    operator = Operators.project(node.operator(), ExprCompiler.slots(slots), slots);
     lines.add("route: calcite");
     lines.addAll(node.lines());
     for (int i = 0; i < slots.length; i++) {
@@ -56,7 +56,7 @@ public final class FederatedPlan {
               ? new Field(label, ClientValues.typeOf(domain), true)
               : new Field(label, origin.type(), origin.nullable()));
     }
-    Walk.over(root.rel).parameters().forEach(this::addParameter);
+    TreeSummary.of(root.rel).parameters().forEach(this::addParameter);
   }
 
   private void addParameter(RexDynamicParam parameter) {

@@ -16,7 +16,7 @@ import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.commons.lang3.StringUtils;
 
-/** The way from a query's text to its plan. Calcite's classes load with this one. */
+/** Parses and plans a query. Calcite's classes are not loaded before this one is. */
 public final class FederatedPlanner {
   private static final int LONGEST_STATEMENT = 16 << 20;
 
@@ -33,7 +33,7 @@ public final class FederatedPlanner {
   private FederatedPlanner() {}
 
   public static FederatedPlan plan(
-      String sql, Namespace namespace, String schema, SqlSemantics habits) throws SQLException {
+      String sql, Namespace namespace, String schema, SqlSemantics semantics) throws SQLException {
     if (sql.length() > LONGEST_STATEMENT) {
       throw SqlState.LIMIT_EXCEEDED.error("The statement is longer than 16 MiB.");
     }
@@ -41,11 +41,11 @@ public final class FederatedPlanner {
     ClassLoader callers = thread.getContextClassLoader();
     thread.setContextClassLoader(FederatedPlanner.class.getClassLoader());
     try {
-      return Translation.plan(parse(sql), namespace, schema, habits);
+      return SqlToRelTranslator.plan(parse(sql), namespace, schema, semantics);
     } catch (StackOverflowError e) {
       throw tooComplex();
     } catch (RuntimeException | AssertionError | SqlParseException e) {
-      throw explain(e);
+      throw toSqlException(e);
     } finally {
       thread.setContextClassLoader(callers);
     }
@@ -56,7 +56,7 @@ public final class FederatedPlanner {
   }
 
   private static SqlNode parse(String sql) throws SqlParseException, SQLException {
-    SqlNodeList statements = SqlParser.create(Respelling.of(sql), PARSER).parseStmtList();
+    SqlNodeList statements = SqlParser.create(SqlPreprocessor.rewrite(sql), PARSER).parseStmtList();
     if (statements.size() != 1 || !statements.get(0).isA(SqlKind.QUERY)) {
       throw SqlState.refusal(
           "a statement that is not one query",
@@ -66,7 +66,7 @@ public final class FederatedPlanner {
     return statements.get(0);
   }
 
-  private static SQLException explain(Throwable failure) {
+  private static SQLException toSqlException(Throwable failure) {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof SQLException) {
         return (SQLException) cause;

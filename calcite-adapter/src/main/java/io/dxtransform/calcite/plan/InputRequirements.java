@@ -9,17 +9,17 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** What a parent asks of a relation. */
+/** What a parent asks of its input: the fields it reads, filters to apply, and a sort order. */
 final class InputRequirements {
   private final BitSet needed;
   private final List<RexNode> filters;
   private final List<RelFieldCollation> order;
 
   /**
-   * Describes a request.
+   * Creates the requirements.
    *
-   * @param filters conditions that the relation's plan must apply
-   * @param order an order that is welcome if a source can supply it
+   * @param filters conditions that the input must apply
+   * @param order a sort order that the input applies only if its source can
    */
   InputRequirements(BitSet needed, List<RexNode> filters, List<RelFieldCollation> order) {
     this.needed = needed;

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** An operator, with where a relation's fields are in its rows and what to expect of it. */
+/**
+ * An operator, with its estimated row count, its EXPLAIN lines, and the slot of each field. A field
+ * is a column in Calcite's numbering, and a slot is an index into the arrays that are our rows.
+ */
 final class PlanNode {
   private final Operator operator;
   private final Map<Integer, Integer> slots;
@@ -18,7 +21,7 @@ final class PlanNode {
   private double share = 1;
   private boolean ordered;
 
-  /** The title is its line in a plan; without one it has none. */
+  /** The title is the node's line in EXPLAIN. A node with an empty title is not shown. */
   PlanNode(
       Operator operator, Map<Integer, Integer> slots, int width, String title, PlanNode... inputs) {
     this.operator = operator;
@@ -44,11 +47,11 @@ final class PlanNode {
   /** An operator on this one's rows, which leaves their layout and order as they are. */
   PlanNode then(Operator next, String title, List<PlanNode> subqueries) {
     PlanNode node = new PlanNode(next, slots, width, title, this).ordered(ordered);
-    return node.noting(subqueries);
+    return node.withSubqueries(subqueries);
   }
 
   /** Shows the plans of subqueries below this one. */
-  PlanNode noting(List<PlanNode> subqueries) {
+  PlanNode withSubqueries(List<PlanNode> subqueries) {
     for (PlanNode subquery : subqueries) {
       lines.add("subquery");
       subquery.lines.forEach(line -> lines.add("  " + line));
@@ -70,14 +73,14 @@ final class PlanNode {
     return both;
   }
 
-  PlanNode expecting(double tableRows, double share) {
+  PlanNode withEstimate(double tableRows, double share) {
     this.tableRows = tableRows;
     this.share = share;
     return this;
   }
 
-  PlanNode keeping(double fraction) {
-    return expecting(tableRows, share * fraction);
+  PlanNode withSelectivity(double fraction) {
+    return withEstimate(tableRows, share * fraction);
   }
 
   PlanNode ordered(boolean ordered) {
@@ -85,7 +88,7 @@ final class PlanNode {
     return this;
   }
 
-  /** Whether its rows come in the order that was welcome. */
+  /** Whether its rows come in the sort order that the parent asked for. */
   boolean isOrdered() {
     return ordered;
   }

@@ -4,7 +4,7 @@ import io.dxtransform.calcite.function.Functions;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 
-/** What a query on one source takes from that source's ways. Across sources, PostgreSQL's hold. */
+/** Whose rules a query follows: those of its one source, or PostgreSQL's across several. */
 public enum SqlSemantics {
   /** NULL is the largest value. */
   USUAL,

@@ -30,7 +30,7 @@ public final class Context implements AutoCloseable {
 
   private final List<@Nullable Object> parameters;
   private final Execution execution;
-  private final Memory memory;
+  private final QueryMemory memory;
   private final Instant started = Instant.now().truncatedTo(ChronoUnit.MICROS);
   private final IdentityHashMap<Object, Object> kept = new IdentityHashMap<>();
   private final Map<Integer, @Nullable Object[]> outerRows = new HashMap<>();
@@ -40,7 +40,7 @@ public final class Context implements AutoCloseable {
   public Context(List<@Nullable Object> parameters, Execution execution, long maxMemory) {
     this.parameters = parameters;
     this.execution = execution;
-    this.memory = new Memory(maxMemory);
+    this.memory = new QueryMemory(maxMemory);
   }
 
   public @Nullable Object parameter(int index) {
@@ -55,7 +55,7 @@ public final class Context implements AutoCloseable {
     return started;
   }
 
-  public Memory.Share share() {
+  public QueryMemory.Share share() {
     return memory.share();
   }
 

@@ -18,7 +18,7 @@ public final class HashJoin implements Operator {
   public static final int MOST_KEYS = 10_000;
 
   /** One input. */
-  public static final class Side {
+  public static final class Input {
     private final Operator input;
     private final int start;
     private final int width;
@@ -32,7 +32,7 @@ public final class HashJoin implements Operator {
      * @param start where its values go in a joined row
      * @param preserved whether its rows that match nothing are in the result
      */
-    public Side(Operator input, int start, int width, boolean preserved) {
+    public Input(Operator input, int start, int width, boolean preserved) {
       this.input = input;
       this.start = start;
       this.width = width;
@@ -45,39 +45,39 @@ public final class HashJoin implements Operator {
       keySlots.add(slot);
     }
 
-    private ScanHints share(ScanHints demand) {
-      return demand.unlimited().through(slot -> slot < start + width ? slot - start : -1);
+    private ScanHints ownHints(ScanHints hints) {
+      return hints.unlimited().through(slot -> slot < start + width ? slot - start : -1);
     }
   }
 
-  private final Side first;
-  private final Side second;
+  private final Input first;
+  private final Input second;
   private final Expr condition;
 
   /** The condition is what must hold of a joined row besides the equal keys. */
-  public HashJoin(Side first, Side second, Expr condition) {
+  public HashJoin(Input first, Input second, Expr condition) {
     this.first = first;
     this.second = second;
     this.condition = condition;
   }
 
   @Override
-  public RowStream open(Context context, ScanHints demand) throws SQLException {
-    Buffer firsts = new Buffer(context);
-    RowStream firstRows = first.input.open(context, first.share(demand));
+  public RowStream open(Context context, ScanHints hints) throws SQLException {
+    RowBuffer firsts = new RowBuffer(context);
+    RowStream firstRows = first.input.open(context, first.ownHints(hints));
     boolean more = true;
     while (more && firsts.rows().size() <= MOST_KEYS) {
       more = move(firstRows, firsts);
     }
     if (!more) {
       firstRows.close();
-      boolean useless = firsts.rows().isEmpty() && !second.preserved;
+      boolean noMatches = firsts.rows().isEmpty() && !second.preserved;
       RowStream probes =
-          useless ? () -> null : second.input.open(context, withKeys(demand, firsts, context));
+          noMatches ? () -> null : second.input.open(context, withKeys(hints, firsts, context));
       return new Probe(first, firsts, second, probes, context);
     }
-    Buffer seconds = new Buffer(context);
-    RowStream secondRows = second.input.open(context, second.share(demand));
+    RowBuffer seconds = new RowBuffer(context);
+    RowStream secondRows = second.input.open(context, second.ownHints(hints));
     while (move(secondRows, seconds)) {
       if (seconds.rows().size() > firsts.rows().size() && !move(firstRows, firsts)) {
         firstRows.close();
@@ -88,7 +88,7 @@ public final class HashJoin implements Operator {
     return new Probe(second, seconds, first, resume(firsts, firstRows), context);
   }
 
-  private static boolean move(RowStream from, Buffer to) throws SQLException {
+  private static boolean move(RowStream from, RowBuffer to) throws SQLException {
     @Nullable Object[] row = from.next();
     if (row != null) {
       to.add(row);
@@ -96,7 +96,7 @@ public final class HashJoin implements Operator {
     return row != null;
   }
 
-  private static RowStream resume(Buffer read, RowStream rest) {
+  private static RowStream resume(RowBuffer read, RowStream rest) {
     RowStream all =
         () -> {
           @Nullable Object[] row = read.next();
@@ -109,8 +109,9 @@ public final class HashJoin implements Operator {
     return all.closing(read).closing(rest);
   }
 
-  private ScanHints withKeys(ScanHints demand, Buffer firsts, Context context) throws SQLException {
-    ScanHints narrowed = second.share(demand);
+  private ScanHints withKeys(ScanHints hints, RowBuffer firsts, Context context)
+      throws SQLException {
+    ScanHints narrowed = second.ownHints(hints);
     for (int i = 0; i < second.keys.size() && !second.preserved; i++) {
       if (second.keySlots.get(i) >= 0) {
         Set<Object> values = new LinkedHashSet<>();
@@ -128,12 +129,12 @@ public final class HashJoin implements Operator {
 
   /** Streams one side past the index of the other. */
   private final class Probe implements RowStream {
-    private final Side held;
-    private final Buffer buffer;
-    private final Side streamed;
+    private final Input held;
+    private final RowBuffer buffer;
+    private final Input streamed;
     private final RowStream probes;
     private final Context context;
-    private final Index index;
+    private final HashIndex index;
     private final BitSet matched = new BitSet();
     private @Nullable Object @Nullable [] probe;
     private boolean probeMatched;
@@ -141,14 +142,14 @@ public final class HashJoin implements Operator {
     private int candidate = -1;
     private int unmatched = -1;
 
-    Probe(Side held, Buffer buffer, Side streamed, RowStream probes, Context context)
+    Probe(Input held, RowBuffer buffer, Input streamed, RowStream probes, Context context)
         throws SQLException {
       this.held = held;
       this.buffer = buffer;
       this.streamed = streamed;
       this.probes = probes;
       this.context = context;
-      this.index = new Index(buffer, held.keys, context);
+      this.index = new HashIndex(buffer, held.keys, context);
     }
 
     @Override
@@ -173,7 +174,7 @@ public final class HashJoin implements Operator {
         probe = row;
         probeMatched = false;
         probesEnded = row == null;
-        candidate = row == null ? -1 : index.first(Index.key(streamed.keys, row, context));
+        candidate = row == null ? -1 : index.first(HashIndex.key(streamed.keys, row, context));
       }
       unmatched = matched.nextClearBit(unmatched + 1);
       return held.preserved && unmatched < buffer.rows().size()

@@ -22,7 +22,7 @@ public final class Operators {
   private Operators() {}
 
   public static Operator filter(Operator input, Expr condition) {
-    return (context, demand) -> filter(input.open(context, demand.unlimited()), condition, context);
+    return (context, hints) -> filter(input.open(context, hints.unlimited()), condition, context);
   }
 
   private static RowStream filter(RowStream rows, Expr condition, Context context) {
@@ -43,8 +43,8 @@ public final class Operators {
 
   /** The origins give, for each value, the input's slot that it copies, or a negative number. */
   public static Operator project(Operator input, List<Expr> values, int[] origins) {
-    return (context, demand) -> {
-      RowStream rows = input.open(context, demand.through(slot -> origins[slot]));
+    return (context, hints) -> {
+      RowStream rows = input.open(context, hints.through(slot -> origins[slot]));
       RowStream projected =
           () -> {
             @Nullable Object[] row = rows.next();
@@ -55,7 +55,7 @@ public final class Operators {
   }
 
   public static Operator values(List<List<Expr>> tuples) {
-    return (context, demand) -> {
+    return (context, hints) -> {
       Iterator<List<Expr>> rest = tuples.iterator();
       return () -> rest.hasNext() ? Expr.evalAll(rest.next(), Expr.NO_ROW, context) : null;
     };
@@ -63,7 +63,7 @@ public final class Operators {
 
   /** The rows of each input in turn. */
   public static Operator concat(List<Operator> inputs) {
-    return (context, demand) ->
+    return (context, hints) ->
         new RowStream() {
           private final Iterator<Operator> rest = inputs.iterator();
           private RowStream current = () -> null;
@@ -73,7 +73,7 @@ public final class Operators {
             @Nullable Object[] row = current.next();
             while (row == null && rest.hasNext()) {
               current.close();
-              current = rest.next().open(context, demand);
+              current = rest.next().open(context, hints);
               row = current.next();
             }
             return row;
@@ -87,26 +87,26 @@ public final class Operators {
   }
 
   public static Operator distinct(Operator input) {
-    return (context, demand) -> {
+    return (context, hints) -> {
       Set<List<@Nullable Object>> seen = new HashSet<>();
-      Buffer account = new Buffer(context);
+      RowBuffer account = new RowBuffer(context);
       Expr isNew =
           (row, unused) -> {
             boolean added = seen.add(Values.key(row, row.length));
-            account.take(added ? Values.size(row) + Memory.ENTRY : 0);
+            account.take(added ? Values.size(row) + QueryMemory.ENTRY : 0);
             return added;
           };
-      return filter(input, isNew).open(context, demand).closing(account);
+      return filter(input, isNew).open(context, hints).closing(account);
     };
   }
 
   /** INTERSECT ALL if the rows that match are wanted, otherwise EXCEPT ALL. */
-  public static Operator match(Operator left, Operator right, boolean wanted) {
-    return (context, demand) -> {
-      Buffer others = Buffer.of(right, context, demand.unlimited());
+  public static Operator intersectOrExcept(Operator left, Operator right, boolean wanted) {
+    return (context, hints) -> {
+      RowBuffer others = RowBuffer.of(right, context, hints.unlimited());
       Map<List<@Nullable Object>, Integer> counts = new HashMap<>();
       for (@Nullable Object[] row : others.rows()) {
-        others.take(Values.size(row) + Memory.ENTRY);
+        others.take(Values.size(row) + QueryMemory.ENTRY);
         counts.merge(Values.key(row, row.length), 1, Integer::sum);
       }
       Expr keep =
@@ -114,16 +114,16 @@ public final class Operators {
             Integer rest = counts.computeIfPresent(Values.key(row, row.length), (k, n) -> n - 1);
             return (rest != null && rest >= 0) == wanted;
           };
-      return filter(left, keep).open(context, demand).closing(others);
+      return filter(left, keep).open(context, hints).closing(others);
     };
   }
 
   /** With a limit, it holds no more than twice the rows that will be read. */
   public static Operator sort(Operator input, Comparator<@Nullable Object[]> order) {
-    return (context, demand) -> {
-      Buffer sorted = new Buffer(context);
-      long wanted = Math.min(demand.rows(), Integer.MAX_VALUE);
-      try (RowStream rows = input.open(context, demand.unlimited())) {
+    return (context, hints) -> {
+      RowBuffer sorted = new RowBuffer(context);
+      long wanted = Math.min(hints.rows(), Integer.MAX_VALUE);
+      try (RowStream rows = input.open(context, hints.unlimited())) {
         for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
           sorted.add(row);
           if (sorted.rows().size() > 2 * wanted + 16) {
@@ -151,7 +151,7 @@ public final class Operators {
 
   /** A bound that is NULL is no bound. */
   public static Operator limit(Operator input, Expr offset, Expr fetch) {
-    return (context, demand) -> {
+    return (context, hints) -> {
       long skipped = count(offset, context, 0);
       long end = LongMath.saturatedAdd(skipped, count(fetch, context, Long.MAX_VALUE));
       if (end == skipped) {
@@ -181,12 +181,12 @@ public final class Operators {
     return count == null ? absent : count;
   }
 
-  /** A lateral join: the right input runs once for each row of the left, which it knows. */
+  /** A lateral join: the right input runs once for each row of the left, and can read that row. */
   public static Operator lateral(
       Operator left, Operator right, int variable, int rightWidth, boolean outer) {
-    return (context, demand) -> {
+    return (context, hints) -> {
       RowStream lefts = left.open(context, ScanHints.ALL);
-      Buffer joined = new Buffer(context);
+      RowBuffer joined = new RowBuffer(context);
       Deque<@Nullable Object[]> ready = new ArrayDeque<>();
       RowStream rows =
           () -> {
@@ -197,7 +197,7 @@ public final class Operators {
                 return null;
               }
               context.bind(variable, row);
-              try (Buffer rights = Buffer.of(right, context, ScanHints.ALL)) {
+              try (RowBuffer rights = RowBuffer.of(right, context, ScanHints.ALL)) {
                 if (outer && rights.rows().isEmpty()) {
                   rights.add(new Object[rightWidth]);
                 }

@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
-/** What the consumer of rows will not need. An operator may use it to fetch less, or ignore it. */
+/**
+ * Tells an operator which rows its consumer will discard. It may fetch fewer, or ignore the hints.
+ */
 public final class ScanHints {
   public static final ScanHints ALL = new ScanHints(Collections.emptyMap(), Long.MAX_VALUE);
 
@@ -22,7 +24,7 @@ public final class ScanHints {
     return new ScanHints(Collections.emptyMap(), rows);
   }
 
-  /** By slot, the values without one of which a row is of no use. */
+  /** By slot, the values that the consumer wants, as in {@code slot IN (values)}. */
   public Map<Integer, Collection<Object>> keys() {
     return keys;
   }
@@ -32,7 +34,7 @@ public final class ScanHints {
     return rows;
   }
 
-  /** This demand, on an input of which some rows will be dropped. */
+  /** These hints without the row limit, for the input of an operator that drops rows. */
   public ScanHints unlimited() {
     return new ScanHints(keys, Long.MAX_VALUE);
   }
@@ -43,7 +45,7 @@ public final class ScanHints {
     return new ScanHints(more, rows);
   }
 
-  /** This demand on an input, given the slot that each of ours is a copy of, or a negative one. */
+  /** These hints for an input. The function gives the input's slot that each slot copies, or -1. */
   public ScanHints through(IntUnaryOperator origin) {
     ScanHints moved = first(rows);
     for (Map.Entry<Integer, Collection<Object>> key : keys.entrySet()) {

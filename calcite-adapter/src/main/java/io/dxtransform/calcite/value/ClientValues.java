@@ -23,7 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
-/** Values on their way from a client's parameters and to its results. */
+/** Converts a client's parameters to the values that operators compute with, and results back. */
 public final class ClientValues {
   private static final List<Class<?>> PLAIN =
       Arrays.asList(
@@ -79,7 +79,10 @@ public final class ClientValues {
     return new FieldType(JdbcCatalog.kindOf(jdbcType), jdbcType, null, precision, scale, false);
   }
 
-  /** What {@code getObject} returns, but for an Instant, which a calendar must not move. */
+  /**
+   * What {@code getObject} returns. An Instant stays one, so that a getter's calendar cannot shift
+   * it.
+   */
   public static Object export(Object value, Domain domain) throws SQLException {
     switch (domain) {
       case INTEGER:
@@ -104,7 +107,9 @@ public final class ClientValues {
     }
   }
 
-  /** A parameter in the domain that its place asks for. It is refused if it would change. */
+  /**
+   * Converts a parameter to the type that the query expects, and refuses if that would round it.
+   */
   public static Object admit(Object given, Domain domain) throws SQLException {
     Object value = internal(given, domain == Domain.TIMESTAMPTZ);
     if (value instanceof Boolean && domain.isNumber()) {
@@ -158,7 +163,7 @@ public final class ClientValues {
     return given instanceof Character ? given.toString() : given;
   }
 
-  /** A Time that keeps what is finer than a millisecond for those who can take it. */
+  /** A Time whose text and {@code toLocalTime} keep the digits below a millisecond. */
   private static final class ExactTime extends Time {
     private static final long serialVersionUID = 1;
 

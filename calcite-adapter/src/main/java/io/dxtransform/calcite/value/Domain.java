@@ -55,7 +55,7 @@ public enum Domain {
     return compareTo(DATE) >= 0 && compareTo(TIMESTAMPTZ) <= 0;
   }
 
-  /** Whether a value becomes one of the other domain without being asked to. */
+  /** Whether there is an implicit cast to the other domain. */
   public boolean widensTo(Domain other) {
     boolean related =
         (isNumber() && other.isNumber())

@@ -105,6 +105,18 @@ class DxSchemaFactoryTest {
     assertThat(rows("select avg(k + 1) from other.keys")).containsExactly("3");
   }
 
+  @Test
+  void aConnectionWithoutOurSchemasIsLeftAloneAfterOneOfOurStatementsFailed() throws SQLException {
+    assertThatThrownBy(() -> rows("select missing from customers"))
+        .hasStackTraceContaining("MISSING");
+    try (Connection plain = DriverManager.getConnection("jdbc:calcite:")) {
+      ResultSet result =
+          plain.createStatement().executeQuery("select avg(k + 1) from (values 1, 2) t(k)");
+      assertThat(result.next()).isTrue();
+      assertThat(result.getObject(1)).isEqualTo(2);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

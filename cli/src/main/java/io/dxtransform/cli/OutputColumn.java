@@ -1,0 +1,79 @@
+package io.dxtransform.cli;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.codec.binary.Hex;
+import org.jspecify.annotations.Nullable;
+
+/** A column of printed output: its label, and as much of its type as a format cares about. */
+final class OutputColumn {
+  enum Content {
+    TEXT,
+    NUMBER,
+    BOOLEAN,
+    BYTES
+  }
+
+  final String label;
+  final Content content;
+
+  OutputColumn(String label, Content content) {
+    this.label = label;
+    this.content = content;
+  }
+
+  static List<OutputColumn> of(ResultSetMetaData metadata) throws SQLException {
+    List<OutputColumn> columns = new ArrayList<>();
+    for (int i = 1; i <= metadata.getColumnCount(); i++) {
+      // H2 reports a UUID as binary.
+      boolean uuid = "uuid".equalsIgnoreCase(metadata.getColumnTypeName(i));
+      Content content = uuid ? Content.TEXT : contentOf(metadata.getColumnType(i));
+      columns.add(new OutputColumn(metadata.getColumnLabel(i), content));
+    }
+    return columns;
+  }
+
+  /** The values of the current row, as text. */
+  static List<@Nullable String> read(List<OutputColumn> columns, ResultSet result)
+      throws SQLException {
+    List<@Nullable String> row = new ArrayList<>(columns.size());
+    for (int i = 1; i <= columns.size(); i++) {
+      if (columns.get(i - 1).content == Content.BYTES) {
+        byte[] bytes = result.getBytes(i);
+        row.add(bytes == null ? null : "\\x" + Hex.encodeHexString(bytes));
+      } else {
+        row.add(result.getString(i));
+      }
+    }
+    return row;
+  }
+
+  private static Content contentOf(int type) {
+    switch (type) {
+      case Types.TINYINT:
+      case Types.SMALLINT:
+      case Types.INTEGER:
+      case Types.BIGINT:
+      case Types.REAL:
+      case Types.FLOAT:
+      case Types.DOUBLE:
+      case Types.NUMERIC:
+      case Types.DECIMAL:
+        return Content.NUMBER;
+      case Types.BIT:
+      case Types.BOOLEAN:
+        return Content.BOOLEAN;
+      case Types.BINARY:
+      case Types.VARBINARY:
+      case Types.LONGVARBINARY:
+      case Types.BLOB:
+        return Content.BYTES;
+      default:
+        return Content.TEXT;
+    }
+  }
+}
