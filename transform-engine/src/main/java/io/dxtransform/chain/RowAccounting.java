@@ -1,19 +1,89 @@
 package io.dxtransform.chain;
 
-/** One connection's account of its rows, and its handle on the dirty log. Safe across threads. */
-public interface RowAccounting extends AutoCloseable {
+import io.dxtransform.chain.metrics.Counters;
+import io.dxtransform.chain.metrics.TableCounters;
+import io.dxtransform.rules.json.ConfigException;
+import io.dxtransform.step.StepDefinition;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.ToLongFunction;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's row counts, dirty log and plugin instances. Safe across threads. */
+public final class RowAccounting implements AutoCloseable {
+  private final RunSettings settings;
+  final DirtyLog log;
+  private final Deque<StepDefinition> connected = new ArrayDeque<>();
+  private final ConcurrentMap<TableCounters, TableCounters> counters = new ConcurrentHashMap<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  public RowAccounting(RunSettings settings, @Nullable Path dirtyLog, List<StepDefinition> steps) {
+    this.settings = settings;
+    log = new DirtyLog(dirtyLog);
+    try {
+      for (StepDefinition step : steps) {
+        step.connect();
+        connected.push(step);
+      }
+    } catch (ConfigException e) {
+      connected.forEach(StepDefinition::disconnect);
+      throw e;
+    }
+  }
+
+  /** This connection's own counters for the table of these JVM-wide ones. */
+  TableCounters ownCounters(TableCounters total) {
+    TableCounters own = counters.get(total);
+    return own == null ? counters.computeIfAbsent(total, TableCounters::blank) : own;
+  }
+
   /** Starts a statement. It is cheap, since every key lookup starts one. */
-  Execution begin();
+  public Execution begin() {
+    return new Execution(this, settings);
+  }
 
-  long rowsIn();
+  public long rowsIn() {
+    return sum(Counters::getRowsIn);
+  }
 
-  long rowsOut();
+  public long rowsOut() {
+    return sum(Counters::getRowsOut);
+  }
 
-  long rowsFiltered();
+  public long rowsFiltered() {
+    return sum(Counters::getRowsFiltered);
+  }
 
-  long rowsDirty();
+  public long rowsDirty() {
+    return sum(Counters::getRowsDirty);
+  }
 
-  /** Writes the summary log line and releases the log and the plugins. */
+  private long sum(ToLongFunction<Counters> count) {
+    return counters.values().stream().map(TableCounters::table).mapToLong(count).sum();
+  }
+
+  /** Logs the counts at FINE, and releases the plugins. */
   @Override
-  void close();
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    connected.forEach(StepDefinition::disconnect);
+    if (!counters.isEmpty()) {
+      Logger.getLogger("io.dxtransform")
+          .fine(
+              () ->
+                  counters.values().stream()
+                      .map(TableCounters::toString)
+                      .sorted()
+                      .collect(Collectors.joining(", ", "Connection closed. ", "")));
+    }
+  }
 }

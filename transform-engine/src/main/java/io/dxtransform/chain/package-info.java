@@ -1,4 +1,4 @@
-/** A table's steps, bound to its fields and run on its rows. */
+/** Binds a table's steps into a chain, and runs it on rows or turns it into SQL. */
 @NullMarked
 package io.dxtransform.chain;
 

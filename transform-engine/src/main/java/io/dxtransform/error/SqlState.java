@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQLStates of our own errors. A source's errors keep the source's. */
 public enum SqlState {
-  /** A statement or call that would break the promise. */
+  /** A statement or call that could show a raw value or a hidden row. */
   REFUSED("42501"),
   /** Input past a stated limit. */
   LIMIT_EXCEEDED("54000"),

@@ -4,12 +4,12 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.expression.Templates;
 import io.dxtransform.rules.expression.Variables;
 import io.dxtransform.rules.json.ConfigException;
-import io.dxtransform.rules.json.JsonParser;
+import io.dxtransform.rules.json.JsonTreeReader;
 import io.dxtransform.rules.json.JsonValue;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.rules.json.TextFile;
-import io.dxtransform.step.Retirable;
 import io.dxtransform.step.StepContext;
+import io.dxtransform.step.Unloadable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -29,17 +29,17 @@ public final class RulesFile {
   /** The most recently used come last. */
   private static final Map<String, RulesFile> CACHE = new LinkedHashMap<>(16, 0.75f, true);
 
-  private final Location location;
+  private final RulesLocation location;
   private final ClassLoader host;
   private final String content;
   private final JsonValue json;
-  private final Map<String, Map.Entry<Object, Object>> made = new ConcurrentHashMap<>();
+  private final Map<String, Map.Entry<Object, Object>> scripts = new ConcurrentHashMap<>();
 
-  private RulesFile(Location location, ClassLoader host, String content) {
+  private RulesFile(RulesLocation location, ClassLoader host, String content) {
     this.host = host;
     this.location = location;
     this.content = content;
-    json = JsonParser.parse(location.name(), content);
+    json = JsonTreeReader.parse(location.name(), content);
   }
 
   /**
@@ -49,17 +49,17 @@ public final class RulesFile {
    *     context loader and then in the host
    */
   public static RulesFile open(String location, ClassLoader host) throws SQLException {
-    Location found = Location.of(location, host);
+    RulesLocation found = RulesLocation.of(location, host);
     try {
       String content = found.read();
       synchronized (CACHE) {
         RulesFile file = CACHE.get(found.name());
         if (file == null || !file.content.equals(content)) {
           file = new RulesFile(found, host, content);
-          retire(CACHE.put(found.name(), file));
+          unload(CACHE.put(found.name(), file));
         }
         if (CACHE.size() > MAX_CACHED) {
-          retire(CACHE.remove(CACHE.keySet().iterator().next()));
+          unload(CACHE.remove(CACHE.keySet().iterator().next()));
         }
         return file;
       }
@@ -71,15 +71,15 @@ public final class RulesFile {
     }
   }
 
-  private static void retire(@Nullable RulesFile file) {
+  private static void unload(@Nullable RulesFile file) {
     if (file != null) {
-      file.made.values().forEach(RulesFile::retireMade);
+      file.scripts.values().forEach(RulesFile::unloadScript);
     }
   }
 
-  private static void retireMade(Map.@Nullable Entry<Object, Object> made) {
-    if (made != null && made.getValue() instanceof Retirable) {
-      ((Retirable) made.getValue()).retire();
+  private static void unloadScript(Map.@Nullable Entry<Object, Object> script) {
+    if (script != null && script.getValue() instanceof Unloadable) {
+      ((Unloadable) script.getValue()).unload();
     }
   }
 
@@ -88,12 +88,12 @@ public final class RulesFile {
       throws SQLException {
     try {
       RulesNode root = root(templates(vars, user));
-      if (ResolvedRules.isJob(root)) {
-        return new Job(root).sources();
+      if (Rules.isJob(root)) {
+        return new DataxJob(root).sources();
       }
       List<SourceRule> sources = new ArrayList<>();
-      for (RulesNode entry : SourceEntry.entries(ResolvedRules.checked(root))) {
-        sources.add(SourceEntry.of(entry));
+      for (RulesNode entry : SourceRule.entries(Rules.checked(root))) {
+        sources.add(SourceRule.of(entry));
       }
       return sources;
     } catch (ConfigException e) {
@@ -105,14 +105,14 @@ public final class RulesFile {
   public Rules resolve(Map<String, String> vars, String user) throws SQLException {
     try {
       Templates templates = templates(vars, user);
-      return new ResolvedRules(location, root(templates), new FileSurroundings(templates));
+      return new Rules(location, root(templates), new FileContext(templates));
     } catch (ConfigException e) {
       throw e.toSqlException();
     }
   }
 
   private Templates templates(Map<String, String> vars, @Nullable String user) {
-    boolean job = ResolvedRules.isJob(root((text, place) -> text));
+    boolean job = Rules.isJob(root((text, place) -> text));
     return new Templates(new Variables(vars, user), job);
   }
 
@@ -120,10 +120,10 @@ public final class RulesFile {
     return new RulesNode(location.name(), json, expander);
   }
 
-  private final class FileSurroundings implements StepContext {
+  private final class FileContext implements StepContext {
     private final Templates templates;
 
-    FileSurroundings(Templates templates) {
+    FileContext(Templates templates) {
       this.templates = templates;
     }
 
@@ -149,11 +149,11 @@ public final class RulesFile {
 
     @Override
     public <T> T shared(RulesNode place, Object input, Class<T> type, Supplier<T> maker) {
-      synchronized (made) {
-        Map.Entry<Object, Object> entry = made.get(place.path());
+      synchronized (scripts) {
+        Map.Entry<Object, Object> entry = scripts.get(place.path());
         if (entry == null || !entry.getKey().equals(input)) {
           entry = new AbstractMap.SimpleImmutableEntry<>(input, maker.get());
-          retireMade(made.put(place.path(), entry));
+          unloadScript(scripts.put(place.path(), entry));
         }
         return type.cast(entry.getValue());
       }

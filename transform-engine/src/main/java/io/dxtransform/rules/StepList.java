@@ -1,10 +1,10 @@
 package io.dxtransform.rules;
 
+import io.dxtransform.chain.ChainBuilder;
 import io.dxtransform.chain.RowCondition;
-import io.dxtransform.chain.runtime.ChainBuilder;
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.Definition;
 import io.dxtransform.step.StepContext;
+import io.dxtransform.step.StepDefinition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,15 +18,15 @@ final class StepList {
   private final List<StepRule> steps = new ArrayList<>();
 
   /** The where is that of a job's reader, if it has one. */
-  StepList(@Nullable RulesNode where, List<RulesNode> items, StepContext surroundings) {
+  StepList(@Nullable RulesNode where, List<RulesNode> items, StepContext context) {
     if (where != null) {
-      conditions.add(condition(where, surroundings));
+      conditions.add(condition(where, context));
     }
     for (RulesNode item : items) {
       if (item.has("name") && item.get("name").text().equals(RowCondition.STEP)) {
-        conditions.add(condition(onlyPara(item), surroundings));
+        conditions.add(condition(onlyPara(item), context));
       } else {
-        steps.add(new StepRule(item, surroundings));
+        steps.add(new StepRule(item, context));
       }
     }
     steps.sort(Comparator.comparingInt(step -> step.definition.order()));
@@ -41,13 +41,13 @@ final class StepList {
     return paras.items().get(0);
   }
 
-  private static RowCondition condition(RulesNode sql, StepContext surroundings) {
+  private static RowCondition condition(RulesNode sql, StepContext context) {
     if (StringUtils.isBlank(sql.literal())) {
       throw sql.error("the condition is empty");
     }
     // DataX drops a closing semicolon, also a full-width one.
     String text = sql.inJob() ? sql.literal().replaceFirst("[;；]\\s*\\z", "") : sql.literal();
-    return new RowCondition(surroundings.templates().split(text, sql), sql);
+    return new RowCondition(context.templates().split(text, sql), sql);
   }
 
   void addTo(ChainBuilder chain) {
@@ -57,7 +57,7 @@ final class StepList {
     }
   }
 
-  List<Definition> definitions() {
+  List<StepDefinition> definitions() {
     return steps.stream().map(step -> step.definition).collect(Collectors.toList());
   }
 }

@@ -22,12 +22,12 @@ final class ArrayCoercer {
 
   private final ArrayType array;
   private final FieldType type;
-  private final ColumnCoercer fit;
+  private final ColumnCoercer coercer;
 
   ArrayCoercer(ArrayType array, String column, Table table) {
     this.array = array;
     type = array.element();
-    fit = new ColumnCoercer(new Field(column, type, true), table);
+    coercer = new ColumnCoercer(new Field(column, type, true), table);
   }
 
   Column apply(Column value) {
@@ -49,7 +49,7 @@ final class ArrayCoercer {
       case DATETIME:
         return temporal(text);
       default:
-        String fitted = fit.convert(new StringColumn(text)).asString();
+        String fitted = coercer.convert(new StringColumn(text)).asString();
         // Sources print floating numbers in different ways, so these stay as they were written.
         return type.isFloating() ? text : fitted;
     }

@@ -214,7 +214,7 @@ public final class ColumnCoercer {
     if (type.kind() == Kind.TIME) {
       return DateColumn.ofClock(clock.with(LocalDate.ofEpochDay(0)), DateType.TIME);
     }
-    // A year before Christ reads as a positive one, and so does not survive the way back.
+    // A year BC reads as a positive one, which shows when it is converted back.
     if (clock.getYear() > 9999 || Timestamp.valueOf(clock).toInstant().isAfter(later(instant))) {
       throw new BadValue("its year is not from 1 to 9999");
     }
@@ -223,7 +223,7 @@ public final class ColumnCoercer {
         : new DateColumn(instant);
   }
 
-  /** Allows for the hour that a clock shows twice. */
+  /** A day later, to allow for the hour that repeats when summer time ends. */
   private static Instant later(Timestamp instant) {
     return instant.toInstant().plus(1, ChronoUnit.DAYS);
   }
@@ -236,7 +236,7 @@ public final class ColumnCoercer {
       return new Timestamp(Objects.requireNonNull(value.asDate()).getTime());
     }
     String text = String.valueOf(value.asString());
-    Formats formats = Formats.inForce();
+    Formats formats = Formats.current();
     TimeZone zone = type.kind() == Kind.DATETIME ? formats.zone() : TimeZone.getDefault();
     Timestamp instant = new Timestamp(formats.parse(text, zone).getTime());
     Matcher fraction = FRACTION.matcher(text);

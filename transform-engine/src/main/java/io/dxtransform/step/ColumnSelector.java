@@ -1,6 +1,7 @@
 package io.dxtransform.step;
 
 import io.dxtransform.rules.json.RulesNode;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A column as a rule names it: by name or by index. */
@@ -21,6 +22,12 @@ public final class ColumnSelector {
 
   public static ColumnSelector at(RulesNode place, int index) {
     return new ColumnSelector(place, null, index);
+  }
+
+  /** A step's own keys, and those that the {@code parameter} of every step may have. */
+  public static String[] withCommonKeys(String... own) {
+    return Stream.concat(Stream.of(own), Stream.of("column", "field", "columnIndex", "onError"))
+        .toArray(String[]::new);
   }
 
   /** An item of a list, where a string is a name and a number is an index. */
@@ -52,7 +59,7 @@ public final class ColumnSelector {
   }
 
   /** The field's position in the chain. */
-  public int in(Layout layout) {
+  public int in(TableLayout layout) {
     int field = name == null ? layout.fieldAt(index, place) : layout.fieldNamed(name, place);
     if (layout.isHidden(field)) {
       String hidden = layout.field(field).name();

@@ -6,25 +6,16 @@ import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 
 /** Sets a field to NULL of a type. */
-public final class NullStep implements Step, Worker {
+public class NullStep extends StatelessStep {
   private final int field;
   private final FieldType type;
   private final Column blank;
 
   public NullStep(int field, FieldType type) {
+    super(StepEffects.overwriting(field));
     this.field = field;
     this.type = type;
     blank = ColumnCoercer.nullOf(type.kind());
-  }
-
-  @Override
-  public Effects effects() {
-    return Effects.overwriting(field);
-  }
-
-  @Override
-  public Worker open(Row row) {
-    return this;
   }
 
   @Override

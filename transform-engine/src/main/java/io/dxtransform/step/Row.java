@@ -1,20 +1,19 @@
 package io.dxtransform.step;
 
 import com.alibaba.datax.common.element.Column;
-import io.dxtransform.chain.Cells;
-import io.dxtransform.chain.Execution;
 import io.dxtransform.value.BadValue;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The row in a chain, reused from one to the next. It remembers failures as well as throwing them,
- * so that a script which catches everything cannot carry on as if they had not happened.
+ * The current row of a run; one object serves all rows. It remembers failures as well as throwing
+ * them, so that a script which catches everything cannot carry on as if they had not happened.
  */
 public final class Row {
-  private final Cells cells;
-  private final Execution execution;
+  private final SourceCells cells;
+  private final Supplier<@Nullable SQLException> stopReason;
   private final @Nullable Column[] loaded;
   private final @Nullable Column[] written;
   private final int[] touched;
@@ -22,10 +21,13 @@ public final class Row {
   private @Nullable BadValue unreadable;
   private @Nullable Map<String, String> meta;
 
-  /** Only the touched fields may be read or written. */
-  public Row(Cells cells, Execution execution, int width, int[] touched) {
+  /**
+   * Only the touched fields may be read or written. The reason is null while the statement runs.
+   */
+  public Row(
+      SourceCells cells, Supplier<@Nullable SQLException> stopReason, int width, int[] touched) {
     this.cells = cells;
-    this.execution = execution;
+    this.stopReason = stopReason;
     this.loaded = new Column[width];
     this.written = new Column[width];
     this.touched = touched;
@@ -47,7 +49,7 @@ public final class Row {
     return value == null ? load(field) : value;
   }
 
-  /** The field's value if it is at hand, without asking the source. */
+  /** The field's value if it has been read or written, or else null. */
   public @Nullable Column peek(int field) {
     Column value = written[field];
     return value == null ? loaded[field] : value;
@@ -83,19 +85,18 @@ public final class Row {
 
   /** Scripts call this in every loop. */
   public void checkRunning() {
-    try {
-      execution.checkRunning();
-    } catch (SQLException stopped) {
+    SQLException stopped = stopReason.get();
+    if (stopped != null) {
       throw fail(stopped);
     }
   }
 
   /** Fails the statement, whatever {@code onError} says. */
-  public Abort fail(SQLException reason) {
+  public StatementAborted fail(SQLException reason) {
     if (failure == null) {
       failure = reason;
     }
-    return new Abort();
+    return new StatementAborted();
   }
 
   public @Nullable SQLException failure() {
@@ -105,15 +106,15 @@ public final class Row {
   /** Throws again whatever a script or plugin may have swallowed. */
   public void rethrow() {
     if (failure != null) {
-      throw new Abort();
+      throw new StatementAborted();
     }
     if (unreadable != null) {
       throw unreadable;
     }
   }
 
-  /** Lets the chain go on after {@code onError} has blanked a column. */
-  public void forgive() {
+  /** Lets the chain go on after {@code onError} has set a column to NULL. */
+  public void clearUnreadable() {
     unreadable = null;
   }
 

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The row in a chain as SQL expressions: each field's value, and what ends the row's way. */
+/** The row in a chain as SQL expressions: each field's value, and when a step drops or throws. */
 public final class SqlRow {
-  /** A step names its input several times, so expressions multiply along a chain. */
+  /** A step repeats its input's expression, so SQL grows exponentially along a chain. */
   private static final int MAX_LENGTH = 32_768;
 
   private final SqlWords words;
@@ -45,10 +45,6 @@ public final class SqlRow {
 
   public SqlWords words() {
     return words;
-  }
-
-  public Formats formats() {
-    return formats;
   }
 
   /** The field's expression, for the result. */

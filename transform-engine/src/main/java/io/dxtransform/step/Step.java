@@ -4,10 +4,10 @@ import io.dxtransform.step.sql.NoSqlForm;
 
 /** A built-in step, script or plugin, bound to a table. Immutable, and shared between threads. */
 public interface Step {
-  Effects effects();
+  StepEffects effects();
 
-  /** Lends a worker to one run, which has one Row throughout and closes the worker at its end. */
-  Worker open(Row row);
+  /** Gives a worker to one run, which uses this one Row throughout and closes the worker. */
+  StepWorker open(Row row);
 
   /** Does to the expressions exactly what a worker does to the values. */
   default void sql(SqlRow row) throws NoSqlForm {

@@ -19,9 +19,6 @@ public interface StepContext {
 
   Templates templates();
 
-  /**
-   * Keeps what was made for a place in the file, for all connections, until the file or the input
-   * from which it was made changes.
-   */
+  /** Caches a compiled script for all connections, until the file or the input changes. */
   <T> T shared(RulesNode place, Object input, Class<T> type, Supplier<T> maker);
 }

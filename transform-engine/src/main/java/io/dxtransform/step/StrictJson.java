@@ -1,64 +1,31 @@
 package io.dxtransform.step;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import java.io.IOException;
 
-/** Checks JSON as a database does. fastjson2 passes comments, bare keys and trailing commas. */
+/** Checks text for a json column. Unlike fastjson2, Jackson is as strict as a database. */
 final class StrictJson {
-  private static final int MAX_DEPTH = 500;
-  private static final String STRING =
-      "\"(?:[^\"\\\\\\x00-\\x1f]++|\\\\[\"\\\\/bfnrt]|\\\\u\\p{XDigit}{4})*+\"";
-  private static final Pattern KEY = Pattern.compile(STRING);
-  private static final Pattern SCALAR =
-      Pattern.compile(
-          STRING + "|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][+-]?\\d++)?|true|false|null");
+  private static final JsonFactory STRICT =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(500)
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .build())
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .disable(JsonFactory.Feature.USE_THREAD_LOCAL_FOR_BUFFER_RECYCLING)
+          .build();
 
-  private final String text;
-  private int at;
-
-  private StrictJson(String text) {
-    this.text = text;
-  }
+  private StrictJson() {}
 
   static boolean isValid(String text) {
-    StrictJson json = new StrictJson(text);
-    return json.value(0) && json.skipSpace() == text.length();
-  }
-
-  private boolean value(int depth) {
-    boolean object = take('{');
-    if (!object && !take('[')) {
-      return take(SCALAR);
+    try (JsonParser parser = STRICT.createParser(text.toCharArray())) {
+      return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+    } catch (IOException e) {
+      return false;
     }
-    char close = object ? '}' : ']';
-    if (take(close)) {
-      return true;
-    }
-    do {
-      if (depth == MAX_DEPTH || (object && !(take(KEY) && take(':'))) || !value(depth + 1)) {
-        return false;
-      }
-    } while (take(','));
-    return take(close);
-  }
-
-  private boolean take(char expected) {
-    boolean found = skipSpace() < text.length() && text.charAt(at) == expected;
-    at += found ? 1 : 0;
-    return found;
-  }
-
-  private boolean take(Pattern token) {
-    Matcher matcher = token.matcher(text).region(skipSpace(), text.length());
-    boolean found = matcher.lookingAt();
-    at = found ? matcher.end() : at;
-    return found;
-  }
-
-  private int skipSpace() {
-    while (at < text.length() && " \t\r\n".indexOf(text.charAt(at)) >= 0) {
-      at++;
-    }
-    return at;
   }
 }

@@ -1,4 +1,4 @@
-/** What every step is: bound to a table's fields, run on a row, perhaps said in SQL. */
+/** What all steps share: their interfaces, the row, and conversion of written values. */
 @NullMarked
 package io.dxtransform.step;
 

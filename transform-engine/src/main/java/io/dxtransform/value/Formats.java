@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The date formats, zone and encoding of one rules file. A script makes Columns with constructors
- * that take none of these, so they are in force on the thread for as long as a row is in a chain.
+ * that take none of these, so a thread-local holds them while a row is in a chain.
  */
 public final class Formats {
   public static final String DATETIME = "yyyy-MM-dd HH:mm:ss";
@@ -27,7 +27,7 @@ public final class Formats {
   public static final Formats DEFAULT =
       new Formats(DATETIME, DATE, TIME, EXTRA, null, StandardCharsets.UTF_8);
 
-  private static final ThreadLocal<@Nullable Formats> IN_FORCE = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Formats> CURRENT = new ThreadLocal<>();
 
   private final DatePattern datetime;
   private final DatePattern date;
@@ -55,15 +55,15 @@ public final class Formats {
     this.encoding = encoding;
   }
 
-  public static Formats inForce() {
-    Formats formats = IN_FORCE.get();
+  public static Formats current() {
+    Formats formats = CURRENT.get();
     return formats == null ? DEFAULT : formats;
   }
 
-  /** Puts formats in force on this thread, and returns those to put back afterwards. */
-  public static @Nullable Formats enforce(@Nullable Formats formats) {
-    Formats before = IN_FORCE.get();
-    IN_FORCE.set(formats);
+  /** Sets this thread's formats, and returns those to restore afterwards. */
+  public static @Nullable Formats setCurrent(@Nullable Formats formats) {
+    Formats before = CURRENT.get();
+    CURRENT.set(formats);
     return before;
   }
 
@@ -80,7 +80,7 @@ public final class Formats {
     return datetime.in(zone()).format(millis);
   }
 
-  /** A time that the JVM's clock skips stays as it is, unless it is to move to another zone. */
+  /** Formats a time in a summer-time gap unchanged, unless the rules give another zone. */
   public String formatSkipped(LocalDateTime clock) {
     return zone().hasSameRules(TimeZone.getDefault())
         ? datetime
@@ -89,17 +89,13 @@ public final class Formats {
         : formatDatetime(Timestamp.valueOf(clock).getTime());
   }
 
-  /** A day is no instant: JDBC gives its midnight in the JVM's zone, and no zone may move it. */
+  /** JDBC gives a date as midnight in the JVM's zone, so another zone could change the day. */
   public String formatDate(long millis) {
     return date.in(TimeZone.getDefault()).format(millis);
   }
 
   public String formatTime(long millis) {
     return time.in(TimeZone.getDefault()).format(millis);
-  }
-
-  public String format(long millis, String pattern) {
-    return new DatePattern(pattern).in(zone()).format(millis);
   }
 
   /** Reads the text by the first format that fits it. */

@@ -1,4 +1,4 @@
-/** How dates and bytes turn into text and back. */
+/** Values as text: date formats, digests, and the error for a value that does not convert. */
 @NullMarked
 package io.dxtransform.value;
 

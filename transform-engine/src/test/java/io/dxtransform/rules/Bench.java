@@ -13,7 +13,7 @@ import io.dxtransform.chain.Program;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.chain.Run;
 import io.dxtransform.step.ColumnCoercer;
-import io.dxtransform.step.Layout;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -137,7 +137,8 @@ final class Bench implements AutoCloseable {
       "7", "Ann Lee", "13812345678", "ann@example.com", "active", "1234.50", "1990-05-17"
     };
     for (int i = 0; i < changes.length; i += 2) {
-      cells[Layout.indexOf(table("customers", CUSTOMERS).fields(), changes[i])] = changes[i + 1];
+      cells[TableLayout.indexOf(table("customers", CUSTOMERS).fields(), changes[i])] =
+          changes[i + 1];
     }
     return cells;
   }
@@ -147,7 +148,7 @@ final class Bench implements AutoCloseable {
     BitSet fields = new BitSet();
     fields.set(0, wanted.length == 0 ? chain.fields().size() : 0);
     for (String name : wanted) {
-      fields.set(Layout.indexOf(chain.fields(), name));
+      fields.set(TableLayout.indexOf(chain.fields(), name));
     }
     return chain.select(fields);
   }
@@ -212,7 +213,7 @@ final class Bench implements AutoCloseable {
   }
 
   Field field(String name) {
-    return chain.fields().get(Layout.indexOf(chain.fields(), name));
+    return chain.fields().get(TableLayout.indexOf(chain.fields(), name));
   }
 
   List<String> logged() throws IOException {

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -210,7 +211,8 @@ class ChainTest {
   void countsReachTheLedgerTheSummaryAndJmx() throws Exception {
     List<String> lines = new ArrayList<>();
     Logger logger = Logger.getLogger("io.dxtransform");
-    logger.setFilter(record -> !lines.add(record.getMessage()));
+    logger.setLevel(Level.FINE);
+    logger.setFilter(record -> !lines.add(record.getLevel() + " " + record.getMessage()));
     try (Bench bench = bench("")) {
       scan(bench, "kkkkf".repeat(1000) + "dd");
       RowAccounting ledger = bench.ledger;
@@ -219,10 +221,12 @@ class ChainTest {
           .containsExactly(5002L, 4000L, 1000L, 2L);
     } finally {
       logger.setFilter(null);
+      logger.setLevel(null);
     }
     assertThat(lines)
         .singleElement()
         .asString()
+        .startsWith("FINE Connection closed.")
         .contains("dx_replace(phone): 4002 in, 4000 out, 0 filtered, 2 dirty")
         .doesNotContain("hunter2");
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();

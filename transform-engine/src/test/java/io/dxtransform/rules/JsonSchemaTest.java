@@ -45,7 +45,6 @@ class JsonSchemaTest {
   static Stream<String> objects() {
     return Stream.of(
             List.of("", "table", "source", "step", "errorLimit", "speed", "dirtyLog", "column"),
-            List.of("dx_groovy", "dx_javascript", "dx_aviator", "dx_where"),
             BuiltInSteps.NAMES)
         .flatMap(List::stream);
   }

@@ -58,8 +58,8 @@ class ManualTest {
         long dirty = bench.ledger.rowsDirty();
         Map<String, String> row =
             bench.row(cells[2].isEmpty() ? customer() : customer(column, value(cells[2])));
-        String fate = bench.ledger.rowsDirty() > dirty ? "dirty" : "filtered";
-        assertThat(row == null ? fate : row.getOrDefault(column, "absent"))
+        String outcome = bench.ledger.rowsDirty() > dirty ? "dirty" : "filtered";
+        assertThat(row == null ? outcome : row.getOrDefault(column, "absent"))
             .as(line)
             .isEqualTo(value(cells[3]));
       }

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.dxtransform.chain.Chain;
 import io.dxtransform.rules.json.ConfigException;
-import io.dxtransform.rules.json.JsonParser;
+import io.dxtransform.rules.json.JsonTreeReader;
 import io.dxtransform.table.Table;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -54,6 +54,8 @@ class RulesFileTest {
         clean.replaceAll("([{}\\[\\]:,])", "/**/$1/*x*/"),
         clean.replace("[3, 4,", "[\"3\", \" 4\","),
         clean.replace("[3, 4,", "[3.0, 4e0,"),
+        clean.replace(",", " "),
+        clean.replace('"', '\'').replace("[3,", "[03,"),
         clean.replace("phone", "PHONE").replace("customers", "Public.CUSTOMERS"),
         clean.replace("\"column\"", "\"field\"").replace("密", "\\u5bc6"));
   }
@@ -132,7 +134,7 @@ class RulesFileTest {
   @Property(tries = 500, seed = "1")
   void aDamagedFileConnectsOrFailsCleanlyWithoutThePassword(@ForAll("damaged") String json) {
     try {
-      JsonParser.parse("rules.json", json);
+      JsonTreeReader.parse("rules.json", json);
     } catch (ConfigException e) {
       assertThat(e.getMessage()).startsWith("rules.json, line ").doesNotContain("hunter2");
     }

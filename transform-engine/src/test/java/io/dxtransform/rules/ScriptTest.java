@@ -11,9 +11,9 @@ import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
 import com.alibaba.datax.core.transport.transformer.GroovyTransformerStaticUtil;
 import com.alibaba.fastjson2.JSON;
-import io.dxtransform.chain.Cells;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.Run;
+import io.dxtransform.step.SourceCells;
 import io.dxtransform.table.FieldType;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -286,7 +286,7 @@ class ScriptTest {
     try (Bench bench = bench(language, code, more)) {
       Execution execution = bench.ledger.begin();
       SQLException reason = new SQLException("cancelled");
-      Cells cells =
+      SourceCells cells =
           field -> {
             new Thread(() -> execution.stop(reason)).start();
             return new LongColumn(1);

@@ -11,7 +11,7 @@ import io.dxtransform.chain.Chain;
 import io.dxtransform.chain.Program;
 import io.dxtransform.chain.RowCondition;
 import io.dxtransform.chain.Run;
-import io.dxtransform.step.Effects;
+import io.dxtransform.step.StepEffects;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
@@ -102,11 +102,11 @@ class SourceSideTest {
   void addedNullsComeAfterAllOtherStepsAndKeepTheType() throws Exception {
     String rules = steps(where("id > 0"), step("dx_aviator", "`column`: `name`, `code`: `email`"));
     try (Bench bench = new Bench(folder, CUSTOMERS, rules)) {
-      Chain chain = bench.chain.withNulls(Effects.only(3));
+      Chain chain = bench.chain.withNulls(StepEffects.only(3));
       assertThat(chain.fields()).isEqualTo(bench.chain.fields());
       assertThat(chain.steps()).containsExactly("dx_where", "dx_aviator(name)", "null(email)");
       assertThat(bench.chain.changes(3)).isFalse();
-      assertThat(chain.select(Effects.only(3)).inputs().get(3)).isTrue();
+      assertThat(chain.select(StepEffects.only(3)).inputs().get(3)).isTrue();
       Program program = chain.select(BitSet.valueOf(new long[] {0b1010}));
       try (Run run = bench.start(program, bench.ledger.begin(), customer())) {
         assertThat(run.accept()).isTrue();

@@ -5,8 +5,8 @@ import static io.dxtransform.rules.Bench.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.dxtransform.chain.Cells;
 import io.dxtransform.chain.Run;
+import io.dxtransform.step.SourceCells;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -35,7 +35,7 @@ class StaticGroovyTest {
   /** A dynamic call first passes through Groovy's method selection. */
   private static boolean isDynamic(Bench bench) throws Exception {
     AtomicBoolean dynamic = new AtomicBoolean();
-    Cells cells =
+    SourceCells cells =
         field -> {
           dynamic.set(Arrays.toString(new Throwable().getStackTrace()).contains("IndyInterface"));
           throw new SQLException("seen");

@@ -7,8 +7,8 @@ import com.googlecode.aviator.Expression;
 import com.googlecode.aviator.Feature;
 import com.googlecode.aviator.Options;
 import io.dxtransform.rules.json.ConfigException;
-import io.dxtransform.rules.json.Names;
 import io.dxtransform.rules.json.RulesNode;
+import io.dxtransform.rules.json.Suggestions;
 import io.dxtransform.value.BadValue;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -56,23 +56,23 @@ public final class Aviator {
     return engine;
   }
 
-  /** Compiles a step's expression. The blame makes an error of a line and a cause. */
+  /** Compiles a step's expression. The function makes the error for a line and a cause. */
   public static Expression compile(
-      String code, BiFunction<Integer, String, ConfigException> blame) {
-    return compile(Compiler.ENGINE, code, blame);
+      String code, BiFunction<Integer, String, ConfigException> errorAt) {
+    return compile(Compiler.ENGINE, code, errorAt);
   }
 
   private static Expression compile(
       AviatorEvaluatorInstance engine,
       String code,
-      BiFunction<Integer, String, ConfigException> blame) {
+      BiFunction<Integer, String, ConfigException> errorAt) {
     Expression expression;
     try {
       expression = engine.compile(code, false);
     } catch (RuntimeException | StackOverflowError e) {
       String message = String.valueOf(e.getMessage());
       Matcher line = LINE.matcher(message);
-      throw blame.apply(
+      throw errorAt.apply(
           line.find() ? Integer.parseInt(line.group(1)) : 1,
           message.split("( at \\d+)?, lineNumber|\n", -1)[0]);
     }
@@ -80,12 +80,12 @@ public final class Aviator {
       boolean local = Pattern.compile("(fn|let)\\s+\\Q" + function + "\\E\\b").matcher(code).find();
       if (!local && !engine.containsFunction(function)) {
         String before = code.substring(0, Math.max(0, code.indexOf(function)));
-        throw blame.apply(
+        throw errorAt.apply(
             1 + StringUtils.countMatches(before, '\n'),
             "unknown function \""
                 + function
                 + "\""
-                + Names.suggest(function, new TreeSet<>(engine.getFuncMap().keySet())));
+                + Suggestions.suggest(function, new TreeSet<>(engine.getFuncMap().keySet())));
       }
     }
     return expression;

@@ -17,7 +17,7 @@ public final class Checkpoint {
     }
   }
 
-  /** Runs a script whose checkpoints run the check. */
+  /** Runs a script, whose every checkpoint calls the check. It throws to stop the script. */
   public static <T extends @Nullable Object> T guard(Runnable check, Supplier<T> script) {
     Runnable outer = CHECK.get();
     CHECK.set(check);

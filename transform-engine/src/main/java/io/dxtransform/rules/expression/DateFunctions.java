@@ -81,7 +81,7 @@ public final class DateFunctions {
 
   private static TimeZone zoneOf(Date date) {
     boolean instant = !(date instanceof java.sql.Date || date instanceof Time);
-    return instant ? Formats.inForce().zone() : TimeZone.getDefault();
+    return instant ? Formats.current().zone() : TimeZone.getDefault();
   }
 
   private static ZonedDateTime clock(Date date) {

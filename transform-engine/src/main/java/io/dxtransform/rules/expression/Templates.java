@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces each {@code ${expression}} in a string. What it puts in is never looked at again. */
+/** Replaces each {@code ${expression}} in a string. A value is never expanded again. */
 public final class Templates implements RulesNode.Expander {
   private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
   private static final Pattern PLAIN = Pattern.compile("(env\\.)?" + NAME.pattern());

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A value of a document as one connection reads it: typed, expanded, and able to blame itself. */
+/** A JSON value with typed getters. They expand variables, and their errors name its place. */
 public final class RulesNode {
   private static final int MAX_SCALE = 1000;
 
@@ -30,7 +30,7 @@ public final class RulesNode {
   public interface Expander {
     String expand(String text, RulesNode place);
 
-    /** Whether the document is a DataX job, in which a null or an unknown key is passed over. */
+    /** Whether the document is a DataX job, in which a null or an unknown key is ignored. */
     default boolean isJob() {
       return false;
     }
@@ -81,7 +81,7 @@ public final class RulesNode {
   }
 
   public ConfigException unknown(String what, String name, Collection<String> valid) {
-    return error("unknown " + what + " \"" + name + "\"" + Names.suggest(name, valid));
+    return error("unknown " + what + " \"" + name + "\"" + Suggestions.suggest(name, valid));
   }
 
   public boolean inJob() {
@@ -108,7 +108,7 @@ public final class RulesNode {
     return members;
   }
 
-  /** Fails on any other key; in a job, only on one that looks like a slip. */
+  /** Fails on any other key; in a job, only on one that looks like a typo. */
   public RulesNode only(String... keys) {
     if (inJob()) {
       return withoutTypos(keys);
@@ -119,18 +119,18 @@ public final class RulesNode {
         throw member.error(
             String.format(
                 "unknown key \"%s\"%s. The keys here are %s",
-                member.key, Names.suggest(member.key, valid), valid));
+                member.key, Suggestions.suggest(member.key, valid), valid));
       }
     }
     return this;
   }
 
-  /** Passes over other programs' keys, but fails on one that looks like a slip for one of these. */
+  /** Ignores other programs' keys, but fails on one that looks like a typo for one of these. */
   public RulesNode withoutTypos(String... keys) {
     List<String> known = Arrays.asList(keys);
     for (RulesNode member : members()) {
       for (String valid : keys) {
-        if (!known.contains(member.key) && Names.isSlip(member.key, valid, has(valid))) {
+        if (!known.contains(member.key) && Suggestions.isTypo(member.key, valid, has(valid))) {
           throw member.unknown("key", member.key, Collections.singleton(valid));
         }
       }
@@ -236,7 +236,7 @@ public final class RulesNode {
       }
     }
     List<String> valid = Arrays.asList(choices);
-    throw error("\"" + text + "\" is not one of " + valid + Names.suggest(text, valid));
+    throw error("\"" + text + "\" is not one of " + valid + Suggestions.suggest(text, valid));
   }
 
   public boolean flag(String name, boolean fallback) {

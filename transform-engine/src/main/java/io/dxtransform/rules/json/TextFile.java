@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Reads the files that make up the rules. */
+/** Reads a UTF-8 file of at most 16 MiB, such as the rules or a script. */
 public final class TextFile {
   private static final int MAX_BYTES = 16 << 20;
 

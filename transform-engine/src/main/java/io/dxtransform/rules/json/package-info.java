@@ -1,4 +1,4 @@
-/** JSON documents whose every value knows its place, for errors that point at it. */
+/** Reads JSON files into values that know their line and path, for error messages. */
 @NullMarked
 package io.dxtransform.rules.json;
 

@@ -5,12 +5,13 @@ import com.alibaba.datax.common.element.DoubleColumn;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnCoercer;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Effects;
-import io.dxtransform.step.Layout;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.StatelessStep;
 import io.dxtransform.step.Step;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.ValueLimits;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.Field;
@@ -20,13 +21,13 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dx_bucket}: rounds a number down to a multiple of a width. */
-final class Bucket implements Definition {
+final class Bucket implements StepDefinition {
   private final ColumnSelector target;
   private final RulesNode place;
   private final BigDecimal width;
 
   Bucket(StepArguments arguments) {
-    target = arguments.target();
+    target = arguments.target;
     place = arguments.paras("width").get(0);
     BigDecimal typed = place.number().stripTrailingZeros();
     width = typed.setScale(Math.max(0, typed.scale()), RoundingMode.UNNECESSARY);
@@ -36,7 +37,7 @@ final class Bucket implements Definition {
   }
 
   @Override
-  public Step bind(Layout layout) {
+  public Step bind(TableLayout layout) {
     int field = target.in(layout);
     Field input = layout.field(field);
     FieldType type = input.type();
@@ -61,15 +62,15 @@ final class Bucket implements Definition {
   private final class Bound extends StatelessStep {
     private final int field;
     private final FieldType type;
-    private final ColumnCoercer fit;
+    private final ColumnCoercer coercer;
     private final @Nullable BigDecimal lowest;
 
-    Bound(int field, Field input, ColumnCoercer fit, @Nullable BigDecimal lowest) {
-      super(Effects.rewriting(field, lowest != null || input.type().isFloating()));
+    Bound(int field, Field input, ColumnCoercer coercer, @Nullable BigDecimal lowest) {
+      super(StepEffects.rewriting(field, lowest != null || input.type().isFloating()));
       this.field = field;
       this.lowest = lowest;
       type = input.type();
-      this.fit = fit;
+      this.coercer = coercer;
     }
 
     @Override
@@ -81,7 +82,7 @@ final class Bucket implements Definition {
       BigDecimal number = value.asBigDecimal();
       if (number != null) {
         BigDecimal bucket = number.divide(width, 0, RoundingMode.FLOOR).multiply(width);
-        row.set(field, fit.apply(new DoubleColumn(bucket)));
+        row.set(field, coercer.apply(new DoubleColumn(bucket)));
       }
       return true;
     }

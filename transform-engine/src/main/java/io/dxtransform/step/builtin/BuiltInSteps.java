@@ -1,41 +1,37 @@
 package io.dxtransform.step.builtin;
 
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.Definition;
+import io.dxtransform.step.StepContext;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.script.AviatorStep;
+import io.dxtransform.step.script.GroovyScript;
+import io.dxtransform.step.script.JavaScript;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in steps by name. */
 public final class BuiltInSteps {
+  /** The names from which a mistyped one is corrected. */
   public static final List<String> NAMES =
-      Collections.unmodifiableList(
-          Arrays.asList(
-              "dx_substr",
-              "dx_replace",
-              "dx_pad",
-              "dx_digest",
-              "dx_filter",
-              "dx_mask",
-              "dx_regex",
-              "dx_const",
-              "dx_default",
-              "dx_hide",
-              "dx_hmac",
-              "dx_bucket",
-              "dx_date_trunc"));
+      Arrays.asList(
+          StringUtils.split(
+              "dx_substr dx_replace dx_pad dx_digest dx_filter dx_mask dx_regex dx_const dx_default"
+                  + " dx_hide dx_hmac dx_bucket dx_date_trunc dx_where dx_groovy dx_javascript dx_aviator"));
 
   private BuiltInSteps() {}
 
-  /** A switch, and not a map of lambdas, so that only the steps in use are loaded. */
-  public static Definition define(String name, RulesNode parameter) {
+  /** Null for any other name. With a switch, only the classes of the steps in use are loaded. */
+  public static @Nullable StepDefinition define(
+      String name, RulesNode parameter, StepContext context) {
     switch (name) {
       case "dx_substr":
-        return new Substr(new StepArguments(parameter, "paras"));
+        return new Substr(parameter);
       case "dx_replace":
-        return new Replace(new StepArguments(parameter, "paras"));
+        return new Replace(parameter);
       case "dx_pad":
-        return new Pad(new StepArguments(parameter, "paras"));
+        return new Pad(parameter);
       case "dx_digest":
         return new Digest(parameter);
       case "dx_filter":
@@ -56,8 +52,14 @@ public final class BuiltInSteps {
         return new Bucket(new StepArguments(parameter, "paras"));
       case "dx_date_trunc":
         return new DateTrunc(new StepArguments(parameter, "paras"));
+      case "dx_groovy":
+        return GroovyScript.define(parameter, context);
+      case "dx_javascript":
+        return JavaScript.define(parameter, context);
+      case "dx_aviator":
+        return AviatorStep.define(parameter, context);
       default:
-        throw new IllegalArgumentException(name);
+        return null;
     }
   }
 }

@@ -5,13 +5,14 @@ import com.alibaba.datax.common.element.StringColumn;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnCoercer;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Effects;
-import io.dxtransform.step.Layout;
 import io.dxtransform.step.NullStep;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.StatelessStep;
 import io.dxtransform.step.Step;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.TypeNames;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.step.sql.SqlWords;
@@ -23,7 +24,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dx_const} sets a column to a value, and {@code dx_default} does so where it is NULL. */
-final class ConstStep implements Definition {
+final class ConstStep implements StepDefinition {
   private final ColumnSelector target;
   private final RulesNode place;
   private final @Nullable String text;
@@ -33,14 +34,14 @@ final class ConstStep implements Definition {
   ConstStep(RulesNode parameter, boolean onlyForNull) {
     StepArguments arguments = new StepArguments(parameter, "paras", "type");
     this.onlyForNull = onlyForNull;
-    target = arguments.target();
+    target = arguments.target;
     place = arguments.paras("value").get(0);
     text = place.isNull() && !onlyForNull ? null : place.text();
     newType = parameter.has("type") ? TypeNames.parse(parameter.get("type")) : null;
   }
 
   @Override
-  public Step bind(Layout layout) {
+  public Step bind(TableLayout layout) {
     int field = target.in(layout);
     FieldType before = layout.field(field).type();
     FieldType type = newType == null ? before : newType;
@@ -49,35 +50,35 @@ final class ConstStep implements Definition {
       type = TextStep.textType(Math.max(kept, CodePoints.length(text)));
     }
     layout.retype(field, type, text == null);
-    ColumnCoercer fit = new ColumnCoercer(layout.field(field), layout.table());
-    Formats outer = Formats.enforce(layout.formats());
+    ColumnCoercer coercer = new ColumnCoercer(layout.field(field), layout.table());
+    Formats outer = Formats.setCurrent(layout.formats());
     try {
-      return new Bound(field, before, type, fit, fit.apply(new StringColumn(text)));
+      return new Bound(field, before, type, coercer, coercer.apply(new StringColumn(text)));
     } catch (BadValue e) {
       throw place.error(e.getMessage() + ". To make the column text, add \"type\": \"varchar\"");
     } finally {
-      Formats.enforce(outer);
+      Formats.setCurrent(outer);
     }
   }
 
-  private Effects effects(int field, FieldType type) {
+  private StepEffects effects(int field, FieldType type) {
     boolean mayNotFit = newType != null && type.kind() != Kind.STRING;
-    return onlyForNull ? Effects.rewriting(field, mayNotFit) : Effects.overwriting(field);
+    return onlyForNull ? StepEffects.rewriting(field, mayNotFit) : StepEffects.overwriting(field);
   }
 
   private final class Bound extends StatelessStep {
     private final int field;
     private final FieldType before;
     private final FieldType type;
-    private final ColumnCoercer fit;
+    private final ColumnCoercer coercer;
     private final Column value;
 
-    Bound(int field, FieldType before, FieldType type, ColumnCoercer fit, Column value) {
+    Bound(int field, FieldType before, FieldType type, ColumnCoercer coercer, Column value) {
       super(ConstStep.this.effects(field, type));
       this.field = field;
       this.before = before;
       this.type = type;
-      this.fit = fit;
+      this.coercer = coercer;
       this.value = value;
     }
 
@@ -85,9 +86,9 @@ final class ConstStep implements Definition {
     public boolean apply(Row row) {
       if (!onlyForNull || row.get(field).getRawData() == null) {
         // A later script can change bytes in place, so no two rows share them.
-        row.set(field, type.kind() == Kind.BYTES ? fit.apply(value) : value);
+        row.set(field, type.kind() == Kind.BYTES ? coercer.apply(value) : value);
       } else if (newType != null || before.isPadded()) {
-        row.set(field, fit.apply(row.get(field)));
+        row.set(field, coercer.apply(row.get(field)));
       }
       return true;
     }

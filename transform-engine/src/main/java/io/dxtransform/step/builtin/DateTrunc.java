@@ -3,12 +3,13 @@ package io.dxtransform.step.builtin;
 import com.alibaba.datax.common.element.DateColumn;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Effects;
-import io.dxtransform.step.Layout;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.StatelessStep;
 import io.dxtransform.step.Step;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.ValueLimits;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.Field;
@@ -27,7 +28,7 @@ import java.util.Objects;
 import java.util.TimeZone;
 
 /** {@code dx_date_trunc}: cuts a date or timestamp to the start of a unit. */
-final class DateTrunc implements Definition {
+final class DateTrunc implements StepDefinition {
   /** A calendar's fields from the month down, in step with the units from the year down. */
   private static final int[] FIELDS = {
     Calendar.MONTH,
@@ -50,13 +51,13 @@ final class DateTrunc implements Definition {
   private final String unit;
 
   DateTrunc(StepArguments arguments) {
-    target = arguments.target();
+    target = arguments.target;
     place = arguments.paras("unit").get(0);
     unit = place.choice(UNITS);
   }
 
   @Override
-  public Step bind(Layout layout) {
+  public Step bind(TableLayout layout) {
     int field = target.in(layout);
     Field input = layout.field(field);
     FieldType type = input.type();
@@ -68,7 +69,7 @@ final class DateTrunc implements Definition {
     Formats formats = layout.formats();
     int firstCleared = Arrays.asList(UNITS).indexOf(unit);
     ChronoUnit step = ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S");
-    return new StatelessStep(Effects.rewriting(field, false)) {
+    return new StatelessStep(StepEffects.rewriting(field, false)) {
       @Override
       public boolean apply(Row row) {
         DateColumn value = (DateColumn) row.get(field);

@@ -15,11 +15,7 @@ final class Digest extends TextStep {
   private final String salt;
 
   Digest(RulesNode parameter) {
-    this(parameter, new StepArguments(parameter, "paras", "salt"));
-  }
-
-  private Digest(RulesNode parameter, StepArguments arguments) {
-    super(arguments);
+    super(parameter, "paras", "salt");
     List<RulesNode> paras = arguments.paras("algorithm", "toLowerCase or toUpperCase");
     String name = paras.get(0).choice("md5", "sha1", "sha256", "sha-1", "sha-256");
     algorithm = name.toUpperCase(Locale.ROOT).replace("-", "").replace("SHA", "SHA-");

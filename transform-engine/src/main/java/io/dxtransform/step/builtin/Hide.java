@@ -1,39 +1,33 @@
 package io.dxtransform.step.builtin;
 
-import com.alibaba.datax.common.element.Column;
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.ColumnCoercer;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Effects;
-import io.dxtransform.step.Layout;
-import io.dxtransform.step.Row;
+import io.dxtransform.step.NullStep;
 import io.dxtransform.step.SqlRow;
 import io.dxtransform.step.Step;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 
-/** {@code dx_hide}: removes a column. It blanks it too, so that no later script can copy it. */
-final class Hide implements Definition {
+/**
+ * {@code dx_hide}: removes a column. It sets it to NULL too, so that no later script can copy it.
+ */
+final class Hide implements StepDefinition {
   private final ColumnSelector target;
 
   Hide(RulesNode parameter) {
-    target = new StepArguments(parameter).target();
+    target = new StepArguments(parameter).target;
   }
 
   @Override
-  public Step bind(Layout layout) {
+  public Step bind(TableLayout layout) {
     int field = target.in(layout);
     FieldType type = layout.field(field).type();
-    Column blank = ColumnCoercer.nullOf(type.kind());
+
     layout.hide(field);
     layout.retype(field, type, true);
-    return new StatelessStep(Effects.overwriting(field)) {
-      @Override
-      public boolean apply(Row row) {
-        row.set(field, blank);
-        return true;
-      }
+    return new NullStep(field, type) {
 
       @Override
       public void sql(SqlRow row) throws NoSqlForm {

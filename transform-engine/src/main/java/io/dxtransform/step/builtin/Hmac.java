@@ -19,7 +19,7 @@ final class Hmac extends TextStep {
   private final int length;
 
   Hmac(RulesNode parameter) {
-    super(new StepArguments(parameter, "key", "length"));
+    super(parameter, "key", "length");
     key = parameter.get("key").nonEmptyText().getBytes(StandardCharsets.UTF_8);
     length =
         parameter.has("length") ? (int) parameter.get("length").whole(1, FULL_LENGTH) : FULL_LENGTH;

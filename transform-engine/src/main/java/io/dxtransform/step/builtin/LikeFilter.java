@@ -1,11 +1,11 @@
 package io.dxtransform.step.builtin;
 
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.Effects;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.SqlRow;
 import io.dxtransform.step.Step;
-import io.dxtransform.step.Worker;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.StepWorker;
 import io.dxtransform.step.sql.NoSqlForm;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -60,12 +60,12 @@ final class LikeFilter implements Step {
   }
 
   @Override
-  public Effects effects() {
-    return Effects.filtering(field);
+  public StepEffects effects() {
+    return StepEffects.filtering(field);
   }
 
   @Override
-  public Worker open(Row opened) {
+  public StepWorker open(Row opened) {
     StoppableMatcher search = new StoppableMatcher(pattern, opened::checkRunning);
     return row -> {
       String text = row.get(field).asString();

@@ -13,16 +13,15 @@ final class Mask extends TextStep {
 
   Mask(RulesNode parameter) {
     super(
-        new StepArguments(
-            parameter,
-            "preset",
-            "keepFirst",
-            "keepLast",
-            "start",
-            "length",
-            "before",
-            "after",
-            "character"));
+        parameter,
+        "preset",
+        "keepFirst",
+        "keepLast",
+        "start",
+        "length",
+        "before",
+        "after",
+        "character");
     cover = parameter.text("character", "*");
     if (CodePoints.length(cover) != 1) {
       throw parameter.get("character").error("this must be one character");

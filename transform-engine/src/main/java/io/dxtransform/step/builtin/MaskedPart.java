@@ -138,7 +138,7 @@ final class MaskedPart {
   /** Whether covering these bounds is enough. If not, the text is covered whole. */
   boolean suffices(String text, int from, int to) {
     if (shape == Shape.EMAIL && text.indexOf('@', text.indexOf('@') + 1) >= 0) {
-      // A second address. Where the first one's domain ends and its name starts is anyone's guess.
+      // A second address. Nothing says where the first one ends and it starts.
       return false;
     }
     return to >= from + leastCovered();

@@ -14,8 +14,8 @@ final class Pad extends TextStep {
   private final int length;
   private final String unit;
 
-  Pad(StepArguments arguments) {
-    super(arguments);
+  Pad(RulesNode parameter) {
+    super(parameter, "paras");
     List<RulesNode> paras = arguments.paras("l or r", "length", "text");
     left = paras.get(0).choice("l", "r").equals("l");
     length = (int) paras.get(1).whole(0, MAX_WIDTH);

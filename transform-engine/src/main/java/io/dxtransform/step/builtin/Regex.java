@@ -22,11 +22,7 @@ final class Regex extends TextStep {
   private final boolean keepsUnmatched;
 
   Regex(RulesNode parameter) {
-    this(parameter, new StepArguments(parameter, "paras", "otherwise", "keepUnmatched"));
-  }
-
-  private Regex(RulesNode parameter, StepArguments arguments) {
-    super(arguments);
+    super(parameter, "paras", "otherwise", "keepUnmatched");
     List<RulesNode> paras = arguments.paras("regular expression", "replacement");
     pattern = StepArguments.regex(paras.get(0));
     replacement = paras.get(1).text();
@@ -35,7 +31,7 @@ final class Regex extends TextStep {
     if (keepsUnmatched && otherwise != null) {
       throw parameter.error("give \"otherwise\" or \"keepUnmatched\", not both");
     }
-    // Java checks a replacement only on a match, so this pattern has the same groups and matches.
+    // Java checks a replacement only on a match, so try it on a pattern that always matches.
     try {
       Pattern.compile("|" + pattern.pattern()).matcher("").replaceFirst(replacement);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

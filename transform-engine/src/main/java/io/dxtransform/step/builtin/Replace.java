@@ -3,19 +3,14 @@ package io.dxtransform.step.builtin;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.step.sql.SqlWords;
-import java.util.List;
 
 /** {@code dx_replace}: puts text in place of a slice. */
 final class Replace extends SliceStep {
   private final String replacement;
 
-  Replace(StepArguments arguments) {
-    this(arguments, arguments.paras("start", "length", "text"));
-  }
-
-  private Replace(StepArguments arguments, List<RulesNode> paras) {
-    super(arguments, paras);
-    replacement = paras.get(2).text();
+  Replace(RulesNode parameter) {
+    super(parameter, "start", "length", "text");
+    replacement = parameter.items("paras").get(2).text();
   }
 
   @Override

@@ -13,8 +13,9 @@ abstract class SliceStep extends TextStep {
   final int start;
   final int length;
 
-  SliceStep(StepArguments arguments, List<RulesNode> paras) {
-    super(arguments);
+  SliceStep(RulesNode parameter, String... paraNames) {
+    super(parameter, "paras");
+    List<RulesNode> paras = arguments.paras(paraNames);
     // No text is longer, and the sum of the two stays an int in SQL.
     start = Math.min(paras.get(0).count(), Integer.MAX_VALUE / 2);
     length = Math.min(paras.get(1).count(), Integer.MAX_VALUE / 2);

@@ -2,9 +2,7 @@ package io.dxtransform.step.builtin;
 
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnSelector;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -12,18 +10,12 @@ import java.util.regex.PatternSyntaxException;
 /** The {@code parameter} object of a built-in step. */
 final class StepArguments {
   private final RulesNode parameter;
-  private final ColumnSelector target;
+  final ColumnSelector target;
 
   /** The keys are the step's own, beside those that every step takes. */
   StepArguments(RulesNode parameter, String... keys) {
-    List<String> valid = new ArrayList<>(Arrays.asList(keys));
-    Collections.addAll(valid, "column", "field", "columnIndex", "onError");
-    this.parameter = parameter.only(valid.toArray(new String[0]));
+    this.parameter = parameter.only(ColumnSelector.withCommonKeys(keys));
     target = ColumnSelector.require(parameter);
-  }
-
-  ColumnSelector target() {
-    return target;
   }
 
   /** The {@code paras}, one for each name. */

@@ -1,11 +1,12 @@
 package io.dxtransform.step.builtin;
 
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.sql.SqlWords;
 
 /** {@code dx_substr}: keeps a slice. */
 final class Substr extends SliceStep {
-  Substr(StepArguments arguments) {
-    super(arguments, arguments.paras("start", "length"));
+  Substr(RulesNode parameter) {
+    super(parameter, "start", "length");
   }
 
   @Override

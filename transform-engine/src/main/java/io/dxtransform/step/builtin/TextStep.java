@@ -2,17 +2,17 @@ package io.dxtransform.step.builtin;
 
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnCoercer;
-import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Effects;
-import io.dxtransform.step.Layout;
-import io.dxtransform.step.Pool;
+import io.dxtransform.step.ObjectPool;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.SqlRow;
 import io.dxtransform.step.Step;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.StepWorker;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.ValueLimits;
-import io.dxtransform.step.Worker;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
@@ -25,19 +25,20 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step that makes a column's text from its text, and so makes the column VARCHAR. On an array it
- * runs on each element, and makes the column an array of text.
+ * A step that computes new text from a column's text, and so makes the column VARCHAR. On an array
+ * it runs on each element, and makes the column an array of text.
  */
-abstract class TextStep implements Definition {
+abstract class TextStep implements StepDefinition {
   /** PostgreSQL's longest VARCHAR. Anything wider is text of any length. */
   static final int MAX_WIDTH = 10_485_760;
 
   static final long ANY_WIDTH = Integer.MAX_VALUE;
 
-  private final ColumnSelector target;
+  final StepArguments arguments;
 
-  TextStep(StepArguments arguments) {
-    target = arguments.target();
+  /** The keys are the step's own, beside those that every step takes. */
+  TextStep(RulesNode parameter, String... keys) {
+    arguments = new StepArguments(parameter, keys);
   }
 
   static FieldType textType(long width) {
@@ -77,8 +78,8 @@ abstract class TextStep implements Definition {
   abstract String sql(SqlRow row, String text) throws NoSqlForm;
 
   @Override
-  public final Step bind(Layout layout) {
-    int field = target.in(layout);
+  public final Step bind(TableLayout layout) {
+    int field = arguments.target.in(layout);
     Field input = layout.field(field);
     ArrayType array = ArrayType.of(input.type());
     FieldType type =
@@ -99,27 +100,31 @@ abstract class TextStep implements Definition {
     private final FieldType type;
     private final @Nullable ArrayType inputArray;
     private final @Nullable ArrayType outputArray;
-    private final @Nullable ColumnCoercer fit;
-    private final Pool<TextWorker> workers = new Pool<>(TextWorker::new);
+    private final @Nullable ColumnCoercer coercer;
+    private final ObjectPool<TextWorker> workers = new ObjectPool<>(TextWorker::new);
 
-    /** The fit is null if every output fits the type. */
-    Bound(int field, FieldType type, @Nullable ArrayType inputArray, @Nullable ColumnCoercer fit) {
+    /** The coercer is null if every output fits the type. */
+    Bound(
+        int field,
+        FieldType type,
+        @Nullable ArrayType inputArray,
+        @Nullable ColumnCoercer coercer) {
       this.field = field;
       this.type = type;
       this.inputArray = inputArray;
-      this.fit = fit;
+      this.coercer = coercer;
       outputArray = ArrayType.of(type);
     }
 
     @Override
-    public Effects effects() {
-      return Effects.rewriting(field, mayThrow() || fit != null);
+    public StepEffects effects() {
+      return StepEffects.rewriting(field, mayThrow() || coercer != null);
     }
 
     @Override
-    public Worker open(Row row) {
+    public StepWorker open(Row row) {
       TextWorker worker = workers.take();
-      worker.borrower = row;
+      worker.currentRow = row;
       return worker;
     }
 
@@ -135,13 +140,13 @@ abstract class TextStep implements Definition {
       row.set(field, TextStep.this.sql(row, text), type);
     }
 
-    private final class TextWorker implements Worker {
+    private final class TextWorker implements StepWorker {
       private final UnaryOperator<String> function = function(this::checkRunning);
       private final @Nullable String forNull = fillsNull() ? function.apply("") : null;
-      @Nullable Row borrower;
+      @Nullable Row currentRow;
 
       private void checkRunning() {
-        Objects.requireNonNull(borrower).checkRunning();
+        Objects.requireNonNull(currentRow).checkRunning();
       }
 
       @Override
@@ -151,7 +156,7 @@ abstract class TextStep implements Definition {
           row.set(field, input.getRawData() == null ? input : eachElement(inputArray, input));
         } else {
           Column output = new StringColumn(transform(input.asString()));
-          row.set(field, fit == null ? output : fit.apply(output));
+          row.set(field, coercer == null ? output : coercer.apply(output));
         }
         return true;
       }
@@ -168,7 +173,7 @@ abstract class TextStep implements Definition {
 
       @Override
       public void close() {
-        borrower = null;
+        currentRow = null;
         workers.give(this);
       }
     }

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 
 /**
  * Compares a date or time with an ISO text, exactly, or with epoch milliseconds, to the millisecond
- * as DataX does. Either stands for the instants from {@code first} up to {@code past}.
+ * as DataX does.
  */
 final class TimeComparison implements Comparison {
   private static final Pattern MILLIS = Pattern.compile("-?\\d{1,15}");

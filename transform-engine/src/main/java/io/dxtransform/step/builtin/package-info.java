@@ -1,4 +1,4 @@
-/** The steps that need no script. */
+/** The built-in steps that need no script, and the lookup of a step by name. */
 @NullMarked
 package io.dxtransform.step.builtin;
 

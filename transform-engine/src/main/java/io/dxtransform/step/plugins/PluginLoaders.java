@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.AbstractMap;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 
 /** One class loader for each set of plugin folders, kept until one of their jars changes. */
 final class PluginLoaders {
@@ -24,14 +26,13 @@ final class PluginLoaders {
 
   /**
    * Loads the jars down to a depth of folders. A replaced loader is left open for the connections
-   * that use it, and goes when they do.
+   * that use it, and is collected after them.
    */
   static synchronized ClassLoader of(List<Path> folders, int depth, RulesNode place) {
     List<URL> urls = new ArrayList<>();
     StringBuilder stamp = new StringBuilder();
     for (Path folder : folders) {
-      try (Stream<Path> files =
-          Files.walk(folder, depth, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+      try (Stream<Path> files = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
         for (Path jar : files.filter(PluginLoaders::isJar).sorted().toArray(Path[]::new)) {
           requireReadable(jar, place);
           urls.add(jar.toUri().toURL());
@@ -57,7 +58,7 @@ final class PluginLoaders {
   /** A class loader would skip a damaged jar without a word. */
   private static void requireReadable(Path jar, RulesNode place) {
     try {
-      new java.util.zip.ZipFile(jar.toFile()).close();
+      new ZipFile(jar.toFile()).close();
     } catch (IOException e) {
       throw place.error(jar + " is not a readable jar (" + e.getMessage() + ")");
     }

@@ -8,13 +8,13 @@ import io.dxtransform.plugin.TransformerOrder;
 import io.dxtransform.rules.json.ConfigException;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.usercode.ColumnUsage;
 import io.dxtransform.step.usercode.ContextLoader;
-import io.dxtransform.step.usercode.CustomStep;
 import io.dxtransform.step.usercode.Declarations;
 import io.dxtransform.step.usercode.Evaluator;
-import io.dxtransform.step.usercode.Footprint;
 import io.dxtransform.step.usercode.RecordView;
+import io.dxtransform.step.usercode.UserCodeStep;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
 import java.util.logging.Logger;
@@ -33,7 +33,7 @@ final class PluginStep {
     this.parameter = parameter;
   }
 
-  static Definition define(RulesNode name, Class<?> type, RulesNode parameter) {
+  static StepDefinition define(RulesNode name, Class<?> type, RulesNode parameter) {
     Declarations declarations;
     if (RecordTransformer.class.isAssignableFrom(type)) {
       declarations = new Declarations(parameter);
@@ -45,10 +45,10 @@ final class PluginStep {
           type.getName() + " is no RecordTransformer, Transformer or ComplexTransformer");
     }
     TransformerOrder order = type.getAnnotation(TransformerOrder.class);
-    return new CustomStep(
+    return new UserCodeStep(
         name.text(),
         declarations,
-        Footprint.unknown(),
+        ColumnUsage.unknown(),
         order == null ? 0 : order.value(),
         new PluginStep(name, type, parameter)::instance);
   }
@@ -75,15 +75,15 @@ final class PluginStep {
     Object plugin = type.getConstructor().newInstance();
     if (plugin instanceof RecordTransformer) {
       ((RecordTransformer) plugin).init(parameter.toMap());
-      return new Own((RecordTransformer) plugin);
+      return new RecordPlugin((RecordTransformer) plugin);
     }
-    return new Datax(plugin);
+    return new DataxPlugin(plugin);
   }
 
-  private final class Own implements Evaluator {
+  private final class RecordPlugin implements Evaluator {
     private final RecordTransformer plugin;
 
-    Own(RecordTransformer plugin) {
+    RecordPlugin(RecordTransformer plugin) {
       this.plugin = plugin;
     }
 
@@ -110,13 +110,13 @@ final class PluginStep {
     }
   }
 
-  private final class Datax implements Evaluator {
+  private final class DataxPlugin implements Evaluator {
     private final Object plugin;
     private final @Nullable Map<String, Object> context;
     private final boolean namesColumn = ColumnSelector.find(parameter) != null;
     private final Object[] paras;
 
-    Datax(Object plugin) {
+    DataxPlugin(Object plugin) {
       this.plugin = plugin;
       context = parameter.has("context") ? parameter.get("context").toMap() : null;
       Stream<Object> texts = parameter.items("paras").stream().map(RulesNode::text);

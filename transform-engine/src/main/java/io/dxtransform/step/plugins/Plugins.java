@@ -1,13 +1,13 @@
 package io.dxtransform.step.plugins;
 
 import io.dxtransform.plugin.RecordTransformer;
-import io.dxtransform.rules.json.JsonParser;
+import io.dxtransform.rules.json.JsonTreeReader;
 import io.dxtransform.rules.json.JsonValue;
-import io.dxtransform.rules.json.Names;
 import io.dxtransform.rules.json.RulesNode;
+import io.dxtransform.rules.json.Suggestions;
 import io.dxtransform.rules.json.TextFile;
-import io.dxtransform.step.Definition;
 import io.dxtransform.step.StepContext;
+import io.dxtransform.step.StepDefinition;
 import io.dxtransform.step.usercode.ContextLoader;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -49,11 +49,11 @@ public final class Plugins {
   }
 
   /** The step of a name that is none of the built-in ones. */
-  public static Definition define(
-      RulesNode name, RulesNode parameter, StepContext surroundings, List<String> builtIn) {
+  public static StepDefinition define(
+      RulesNode name, RulesNode parameter, StepContext context, List<String> builtIn) {
     Class<?> type;
     try {
-      type = new Plugins(name, surroundings.folder(), builtIn).find();
+      type = new Plugins(name, context.folder(), builtIn).find();
     } catch (LinkageError | ServiceConfigurationError e) {
       throw name.error("the plugin cannot be loaded: " + PluginStep.describe(e));
     }
@@ -77,7 +77,7 @@ public final class Plugins {
       throw place.error(
           String.format(
               "unknown step \"%s\": it is not built in, nor in %s or %s under %s%s",
-              name, DATAX_FOLDER, JAR_FOLDER, homes, Names.suggest(name, known)));
+              name, DATAX_FOLDER, JAR_FOLDER, homes, Suggestions.suggest(name, known)));
     }
     return type;
   }
@@ -109,7 +109,7 @@ public final class Plugins {
     Path file = folder.resolve("transformer.json");
     RulesNode className;
     try {
-      JsonValue json = JsonParser.parse(file.toString(), TextFile.read(file));
+      JsonValue json = JsonTreeReader.parse(file.toString(), TextFile.read(file));
       className = new RulesNode(file.toString(), json, (text, node) -> text).get("class");
     } catch (IOException e) {
       throw place.error(file + " " + TextFile.explain(e));

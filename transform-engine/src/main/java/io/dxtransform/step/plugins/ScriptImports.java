@@ -25,13 +25,13 @@ public final class ScriptImports extends ClassLoader {
   }
 
   /** The place is the script's. The loader's parent stays the same until a jar in lib changes. */
-  public static ClassLoader of(StepContext surroundings, RulesNode place) {
-    Path rules = surroundings.folder();
+  public static ClassLoader of(StepContext context, RulesNode place) {
+    Path rules = context.folder();
     List<Path> folders =
         rules != null && Files.isDirectory(rules.resolve("lib"))
             ? Collections.singletonList(rules.resolve("lib"))
             : Collections.emptyList();
-    return new ScriptImports(PluginLoaders.of(folders, 1, place), surroundings.host());
+    return new ScriptImports(PluginLoaders.of(folders, 1, place), context.host());
   }
 
   @Override

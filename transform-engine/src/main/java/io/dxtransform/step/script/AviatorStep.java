@@ -9,14 +9,14 @@ import io.dxtransform.rules.expression.Variables;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnCoercer;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Effects;
-import io.dxtransform.step.Effects.Trait;
-import io.dxtransform.step.Layout;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.Step;
 import io.dxtransform.step.StepContext;
-import io.dxtransform.step.Worker;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.StepEffects.Behavior;
+import io.dxtransform.step.StepWorker;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.usercode.ContextLoader;
 import io.dxtransform.step.usercode.Declarations;
 import io.dxtransform.value.BadValue;
@@ -24,6 +24,7 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dx_aviator}: sets a column to an expression's value, or drops the rows where it holds. */
-public final class AviatorStep implements Definition {
+public final class AviatorStep implements StepDefinition {
   private static final String VARS = "vars.";
 
   private static final Pattern LOCAL =
@@ -42,13 +43,13 @@ public final class AviatorStep implements Definition {
 
   private final RulesNode parameter;
   private final Declarations declarations;
-  private final Code code;
+  private final ScriptSource code;
   private final Compiled compiled;
   private final boolean filters;
   private final List<String> columns = new ArrayList<>();
   private final Map<String, Object> constants = new HashMap<>();
 
-  private AviatorStep(RulesNode parameter, StepContext surroundings) {
+  private AviatorStep(RulesNode parameter, StepContext context) {
     this.parameter = parameter;
     declarations = Declarations.strict(parameter, "code", "codeFile", "dropIf");
     RulesNode place = parameter.either("code", "codeFile", "dropIf");
@@ -61,9 +62,9 @@ public final class AviatorStep implements Definition {
     } else if (ColumnSelector.find(parameter) != null) {
       throw parameter.error("\"dropIf\" takes no column");
     }
-    code = new Code(place, surroundings);
-    compiled = surroundings.shared(place, code.text, Compiled.class, () -> new Compiled(code));
-    Variables variables = surroundings.templates().variables();
+    code = new ScriptSource(place, context);
+    compiled = context.shared(place, code.text, Compiled.class, () -> new Compiled(code));
+    Variables variables = context.templates().variables();
     for (String name : compiled.expression.getVariableFullNames()) {
       if (name.equals("vars")) {
         constants.put(name, variables.asMap());
@@ -75,12 +76,12 @@ public final class AviatorStep implements Definition {
     }
   }
 
-  public static Definition define(RulesNode parameter, StepContext surroundings) {
-    return new AviatorStep(parameter, surroundings);
+  public static StepDefinition define(RulesNode parameter, StepContext context) {
+    return new AviatorStep(parameter, context);
   }
 
   @Override
-  public Step bind(Layout layout) {
+  public Step bind(TableLayout layout) {
     Map<String, Integer> inputs = new HashMap<>();
     BitSet reads = new BitSet();
     for (String name : columns) {
@@ -91,7 +92,7 @@ public final class AviatorStep implements Definition {
     // Aviator lists no name that the script also gives to a variable of its own.
     for (Matcher local = LOCAL.matcher(code.text); local.find(); ) {
       String name = local.group(1) == null ? local.group(2) : local.group(1);
-      int shadowed = Layout.indexOf(layout.fields(), name);
+      int shadowed = TableLayout.indexOf(layout.fields(), name);
       if (shadowed >= 0) {
         inputs.put(name, shadowed);
         reads.set(shadowed);
@@ -100,37 +101,38 @@ public final class AviatorStep implements Definition {
     BitSet declared = declarations.add(layout);
     declared.or(declarations.retype(layout));
     int field = declarations.column(layout);
-    BitSet writes = filters ? new BitSet() : Effects.only(field);
+    BitSet writes = filters ? new BitSet() : StepEffects.only(field);
     declared.andNot(writes);
     if (!declared.isEmpty()) {
       throw parameter.error("\"types\" and \"adds\" may name only the step's own column");
     }
-    writes.stream().forEach(written -> Declarations.loosen(layout, written));
-    Set<Trait> traits = java.util.EnumSet.of(Trait.THROWS, filters ? Trait.DROPS : Trait.THROWS);
-    Effects effects = new Effects(field, reads, writes, traits);
-    ColumnCoercer fit = filters ? null : new ColumnCoercer(layout.field(field), layout.table());
+    writes.stream().forEach(written -> Declarations.widen(layout, written));
+    Set<Behavior> behaviors =
+        EnumSet.of(Behavior.THROWS, filters ? Behavior.DROPS : Behavior.THROWS);
+    StepEffects effects = new StepEffects(field, reads, writes, behaviors);
+    ColumnCoercer coercer = filters ? null : new ColumnCoercer(layout.field(field), layout.table());
     return new Step() {
       @Override
-      public Effects effects() {
+      public StepEffects effects() {
         return effects;
       }
 
       @Override
-      public Worker open(Row row) {
-        return new Evaluation(new Scope(row, inputs, constants), field, fit);
+      public StepWorker open(Row row) {
+        return new Evaluation(new Scope(row, inputs, constants), field, coercer);
       }
     };
   }
 
-  private final class Evaluation implements Worker {
+  private final class Evaluation implements StepWorker {
     private final Scope scope;
     private final int field;
-    private final @Nullable ColumnCoercer fit;
+    private final @Nullable ColumnCoercer coercer;
 
-    Evaluation(Scope scope, int field, @Nullable ColumnCoercer fit) {
+    Evaluation(Scope scope, int field, @Nullable ColumnCoercer coercer) {
       this.scope = scope;
       this.field = field;
-      this.fit = fit;
+      this.coercer = coercer;
     }
 
     @Override
@@ -138,8 +140,8 @@ public final class AviatorStep implements Definition {
       Object result =
           compiled.loops ? Checkpoint.guard(row::checkRunning, this::evaluate) : evaluate();
       row.rethrow();
-      if (fit != null) {
-        row.set(field, fit.apply(JavaValues.toColumn(result)));
+      if (coercer != null) {
+        row.set(field, coercer.apply(JavaValues.toColumn(result)));
         return true;
       }
       if (!(result instanceof Boolean)) {
@@ -161,7 +163,8 @@ public final class AviatorStep implements Definition {
 
     @Override
     public int lineOf(Throwable failure) {
-      return Code.lineIn(failure, frame -> frame.getClassName().startsWith("AviatorScript_"));
+      return ScriptSource.lineIn(
+          failure, frame -> frame.getClassName().startsWith("AviatorScript_"));
     }
   }
 
@@ -171,7 +174,7 @@ public final class AviatorStep implements Definition {
     /** Every loop and function has a body in braces, or is a lambda. */
     final boolean loops;
 
-    Compiled(Code code) {
+    Compiled(ScriptSource code) {
       loops = code.text.contains("{") || code.text.contains("lambda");
       expression =
           ContextLoader.with(ContextLoader.engine(), () -> Aviator.compile(code.text, code::error));

@@ -2,7 +2,7 @@ package io.dxtransform.step.script;
 
 import groovy.lang.GroovyClassLoader;
 import groovy.transform.CompileStatic;
-import io.dxtransform.step.usercode.Footprint;
+import io.dxtransform.step.usercode.ColumnUsage;
 import java.util.Collections;
 import java.util.Objects;
 import org.codehaus.groovy.ast.ClassNode;
@@ -18,11 +18,11 @@ import org.codehaus.groovy.syntax.SyntaxException;
 import org.codehaus.groovy.transform.stc.StaticTypeCheckingSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One compilation of a Groovy script, in a loader of its own, and what it found out. */
+/** One compilation of a Groovy script, in a class loader of its own. */
 final class GroovyCompiler {
   static final String FILE_NAME = "dx_groovy.groovy";
 
-  final Footprint footprint = new Footprint();
+  final ColumnUsage usage = new ColumnUsage();
   final GroovyCheckpoints checkpoints = new GroovyCheckpoints();
   final GroovyClassLoader loader;
   private @Nullable Class<?> compiled;
@@ -38,8 +38,8 @@ final class GroovyCompiler {
           @Override
           public void call(SourceUnit unit, GeneratorContext context, ClassNode node) {
             if (node.getName().equals("RULE")) {
-              GroovyFootprint.read(node, unit, footprint);
-              plain = tryStatic && PlainGroovy.accepts(node);
+              GroovyUsageReader.read(node, unit, usage);
+              plain = tryStatic && StaticGroovyCheck.accepts(node);
             }
             checkpoints.visitClass(node);
           }
@@ -48,7 +48,7 @@ final class GroovyCompiler {
           @Override
           public void call(SourceUnit unit, GeneratorContext context, ClassNode node) {
             if (plain) {
-              // Even static code casts through invokedynamic, which is slow where null comes by.
+              // Even static code casts through invokedynamic, which is slow for null values.
               unit.getConfiguration()
                   .getOptimizationOptions()
                   .put(CompilerConfiguration.INVOKEDYNAMIC, false);
@@ -62,7 +62,8 @@ final class GroovyCompiler {
   }
 
   /** The source is the code as the body of a method of the class RULE. */
-  static GroovyCompiler compile(Code code, String source, ClassLoader imports, boolean tryStatic) {
+  static GroovyCompiler compile(
+      ScriptSource code, String source, ClassLoader imports, boolean tryStatic) {
     GroovyCompiler compiler = new GroovyCompiler(imports, tryStatic);
     try {
       compiler.compiled = compiler.loader.parseClass(source, FILE_NAME);

@@ -3,15 +3,15 @@ package io.dxtransform.step.script;
 import com.alibaba.datax.common.element.Record;
 import io.dxtransform.rules.expression.Checkpoint;
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.Definition;
-import io.dxtransform.step.Retirable;
 import io.dxtransform.step.StepContext;
+import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.Unloadable;
 import io.dxtransform.step.plugins.ScriptImports;
 import io.dxtransform.step.usercode.ContextLoader;
-import io.dxtransform.step.usercode.CustomStep;
 import io.dxtransform.step.usercode.Declarations;
 import io.dxtransform.step.usercode.Evaluator;
 import io.dxtransform.step.usercode.RecordView;
+import io.dxtransform.step.usercode.UserCodeStep;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import org.codehaus.groovy.runtime.InvokerHelper;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dx_groovy}: the body of a DataX Transformer's {@code evaluate} method. */
-public final class GroovyScript implements Retirable {
+public final class GroovyScript implements Unloadable {
   private static final Object[] NO_PARAS = {};
 
   /** A method's body cannot hold imports, so those at the top of the script are moved out. */
@@ -40,29 +40,29 @@ public final class GroovyScript implements Retirable {
 
   private final GroovyCompiler compiled;
 
-  private GroovyScript(Code code, String source, ClassLoader imports) {
+  private GroovyScript(ScriptSource code, String source, ClassLoader imports) {
     compiled = GroovyCompiler.compile(code, source, imports, true);
   }
 
-  public static Definition define(RulesNode given, StepContext surroundings) {
+  public static StepDefinition define(RulesNode given, StepContext context) {
     // DataX reads no index for a script, so a job may hold any.
     RulesNode parameter = given.inJob() ? given.without("columnIndex") : given;
     Declarations declarations =
         Declarations.strict(parameter, "code", "codeFile", "extraPackage", "reads", "writes");
-    Code code = Code.of(parameter, surroundings);
+    ScriptSource code = ScriptSource.of(parameter, context);
     String source = source(code.text, parameter.items("extraPackage"));
-    ClassLoader imports = ScriptImports.of(surroundings, code.place);
+    ClassLoader imports = ScriptImports.of(context, code.place);
     GroovyScript script =
-        surroundings.shared(
+        context.shared(
             code.place,
             Arrays.asList(source, imports.getParent()),
             GroovyScript.class,
             () ->
                 ContextLoader.with(
                     ContextLoader.engine(), () -> new GroovyScript(code, source, imports)));
-    Map<String, Object> vars = surroundings.templates().variables().asMap();
-    return new CustomStep(
-        "dx_groovy", declarations, script.compiled.footprint, 0, () -> script.instance(code, vars));
+    Map<String, Object> vars = context.templates().variables().asMap();
+    return new UserCodeStep(
+        "dx_groovy", declarations, script.compiled.usage, 0, () -> script.instance(code, vars));
   }
 
   /** All that precedes the script shares its first line, so that lines keep their numbers. */
@@ -83,7 +83,7 @@ public final class GroovyScript implements Retirable {
     return imports + OPENING + leading.appendTail(body) + "\n}}";
   }
 
-  private Evaluator instance(Code code, Map<String, Object> vars) {
+  private Evaluator instance(ScriptSource code, Map<String, Object> vars) {
     GroovyRule rule;
     try {
       rule = ContextLoader.with(compiled.loader, compiled::newInstance);
@@ -108,14 +108,15 @@ public final class GroovyScript implements Retirable {
 
       @Override
       public int lineOf(Throwable failure) {
-        return Code.lineIn(failure, frame -> GroovyCompiler.FILE_NAME.equals(frame.getFileName()));
+        return ScriptSource.lineIn(
+            failure, frame -> GroovyCompiler.FILE_NAME.equals(frame.getFileName()));
       }
     };
   }
 
   /** Groovy and java.beans remember every class that they have seen, and so its loader. */
   @Override
-  public void retire() {
+  public void unload() {
     for (Class<?> loaded : compiled.loader.getLoadedClasses()) {
       InvokerHelper.removeClass(loaded);
       ClassInfo.remove(loaded);

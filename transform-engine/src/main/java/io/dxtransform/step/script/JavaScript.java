@@ -10,15 +10,15 @@ import com.alibaba.datax.common.exception.DataXException;
 import com.alibaba.datax.core.transport.transformer.GroovyTransformerStaticUtil;
 import io.dxtransform.rules.expression.Checkpoint;
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.Definition;
 import io.dxtransform.step.StepContext;
+import io.dxtransform.step.StepDefinition;
 import io.dxtransform.step.plugins.ScriptImports;
+import io.dxtransform.step.usercode.ColumnUsage;
 import io.dxtransform.step.usercode.ContextLoader;
-import io.dxtransform.step.usercode.CustomStep;
 import io.dxtransform.step.usercode.Declarations;
 import io.dxtransform.step.usercode.Evaluator;
-import io.dxtransform.step.usercode.Footprint;
 import io.dxtransform.step.usercode.RecordView;
+import io.dxtransform.step.usercode.UserCodeStep;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -49,39 +49,35 @@ public final class JavaScript {
           DataXException.class);
 
   private final Script script;
-  private final Footprint footprint;
+  private final ColumnUsage usage;
 
-  private JavaScript(Code code) {
+  private JavaScript(ScriptSource code) {
     String source = "(function (record) {" + code.text + "\n})";
     try (Context context = CONTEXTS.enterContext()) {
       script = context.compileString(source, FILE_NAME, 1, null);
-      footprint = JavaScriptFootprint.read(source, context);
+      usage = JavaScriptUsageReader.read(source, context);
     } catch (RhinoException e) {
       throw code.error(e.lineNumber(), e.details());
     }
   }
 
-  public static Definition define(RulesNode parameter, StepContext surroundings) {
+  public static StepDefinition define(RulesNode parameter, StepContext context) {
     Declarations declarations =
         Declarations.strict(parameter, "code", "codeFile", "reads", "writes");
-    Code code = Code.of(parameter, surroundings);
+    ScriptSource code = ScriptSource.of(parameter, context);
     JavaScript script =
-        surroundings.shared(
+        context.shared(
             code.place,
             code.text,
             JavaScript.class,
             () -> ContextLoader.with(ContextLoader.engine(), () -> new JavaScript(code)));
-    Map<String, Object> vars = surroundings.templates().variables().asMap();
-    ClassLoader imports = ScriptImports.of(surroundings, code.place);
-    return new CustomStep(
-        "dx_javascript",
-        declarations,
-        script.footprint,
-        0,
-        () -> script.instance(code, vars, imports));
+    Map<String, Object> vars = context.templates().variables().asMap();
+    ClassLoader imports = ScriptImports.of(context, code.place);
+    return new UserCodeStep(
+        "dx_javascript", declarations, script.usage, 0, () -> script.instance(code, vars, imports));
   }
 
-  private Evaluator instance(Code code, Map<String, Object> vars, ClassLoader imports) {
+  private Evaluator instance(ScriptSource code, Map<String, Object> vars, ClassLoader imports) {
     try (Context context = CONTEXTS.enterContext()) {
       context.setApplicationClassLoader(imports);
       Scriptable scope = context.initStandardObjects();
@@ -139,7 +135,7 @@ public final class JavaScript {
 
     @Override
     public int lineOf(Throwable failure) {
-      return Code.lineIn(failure, frame -> FILE_NAME.equals(frame.getFileName()));
+      return ScriptSource.lineIn(failure, frame -> FILE_NAME.equals(frame.getFileName()));
     }
   }
 

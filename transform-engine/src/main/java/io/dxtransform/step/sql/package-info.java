@@ -1,4 +1,4 @@
-/** The words in which a step says what it does in SQL. */
+/** The SQL operations that a dialect supplies, from which steps build their SQL forms. */
 @NullMarked
 package io.dxtransform.step.sql;
 

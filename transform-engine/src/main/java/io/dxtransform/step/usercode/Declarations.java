@@ -2,24 +2,23 @@ package io.dxtransform.step.usercode;
 
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnSelector;
-import io.dxtransform.step.Layout;
+import io.dxtransform.step.TableLayout;
 import io.dxtransform.step.TypeNames;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a script's or plugin's step says about its columns: reads, writes, types and adds. */
 public final class Declarations {
-  private final RulesNode parameter;
+  final RulesNode parameter;
   private final @Nullable ColumnSelector column;
   private final Map<RulesNode, FieldType> types = new LinkedHashMap<>();
   private final Map<RulesNode, FieldType> adds = new LinkedHashMap<>();
@@ -45,29 +44,24 @@ public final class Declarations {
 
   /** Fails on any key but these and the step's own. */
   public static Declarations strict(RulesNode parameter, String... own) {
-    List<String> keys = new ArrayList<>(Arrays.asList(own));
-    Collections.addAll(keys, "column", "field", "columnIndex", "onError", "types", "adds");
-    return new Declarations(parameter.only(keys.toArray(new String[0])));
-  }
-
-  RulesNode place() {
-    return parameter;
+    String[] keys = ColumnSelector.withCommonKeys(ArrayUtils.addAll(own, "types", "adds"));
+    return new Declarations(parameter.only(keys));
   }
 
   /** The field that the step names, or -1. */
-  public int column(Layout layout) {
+  public int column(TableLayout layout) {
     return column == null ? -1 : column.in(layout);
   }
 
   /** Adds the new fields to the layout, and returns them. */
-  public BitSet add(Layout layout) {
+  public BitSet add(TableLayout layout) {
     BitSet added = new BitSet();
     adds.forEach((entry, type) -> added.set(layout.add(entry.expandedKey(), type, entry)));
     return added;
   }
 
   /** Gives fields their declared types, and returns those fields. */
-  public BitSet retype(Layout layout) {
+  public BitSet retype(TableLayout layout) {
     BitSet retyped = new BitSet();
     types.forEach(
         (entry, type) -> {
@@ -78,15 +72,15 @@ public final class Declarations {
     return retyped;
   }
 
-  /** Notes that code may write anything of its type to a field: NULL, or text of any length. */
-  public static void loosen(Layout layout, int field) {
+  /** Widens a field for whatever code may write to it: NULL, or text of any length. */
+  public static void widen(TableLayout layout, int field) {
     FieldType type = layout.field(field).type();
     boolean text = type.kind() == Kind.STRING;
     layout.retype(field, text ? FieldType.text(FieldType.UNLIMITED) : type, true);
   }
 
   /** The fields under {@code reads} or {@code writes}; null if the step has no such list. */
-  @Nullable BitSet listed(String key, Layout layout) {
+  @Nullable BitSet listed(String key, TableLayout layout) {
     List<ColumnSelector> targets = lists.get(key);
     if (targets == null) {
       return null;

@@ -1,4 +1,4 @@
-/** What scripts and plugins share: the record that they see, and the bounds that they keep to. */
+/** What scripts and plugins share: the record that they see, and the columns they may use. */
 @NullMarked
 package io.dxtransform.step.usercode;
 

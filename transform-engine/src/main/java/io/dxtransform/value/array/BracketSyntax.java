@@ -45,7 +45,7 @@ final class BracketSyntax implements ArraySyntax {
 
   @Override
   public String print(List<?> elements) {
-    // A Java list prints just so.
+    // A Java list prints in the same way.
     return elements.toString();
   }
 

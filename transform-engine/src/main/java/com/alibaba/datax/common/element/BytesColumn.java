@@ -1,6 +1,7 @@
 package com.alibaba.datax.common.element;
 
 import io.dxtransform.value.Formats;
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Binary data. */
@@ -21,6 +22,6 @@ public class BytesColumn extends PartialColumn {
   @Override
   public @Nullable String asString() {
     byte[] bytes = asBytes();
-    return bytes == null ? null : new String(bytes, Formats.inForce().encoding());
+    return bytes == null ? null : new String(bytes, Formats.current().encoding());
   }
 }

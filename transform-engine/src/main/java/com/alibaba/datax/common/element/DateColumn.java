@@ -104,13 +104,13 @@ public class DateColumn extends PartialColumn {
     }
     switch (subType) {
       case DATE:
-        return Formats.inForce().formatDate(millis);
+        return Formats.current().formatDate(millis);
       case TIME:
-        return Formats.inForce().formatTime(millis);
+        return Formats.current().formatTime(millis);
       default:
         return skipped == null
-            ? Formats.inForce().formatDatetime(millis)
-            : Formats.inForce().formatSkipped(skipped);
+            ? Formats.current().formatDatetime(millis)
+            : Formats.current().formatSkipped(skipped);
     }
   }
 }

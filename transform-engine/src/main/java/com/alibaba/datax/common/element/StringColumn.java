@@ -1,6 +1,7 @@
 package com.alibaba.datax.common.element;
 
 import io.dxtransform.value.Formats;
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.util.Date;
 import org.jspecify.annotations.Nullable;
@@ -39,19 +40,19 @@ public class StringColumn extends PartialColumn {
   @Override
   public @Nullable Date asDate() {
     String text = asString();
-    Formats formats = Formats.inForce();
+    Formats formats = Formats.current();
     return text == null ? null : formats.parse(text, formats.zone());
   }
 
   @Override
   public @Nullable Date asDate(String dateFormat) {
     String text = asString();
-    return text == null ? null : Formats.inForce().parse(text, dateFormat);
+    return text == null ? null : Formats.current().parse(text, dateFormat);
   }
 
   @Override
   public byte @Nullable [] asBytes() {
     String text = asString();
-    return text == null ? null : text.getBytes(Formats.inForce().encoding());
+    return text == null ? null : text.getBytes(Formats.current().encoding());
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that a script may call without an import. */
 public final class GroovyTransformerStaticUtil {
-  /** A digest that no thread is using. A ThreadLocal would pin the engine to the host's threads. */
+  /** A digest that no thread is using. A ThreadLocal would keep our class loader alive. */
   private static final AtomicReference<@Nullable HexDigest> SPARE_MD5 = new AtomicReference<>();
 
   private static final AtomicReference<@Nullable HexDigest> SPARE_SHA1 = new AtomicReference<>();

@@ -1,8 +1,0 @@
-package io.dxtransform.chain.runtime;
-
-/** What becomes of a row on which a step throws. */
-public enum OnError {
-  DIRTY,
-  FAIL,
-  NULL
-}
