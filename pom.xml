@@ -18,6 +18,8 @@
 
   <modules>
     <module>transform-engine</module>
+    <module>planner</module>
+    <module>source</module>
     <module>calcite-adapter</module>
     <module>driver</module>
     <module>cli</module>
@@ -138,6 +140,41 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>surfaces</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/build/surfaces.txt</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>surfaces</id>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>../source/src/build/java/Surfaces.java</argument>
+                    <argument>src/build/surfaces.txt</argument>
+                    <argument>target/generated-sources/surfaces</argument>
+                  </arguments>
+                  <sourceRoot>${project.build.directory}/generated-sources/surfaces</sourceRoot>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>checks</id>
       <build>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>calcite-adapter</artifactId>
-  <description>Sources, their catalogs and dialects, table scans and the Calcite schema.</description>
+  <description>Queries across sources, and the schema for plain Calcite.</description>
 
   <properties>
     <calcite.version>1.42.0</calcite.version>
@@ -21,8 +21,14 @@
       <version>2.9.3</version>
     </dependency>
     <dependency>
+      <!-- Listed ahead of Calcite, so that its versions of the libraries that both use win. -->
       <groupId>io.dxtransform</groupId>
       <artifactId>transform-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.dxtransform</groupId>
+      <artifactId>source</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

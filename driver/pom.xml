@@ -44,42 +44,4 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <id>surfaces</id>
-      <activation>
-        <file>
-          <exists>${basedir}/src/build/java/Surfaces.java</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>surfaces</id>
-                <phase>generate-sources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <arguments>
-                    <argument>-XX:TieredStopAtLevel=1</argument>
-                    <argument>src/build/java/Surfaces.java</argument>
-                    <argument>src/build/surfaces.txt</argument>
-                    <argument>target/generated-sources/surfaces</argument>
-                  </arguments>
-                  <sourceRoot>${project.build.directory}/generated-sources/surfaces</sourceRoot>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

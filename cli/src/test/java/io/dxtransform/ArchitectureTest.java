@@ -1,5 +1,8 @@
 package io.dxtransform;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.INTERFACES;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -9,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.sql.DriverManager;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +23,11 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.dxtransform", "com.alibaba.datax");
+
+  private static final String[] PLANNER =
+      Stream.of("lexer syntax catalog copy dialect protection guard plan planner".split(" "))
+          .map(name -> "io.dxtransform." + name + "..")
+          .toArray(String[]::new);
 
   @Test
   void packagesFormNoCycle() {
@@ -50,9 +60,39 @@ class ArchitectureTest {
     onlyUsedBy("io.dxtransform.jdbc..", "io.dxtransform.cli..");
   }
 
+  /** It may throw SQLException, and name types by their JDBC codes. */
   @Test
-  void onlyTheJdbcObjectsDependOnRoutes() {
-    onlyUsedBy("io.dxtransform.route..", "io.dxtransform.jdbc..");
+  void thePlannerTouchesNoJdbcObject() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(PLANNER)
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("java.sql", "javax.sql..")
+                .and(INTERFACES)
+                .or(equivalentTo(DriverManager.class)))
+        .check(SHIPPED);
+  }
+
+  @Test
+  void onlyTheAdapterDependsOnCalcite() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.dxtransform.calcite..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.calcite..")
+        .check(SHIPPED);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            SHIPPED.stream()
+                .filter(type -> type.isTopLevelClass() && type.getPackageName().startsWith("io."))
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
   }
 
   @Test

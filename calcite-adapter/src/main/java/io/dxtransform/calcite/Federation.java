@@ -7,16 +7,17 @@ import io.dxtransform.calcite.plan.FederatedPlanner;
 import io.dxtransform.calcite.plan.SqlSemantics;
 import io.dxtransform.calcite.read.Namespace;
 import io.dxtransform.calcite.read.ScanConnectionPool;
+import io.dxtransform.calcite.read.ViewReader;
 import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
-import io.dxtransform.dialect.Queries;
+import io.dxtransform.database.Queries;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
+import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.Source;
-import io.dxtransform.source.StoredSql;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ public final class Federation implements AutoCloseable {
    * Opens the named sources of a rules file, and leaves nothing open on failure.
    *
    * @param info the client's user and password, for a source that gives none
-   * @param views null where a view can be read only if it is allowed
+   * @param log names the rules and the dirty log, whose connections share their dirty row scans
    */
   public static Federation connect(
       RulesFile file,
@@ -85,21 +86,17 @@ public final class Federation implements AutoCloseable {
       Properties info,
       @Nullable Path dirtyLog,
       ClassLoader host,
-      @Nullable Views views)
+      boolean pushdown,
+      String log)
       throws SQLException {
     List<AutoCloseable> owned = new ArrayList<>();
     try {
-      NamedSources named =
-          new NamedSources(
-              file, vars, info, host, views == null ? StoredSql.NONE : views.storedSql(), owned);
+      NamedSources named = new NamedSources(file, vars, info, host, owned);
       RowAccounting ledger = named.rules().openLedger(dirtyLog);
       owned.add(ledger);
-      Namespace namespace =
-          new Namespace(
-              views == null
-                  ? null
-                  : (source, sql, run) ->
-                      views.query(source, sql, run == null ? ledger.begin() : run));
+      ViewReader views = new ViewReader(ledger, pushdown, log);
+      owned.add(views);
+      Namespace namespace = new Namespace(views);
       named.addTo(namespace);
       Federation federation =
           new Federation(
@@ -149,6 +146,13 @@ public final class Federation implements AutoCloseable {
 
   public Map<String, Source> sources() {
     return sources;
+  }
+
+  /**
+   * The session in which statements on one of the sources that {@link #connect} opened are planned.
+   */
+  public SourceSession sessionOn(Source source) throws SQLException {
+    return Objects.requireNonNull(namespace.views()).sessionOn(source);
   }
 
   /** The names of a schema's tables and views. */

@@ -2,25 +2,25 @@ package io.dxtransform.calcite;
 
 import io.dxtransform.calcite.read.Namespace;
 import io.dxtransform.calcite.read.ScanConnectionPool;
-import io.dxtransform.dialect.Queries;
+import io.dxtransform.database.Queries;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.rules.SourceRule;
 import io.dxtransform.source.RealDriver;
 import io.dxtransform.source.Source;
-import io.dxtransform.source.StoredSql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** Opens the {@code sources} of a rules file. */
@@ -35,7 +35,6 @@ final class NamedSources {
       Map<String, String> vars,
       Properties info,
       ClassLoader host,
-      StoredSql storedSql,
       List<AutoCloseable> opened)
       throws SQLException {
     Map<String, Login> byIdentity = new LinkedHashMap<>();
@@ -68,7 +67,7 @@ final class NamedSources {
     Map<Login, ScanConnectionPool> sites = new HashMap<>();
     for (Login login : byIdentity.values()) {
       Map<String, String> names = Objects.requireNonNull(aliases.get(login.database));
-      Source source = new Source(login.driver, login.connection, rules, names, storedSql);
+      Source source = new Source(login.driver, login.connection, rules, names);
       opened.add(source);
       ScanConnectionPool site = new ScanConnectionPool(source);
       opened.add(site);
@@ -76,7 +75,9 @@ final class NamedSources {
     }
     logins.forEach(
         (name, login) -> sitesByName.put(name, Objects.requireNonNull(sites.get(login))));
-    Source.checkRules(rules, new LinkedHashSet<>(byName().values()));
+    ProtectedCatalog.checkRules(
+        rules,
+        byName().values().stream().distinct().map(Source::catalog).collect(Collectors.toList()));
   }
 
   private static Properties credentials(SourceRule rule, Properties info) throws SQLException {

@@ -1,13 +1,13 @@
 package io.dxtransform.jdbc;
 
+import io.dxtransform.calcite.Federation;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.guard.StoredSqlReader;
-import io.dxtransform.route.FederatedSession;
-import io.dxtransform.route.SourceSession;
+import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.rules.SourceRule;
+import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.RealDriver;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
@@ -56,13 +56,14 @@ public final class Connector implements Driver {
     if (!sources.isEmpty() && sources.get(0).name() != null) {
       return new FederatedConnection(
           new FederatedSession(
-              file,
-              address.variables(),
-              address.properties(),
-              address.dirtyLog(),
-              host,
-              address.pushdown(),
-              log),
+              Federation.connect(
+                  file,
+                  address.variables(),
+                  address.properties(),
+                  address.dirtyLog(),
+                  host,
+                  address.pushdown(),
+                  log)),
           address.shown());
     }
     RealDriver driver = realDriver(address, sources);
@@ -73,13 +74,13 @@ public final class Connector implements Driver {
       String login =
           user != null ? user : StringUtils.substringBefore(real.getMetaData().getUserName(), "@");
       Rules rules = file.resolve(address.variables(), Objects.toString(login, ""));
-      source =
-          new Source(
-              driver, real, rules, aliases(file, address, login, real), new StoredSqlReader());
+      source = new Source(driver, real, rules, aliases(file, address, login, real));
       check(source);
       RowAccounting ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(
-          new SourceSession(source, ledger, address.pushdown(), log), address.shown());
+          new SourceSession(
+              source, ledger, address.pushdown(), log, CalciteRunner.fallback(source)),
+          address.shown());
     } catch (SQLException | RuntimeException | Error e) {
       if (source != null) {
         source.close();
@@ -91,7 +92,7 @@ public final class Connector implements Driver {
 
   /** A URL option may turn autocommit off, and a rollback must not undo our settings. */
   private static void check(Source source) throws SQLException {
-    Source.checkRules(source.rules(), Collections.singleton(source));
+    ProtectedCatalog.checkRules(source.rules(), Collections.singleton(source.catalog()));
     if (!source.connection().getAutoCommit()) {
       source.connection().commit();
     }

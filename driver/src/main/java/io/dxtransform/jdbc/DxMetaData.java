@@ -1,7 +1,7 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.result.JdbcValueGuard;
-import io.dxtransform.route.Session;
+import io.dxtransform.session.Session;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

@@ -1,12 +1,12 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.dialect.Binding;
+import io.dxtransform.database.Binding;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.plan.Parameters;
-import io.dxtransform.plan.Request;
+import io.dxtransform.execute.Parameters;
+import io.dxtransform.execute.Request;
 import io.dxtransform.result.JdbcValueGuard;
 import io.dxtransform.result.Locators;
-import io.dxtransform.route.Session;
+import io.dxtransform.session.Session;
 import io.dxtransform.syntax.Operand;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;

@@ -1,13 +1,13 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
-import io.dxtransform.plan.Outcome;
-import io.dxtransform.plan.Request;
+import io.dxtransform.execute.Outcome;
+import io.dxtransform.execute.Request;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.ListRows;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Rows;
-import io.dxtransform.route.Session;
+import io.dxtransform.session.Session;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;

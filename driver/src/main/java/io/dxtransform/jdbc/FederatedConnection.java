@@ -2,7 +2,6 @@ package io.dxtransform.jdbc;
 
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.route.FederatedSession;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -1,12 +1,12 @@
 package io.dxtransform.jdbc;
 
+import io.dxtransform.catalog.Name;
+import io.dxtransform.catalog.Relation;
 import io.dxtransform.chain.RowAccounting;
-import io.dxtransform.dialect.Name;
-import io.dxtransform.dialect.Relation;
+import io.dxtransform.copy.SourceTable;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.route.Session;
+import io.dxtransform.session.Session;
 import io.dxtransform.source.Source;
-import io.dxtransform.source.SourceTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reports on what the rules do to a session's sources. */
@@ -44,6 +45,7 @@ final class SessionInspection implements Inspection {
     Map<String, List<String>> tables = new TreeMap<>();
     for (Source source : session.sources().values()) {
       source
+          .catalog()
           .protectedTables()
           .forEach(table -> tables.put(shown(source, table.name()), table.chain().steps()));
     }
@@ -54,7 +56,7 @@ final class SessionInspection implements Inspection {
   public Map<String, String> views() throws SQLException {
     Map<String, String> views = new TreeMap<>();
     for (Source source : session.sources().values()) {
-      for (SourceTable table : source.describe(source.dialect().catalog().names())) {
+      for (SourceTable table : source.catalog().describe(source.database().catalog().names())) {
         try {
           if (table.relation().nature() != Relation.Nature.TABLE
               && !table.isProtected()
@@ -76,14 +78,15 @@ final class SessionInspection implements Inspection {
   public Map<String, String> routines() throws SQLException {
     Map<String, String> routines = new TreeMap<>();
     for (Source source : session.sources().values()) {
-      for (Name function : source.dialect().catalog().functions()) {
+      for (Name function : source.database().catalog().functions()) {
         try {
           session.on(source).requireCallable(function);
         } catch (SQLException e) {
           if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
             throw e;
           }
-          routines.put(function.toString(), String.valueOf(e.getMessage()));
+          routines.put(
+              function.toString(), StringUtils.removeStart(e.getMessage(), "dxtransform "));
         }
       }
     }
@@ -93,7 +96,7 @@ final class SessionInspection implements Inspection {
   @Override
   public @Nullable Set<String> changedColumns(String schema, String name) throws SQLException {
     for (Source source : session.sources().values()) {
-      SourceTable table = source.find(new Name(schema, name));
+      SourceTable table = source.catalog().find(new Name(schema, name));
       if (table != null && table.isProtected()) {
         return IntStream.range(0, table.fields().size())
             .filter(table::changes)

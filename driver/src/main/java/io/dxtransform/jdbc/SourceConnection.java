@@ -1,7 +1,7 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.guard.Command;
-import io.dxtransform.route.SourceSession;
+import io.dxtransform.session.SourceSession;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLClientInfoException;

@@ -1,8 +1,8 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
-import io.dxtransform.plan.Request;
-import io.dxtransform.route.Session;
+import io.dxtransform.execute.Request;
+import io.dxtransform.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 

@@ -1,20 +1,20 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.dialect.JdbcCatalog;
-import io.dxtransform.dialect.Name;
-import io.dxtransform.dialect.Relation;
+import io.dxtransform.catalog.Name;
+import io.dxtransform.catalog.Relation;
+import io.dxtransform.copy.SourceTable;
+import io.dxtransform.dialect.JdbcTypes;
 import io.dxtransform.dialect.Trait;
-import io.dxtransform.plan.Request;
+import io.dxtransform.execute.Request;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ListRows;
 import io.dxtransform.result.RealRows;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Value;
-import io.dxtransform.route.Session;
-import io.dxtransform.route.SourceSession;
+import io.dxtransform.session.Session;
+import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.Source;
-import io.dxtransform.source.SourceTable;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.Kind;
 import java.sql.Connection;
@@ -62,9 +62,9 @@ final class TransformedColumns {
     int column = real.findColumn("COLUMN_NAME") - 1;
     ListRows listed = ListRows.read(new RealRows(real), Long.MAX_VALUE);
     List<Value[]> rows = new ArrayList<>();
-    source.cache().refresh();
+    source.catalog().cache().refresh();
     for (Value[] row : listed.rows()) {
-      SourceTable table = source.find(nameOf(row));
+      SourceTable table = source.catalog().find(nameOf(row));
       String name = row[column].getString();
       if (table == null
           || name == null
@@ -83,7 +83,7 @@ final class TransformedColumns {
     listed
         .rows()
         .forEach(row -> tables.computeIfAbsent(nameOf(row), name -> new ArrayList<>()).add(row));
-    for (SourceTable table : source.describe(new ArrayList<>(tables.keySet()))) {
+    for (SourceTable table : source.catalog().describe(new ArrayList<>(tables.keySet()))) {
       List<Value[]> rows = tables.get(table.name());
       if (rows != null && table.isProtected()) {
         tables.put(table.name(), ofTable(table, rows));
@@ -102,7 +102,7 @@ final class TransformedColumns {
 
   private Name nameOf(Value[] row) {
     boolean catalogIsSchema =
-        source.dialect().has(Trait.MYSQL_TOKENS) && row[SCHEMA].getString() == null;
+        source.dialect().has(Trait.CATALOG_IS_SCHEMA) && row[SCHEMA].getString() == null;
     return new Name(
         Objects.toString(row[catalogIsSchema ? CATALOG : SCHEMA].getString(), ""),
         String.valueOf(row[TABLE].getString()));
@@ -171,7 +171,7 @@ final class TransformedColumns {
     row[DIGITS] = Value.of(digits);
     row[DEFAULT] = Value.NULL;
     row[OCTETS] =
-        JdbcCatalog.kindOf(type) == Kind.STRING
+        JdbcTypes.kindOf(type) == Kind.STRING
             ? Value.of((int) Math.min(4L * size, Integer.MAX_VALUE))
             : Value.NULL;
   }
@@ -184,7 +184,7 @@ final class TransformedColumns {
     Connection connection = source.connection();
     // On PostgreSQL, a view that cannot be expanded must not end the client's transaction.
     Savepoint before =
-        source.dialect().streamsOnlyInTransaction() && !connection.getAutoCommit()
+        source.dialect().has(Trait.ERRORS_END_TRANSACTIONS) && !connection.getAutoCommit()
             ? connection.setSavepoint()
             : null;
     try {
@@ -197,7 +197,7 @@ final class TransformedColumns {
           copy != null && copy.getColumnCount() == rows.size() && i <= rows.size();
           i++) {
         Value[] row = rows.get(i - 1);
-        boolean text = JdbcCatalog.kindOf(copy.getColumnType(i)) == Kind.STRING;
+        boolean text = JdbcTypes.kindOf(copy.getColumnType(i)) == Kind.STRING;
         if (!String.valueOf(copy.getColumnType(i)).equals(row[TYPE].getString())
             || (text && !String.valueOf(copy.getPrecision(i)).equals(row[SIZE].getString()))) {
           retype(

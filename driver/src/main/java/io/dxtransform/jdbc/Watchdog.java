@@ -1,7 +1,7 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
-import io.dxtransform.plan.Request;
+import io.dxtransform.execute.Request;
 import io.dxtransform.scan.Daemons;
 import java.sql.SQLException;
 import java.util.concurrent.ScheduledFuture;

@@ -73,7 +73,8 @@ public final class DxSchemaFactory implements SchemaFactory {
   private static Federation connect(String location) throws SQLException {
     ClassLoader host = DxSchemaFactory.class.getClassLoader();
     RulesFile file = RulesFile.open(location, host);
-    return Federation.connect(file, Collections.emptyMap(), new Properties(), null, host, null);
+    return Federation.connect(
+        file, Collections.emptyMap(), new Properties(), null, host, true, location);
   }
 
   private static void close(Federation federation) {

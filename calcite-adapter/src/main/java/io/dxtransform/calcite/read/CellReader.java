@@ -4,6 +4,8 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.ClientValues;
 import io.dxtransform.calcite.value.Domain;
+import io.dxtransform.database.Database;
+import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.dialect.Trait;
@@ -35,11 +37,13 @@ final class CellReader {
   private final Field field;
   private final Domain domain;
   private final Dialect dialect;
+  private final ValueCodec values;
   private final Getter getter;
 
-  CellReader(Field field, Dialect dialect) {
+  CellReader(Field field, Database database) {
     this.field = field;
-    this.dialect = dialect;
+    this.dialect = database.dialect();
+    this.values = database.values();
     this.domain = domainOf(field.type(), dialect);
     this.getter = dialect.rewriting() == null ? this::loose : typed();
   }
@@ -60,7 +64,7 @@ final class CellReader {
         }
         return known && type.jdbcType() == Types.REAL ? Domain.REAL : Domain.DOUBLE;
       case STRING:
-        boolean pads = known && !dialect.has(Trait.MYSQL_TOKENS);
+        boolean pads = known && !dialect.has(Trait.MODAL_OPERATORS);
         return pads && type.jdbcType() == Types.CHAR ? Domain.CHAR : Domain.TEXT;
       case BOOL:
         return Domain.BOOLEAN;
@@ -84,7 +88,7 @@ final class CellReader {
   }
 
   private Getter typed() {
-    if (dialect.has(Trait.MYSQL_TOKENS)
+    if (dialect.has(Trait.MODAL_OPERATORS)
         && (field.type().kind().isTemporal()
             || "year".equals(StringUtils.left(field.type().sourceName(), 4)))) {
       // MariaDB's driver misprints a fraction of fewer than six digits.
@@ -94,7 +98,7 @@ final class CellReader {
         String text = parses ? row.getString(at) : null;
         return text != null
             ? LocalDateTime.parse(text.replace(' ', 'T'))
-            : written(dialect.values().read(row, at, field.type()));
+            : written(values.read(row, at, field.type()));
       };
     }
     switch (domain) {
@@ -201,7 +205,7 @@ final class CellReader {
         return Casts.cast(Times.local(value), domain);
       default:
         String text = Objects.requireNonNull(value.asString());
-        return Casts.cast(dialect.values().stored(text, field.type()), domain);
+        return Casts.cast(values.stored(text, field.type()), domain);
     }
   }
 }

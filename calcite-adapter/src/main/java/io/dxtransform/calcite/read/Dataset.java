@@ -1,12 +1,13 @@
 package io.dxtransform.calcite.read;
 
 import io.dxtransform.calcite.value.Domain;
+import io.dxtransform.catalog.Relation;
+import io.dxtransform.copy.SourceCondition;
+import io.dxtransform.copy.SourceTable;
+import io.dxtransform.database.Database;
+import io.dxtransform.database.JdbcCatalog;
 import io.dxtransform.dialect.Dialect;
-import io.dxtransform.dialect.JdbcCatalog;
-import io.dxtransform.dialect.Relation;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.source.SourceCondition;
-import io.dxtransform.source.SourceTable;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -24,19 +25,19 @@ import org.jspecify.annotations.Nullable;
 public final class Dataset {
   private final ScanConnectionPool site;
   private final SourceTable table;
-  private final Namespace.@Nullable Expansion expansion;
+  private final @Nullable ViewReader expansion;
   private final @Nullable SourceCondition condition;
   private final int[] positions;
   private final List<Field> fields = new ArrayList<>();
 
-  Dataset(ScanConnectionPool site, SourceTable table, Namespace.@Nullable Expansion expansion)
+  Dataset(ScanConnectionPool site, SourceTable table, @Nullable ViewReader expansion)
       throws SQLException {
     this.site = site;
     this.table = table;
     this.expansion = expansion;
     this.positions = table.visible().stream().toArray();
     this.condition =
-        expansion == null && table.hasCondition() ? site.source().condition(table) : null;
+        expansion == null && table.hasCondition() ? site.source().catalog().condition(table) : null;
     if (expansion == null) {
       Arrays.stream(positions).forEach(position -> fields.add(table.fields().get(position)));
       return;
@@ -124,6 +125,10 @@ public final class Dataset {
     return site;
   }
 
+  Database database() {
+    return site.source().database();
+  }
+
   Dialect dialect() {
     return site.source().dialect();
   }
@@ -151,7 +156,7 @@ public final class Dataset {
   }
 
   /** The way to a view that the driver expands; null for what is read directly. */
-  Namespace.@Nullable Expansion expansion() {
+  @Nullable ViewReader expansion() {
     return expansion;
   }
 }

@@ -1,14 +1,11 @@
 package io.dxtransform.calcite.read;
 
 import io.dxtransform.calcite.value.QueryError;
-import io.dxtransform.chain.Execution;
-import io.dxtransform.dialect.Name;
-import io.dxtransform.dialect.Relation;
+import io.dxtransform.catalog.Name;
+import io.dxtransform.catalog.Relation;
+import io.dxtransform.copy.SourceTable;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.source.Source;
-import io.dxtransform.source.SourceTable;
 import io.dxtransform.table.Field;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,16 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The schemas and tables that a query can name. Names ignore letter case. */
 public final class Namespace {
-  /** Sends SQL to a source through the driver's own expansion of views. */
-  public interface Expansion {
-    ResultSet query(Source source, String sql, @Nullable Execution execution) throws SQLException;
-  }
 
   private final Map<String, ScanConnectionPool> sites = new LinkedHashMap<>();
   private final Map<String, String> storedSchemas = new HashMap<>();
-  private final @Nullable Expansion expansion;
+  private final @Nullable ViewReader expansion;
 
-  public Namespace(@Nullable Expansion expansion) {
+  public Namespace(@Nullable ViewReader expansion) {
     this.expansion = expansion;
   }
 
@@ -43,6 +36,10 @@ public final class Namespace {
   public void add(String name, ScanConnectionPool site, String storedSchema) {
     sites.put(name, site);
     storedSchemas.put(name, storedSchema);
+  }
+
+  public @Nullable ViewReader views() {
+    return expansion;
   }
 
   public List<String> schemas() {
@@ -58,7 +55,7 @@ public final class Namespace {
   public long generation() throws SQLException {
     long sum = 0;
     for (ScanConnectionPool site : new HashSet<>(sites.values())) {
-      sum += site.source().cache().refresh();
+      sum += site.source().catalog().cache().refresh();
     }
     return sum;
   }
@@ -82,7 +79,7 @@ public final class Namespace {
     String stored = Objects.requireNonNull(storedSchemas.get(schema));
     List<SourceTable> found = new ArrayList<>();
     for (String name : names) {
-      SourceTable table = site(schema).source().find(new Name(stored, name));
+      SourceTable table = site(schema).source().catalog().find(new Name(stored, name));
       if (table != null) {
         found.add(table);
       }
@@ -95,7 +92,7 @@ public final class Namespace {
     String stored = Objects.requireNonNull(storedSchemas.get(schema));
     List<Name> all =
         names.stream().map(name -> new Name(stored, name)).collect(Collectors.toList());
-    return site(schema).source().dialect().catalog().describe(all);
+    return site(schema).source().database().catalog().describe(all);
   }
 
   /** The columns of a table's results. Those of a view that cannot be read are the catalog's. */
@@ -122,7 +119,7 @@ public final class Namespace {
     table.requireUniformChildren();
     ScanConnectionPool site = site(schema);
     Relation.Nature nature = table.relation().nature();
-    boolean allowed = site.source().allows(table.name());
+    boolean allowed = site.source().catalog().allows(table.name());
     boolean ownRows =
         nature == Relation.Nature.TABLE
             || (nature == Relation.Nature.OPAQUE && table.isProtected());

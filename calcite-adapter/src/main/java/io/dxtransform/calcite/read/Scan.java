@@ -5,13 +5,13 @@ import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.RowStream;
 import io.dxtransform.calcite.run.ScanHints;
-import io.dxtransform.dialect.Dialect;
+import io.dxtransform.copy.SourceCondition;
+import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.plan.TableScan;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.RowWidth;
-import io.dxtransform.scan.TableScan;
-import io.dxtransform.source.SourceCondition;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -48,7 +48,7 @@ public final class Scan implements Operator {
     BitSet fields = new BitSet();
     StringJoiner names = new StringJoiner(", ").setEmptyValue("1");
     for (int i = 0; i < columns.length; i++) {
-      readers[i] = new CellReader(dataset.fields().get(columns[i]), dataset.dialect());
+      readers[i] = new CellReader(dataset.fields().get(columns[i]), dataset.database());
       fields.set(dataset.position(columns[i]), dataset.expansion() == null);
       names.add(dataset.quote(columns[i]));
     }
@@ -57,8 +57,7 @@ public final class Scan implements Operator {
         dataset.expansion() == null
             ? scan.select() + (dataset.condition() == null ? "" : " " + SourceCondition.ALIAS)
             : "SELECT " + names + " FROM " + dataset.dialect().quote(dataset.table().name());
-    this.size =
-        dataset.expansion() == null ? RowWidth.selectList(dataset.dialect(), scan, fields) : null;
+    this.size = dataset.expansion() == null ? scan.size(fields) : null;
     SourceCondition own = dataset.condition();
     if (own != null) {
       conditions.add(where -> own.sql());
@@ -114,9 +113,10 @@ public final class Scan implements Operator {
 
   private String widthSql(String where, ScanHints demand) {
     boolean few = demand.rows() < MOST_MEASURED;
-    long spare = scan.losesRows() ? 2L * Dialect.FETCH_SIZE : 0;
+    long spare = scan.losesRows() ? 2L * Database.FETCH_SIZE : 0;
+    String table = dataset.dialect().quote(dataset.table().name()) + " " + SourceCondition.ALIAS;
     return RowWidth.HEAD
-        + ("SELECT " + size + " FROM " + dataset.dialect().quote(dataset.table().name()) + where)
+        + ("SELECT " + size + " AS dx_bytes FROM " + table + where)
         + (few ? orderBy() + " LIMIT " + (demand.rows() + spare) : " LIMIT " + MOST_MEASURED)
         + RowWidth.tail(dataset.dialect());
   }
@@ -134,7 +134,7 @@ public final class Scan implements Operator {
       }
       rows = statement.run(sql(clause, demand), where.bound(), scan, isLong);
     } catch (SQLException e) {
-      throw dataset.shown(dataset.dialect().values().explain(e));
+      throw dataset.shown(dataset.database().values().explain(e));
     }
     boolean direct = dataset.expansion() == null;
     RowStream values =

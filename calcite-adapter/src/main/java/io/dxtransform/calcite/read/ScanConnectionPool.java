@@ -2,9 +2,9 @@ package io.dxtransform.calcite.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.dxtransform.catalog.Name;
+import io.dxtransform.database.Queries;
 import io.dxtransform.dialect.Dialect;
-import io.dxtransform.dialect.Name;
-import io.dxtransform.dialect.Queries;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
@@ -45,10 +45,10 @@ public final class ScanConnectionPool implements AutoCloseable {
   }
 
   synchronized List<Name> names() throws SQLException {
-    long generation = source.cache().generation();
+    long generation = source.catalog().cache().generation();
     if (generation != namesGeneration || System.nanoTime() - namesExpiry > 0) {
       namesExpiry = System.nanoTime() + NAMES_NANOS;
-      names = source.dialect().catalog().names();
+      names = source.database().catalog().names();
       namesGeneration = generation;
     }
     return names;
@@ -73,7 +73,8 @@ public final class ScanConnectionPool implements AutoCloseable {
    * PostgreSQL streams inside a transaction, which one scan's failure would end for all.
    */
   boolean scansApart() {
-    return source.dialect().streamsOnlyInTransaction() || source.dialect().has(Trait.MYSQL_TOKENS);
+    return source.database().streamsOnlyInTransaction()
+        || source.dialect().has(Trait.EXCLUSIVE_STREAMS);
   }
 
   /** The source on a connection that is free for a scan. */
@@ -84,7 +85,7 @@ public final class ScanConnectionPool implements AutoCloseable {
     }
     Source twin = source.connectAgain();
     try {
-      twin.connection().setAutoCommit(!source.dialect().streamsOnlyInTransaction());
+      twin.connection().setAutoCommit(!source.database().streamsOnlyInTransaction());
       return twin;
     } catch (SQLException e) {
       twin.close();

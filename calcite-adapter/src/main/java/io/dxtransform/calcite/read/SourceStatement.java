@@ -2,15 +2,15 @@ package io.dxtransform.calcite.read;
 
 import io.dxtransform.calcite.run.Closer;
 import io.dxtransform.calcite.run.Context;
-import io.dxtransform.dialect.Dialect;
+import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.TableScan;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.RowWidth;
 import io.dxtransform.scan.SessionScan;
-import io.dxtransform.scan.TableScan;
 import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
@@ -46,7 +46,7 @@ final class SourceStatement implements Context.Fetch {
     this.site = dataset.site();
     this.context = context;
     this.source = site.borrow();
-    this.fetchSize = dataset.dialect().streamingFetchSize();
+    this.fetchSize = dataset.database().streamingFetchSize();
   }
 
   /** Runs a {@link RowWidth} query, and fits the scan's batches to what it finds. */
@@ -54,7 +54,7 @@ final class SourceStatement implements Context.Fetch {
     context.opened(this);
     try (PreparedStatement query = prepare(sql, parameters);
         ResultSet measured = query.executeQuery()) {
-      fetchSize = RowWidth.reserve(measured, dataset.dialect(), memory, false);
+      fetchSize = RowWidth.reserve(measured, dataset.database(), memory, false);
     }
   }
 
@@ -63,8 +63,8 @@ final class SourceStatement implements Context.Fetch {
       throws SQLException {
     context.opened(this);
     context.checkRunning();
-    Namespace.Expansion expansion = dataset.expansion();
-    SessionScan scan = planned.in(source.dialect());
+    ViewReader expansion = dataset.expansion();
+    SessionScan scan = SessionScan.of(planned, source.database());
     KeptRows kept;
     if (expansion != null) {
       kept = scan.open(expansion.query(source, sql, context.execution()), context.execution());
@@ -77,8 +77,8 @@ final class SourceStatement implements Context.Fetch {
     }
     rows = kept;
     if (expansion == null
-        && source.dialect().commitProbe() != null
-        && !site.source().cache().isCurrent(dataset.table())) {
+        && source.database().commitProbe() != null
+        && !site.source().catalog().cache().isCurrent(dataset.table())) {
       // The scan may have waited for the very DDL that changed its table.
       throw SqlState.refusal(
           "to read " + dataset.table().name(),
@@ -175,11 +175,11 @@ final class SourceStatement implements Context.Fetch {
 
   /** MySQL's drivers read a result to its end in order to close it. */
   private boolean endsSoon() throws SQLException {
-    if (ended || rows == null || dataset.dialect().streamsOnlyInTransaction()) {
+    if (ended || rows == null || dataset.database().streamsOnlyInTransaction()) {
       return true;
     }
     // Reading on in a view would run its chain, and count rows that nobody asked for.
-    for (int i = 0; i < Dialect.FETCH_SIZE && dataset.expansion() == null; i++) {
+    for (int i = 0; i < Database.FETCH_SIZE && dataset.expansion() == null; i++) {
       if (!rows.real().next()) {
         return true;
       }

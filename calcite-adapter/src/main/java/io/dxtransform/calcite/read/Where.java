@@ -67,7 +67,7 @@ public final class Where {
     this.dataset = dataset;
     this.context = context;
     this.known = dataset.dialect().rewriting() != null;
-    this.mysql = dataset.dialect().has(Trait.MYSQL_TOKENS);
+    this.mysql = dataset.dialect().has(Trait.MODAL_OPERATORS);
   }
 
   /** The values of the parameters written so far. */
@@ -172,7 +172,7 @@ public final class Where {
     boolean ordinary =
         mysql
             ? collation != null && KNOWN_COLLATION.matcher(collation).matches()
-            : collation == null && dataset.dialect().has(Trait.POSTGRES_TOKENS);
+            : collation == null && dataset.dialect().has(Trait.STRICT_COMPARISONS);
     return dataset.isSearchable(column)
             && dataset.domain(column).isText()
             && ordinary

@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.value;
 
-import io.dxtransform.dialect.JdbcCatalog;
+import io.dxtransform.dialect.JdbcTypes;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.table.FieldType;
@@ -76,7 +76,7 @@ public final class ClientValues {
   }
 
   private static FieldType type(int jdbcType, int precision, int scale) {
-    return new FieldType(JdbcCatalog.kindOf(jdbcType), jdbcType, null, precision, scale, false);
+    return new FieldType(JdbcTypes.kindOf(jdbcType), jdbcType, null, precision, scale, false);
   }
 
   /**

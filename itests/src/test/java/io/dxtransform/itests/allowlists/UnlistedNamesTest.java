@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Project;
+import io.dxtransform.itests.fixture.Rows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,18 +35,19 @@ class UnlistedNamesTest {
   @Test
   void postgresFunctionsAreRefusedUnlessListed() throws SQLException {
     try (Database db = Engine.POSTGRES.create();
+        Connection plain = db.connect();
         Connection masked = masked(db)) {
       Set<String> listed = ListFile.of(Engine.POSTGRES, "functions").names();
       List<String> harmless = new ArrayList<>();
       List<String> others = new ArrayList<>();
       for (String row :
-          new Inventory(db)
-              .ask(
-                  "select proname, pronamespace::regnamespace, min(pronargs) from pg_proc group by 1, 2")) {
+          Rows.of(
+              plain,
+              "select proname, pronamespace::regnamespace, min(pronargs) from pg_proc group by 1, 2")) {
         String[] cells = row.split("\\|");
         String call =
             cells[1] + "." + call('"' + cells[0] + '"', "null", Integer.parseInt(cells[2]));
-        if (!listed.contains(cells[0])) {
+        if (!listed.contains(cells[0].toLowerCase(Locale.ROOT))) {
           others.add("select " + call + " where false");
         } else if (!cells[0].equals("set_config")) {
           harmless.add(call);

@@ -93,14 +93,15 @@ class SqliteTest {
   }
 
   @Test
-  void aViewNeedsARuleOfItsOwn() throws SQLException {
+  void aViewMustBeAllowedAndThenFollowsItsOwnRule() throws SQLException {
     String sql = "select max(c.phone) from contact c join orders o on o.id = c.id where c.id = 1";
-    Federated.assertState(masked, sql, "42501", "a rule of its own");
-    String rule =
+    Federated.assertState(masked, sql, "42501", "allow");
+    String rules =
         """
-        , "contact": {"transformer": [{"name": "dx_substr", "parameter": {"column": "phone", "paras": [0, 3]}}]}
+        {"allow": ["contact"], "tables": {"contact": {"transformer": [
+          {"name": "dx_substr", "parameter": {"column": "phone", "paras": [0, 3]}}]}}}
         """;
-    try (Connection connection = raw.masked(rules(rule))) {
+    try (Connection connection = raw.masked(Project.write("rules.json", rules))) {
       assertThat(Rows.of(connection, sql)).containsExactly("138");
     }
   }

@@ -46,8 +46,8 @@ class DiagnosticsTest {
           assertRefused(masked, "select row_count()");
         }
         Rows.of(masked, "select id from t");
-        assertThat(Rows.of(masked, "select n from counted")).doesNotContain("3");
-        assertThat(Rows.of(masked, "select n from counted, t")).doesNotContain("3");
+        assertRefused(masked, "select n from counted");
+        assertRefused(masked, "select n from counted, t");
         assertRefused(masked, "select found_rows() from t");
         Rows.of(masked, "select 1 union select 2");
         assertThat(Rows.of(masked, "select found_rows()")).containsExactly("2");

@@ -60,7 +60,7 @@ class NamesTest {
           Project.write(
               "rules.json",
               """
-              {"tables": {"sales": {"transformer": [
+              {"allow": ["sales"], "tables": {"sales": {"transformer": [
                 {"name": "dx_substr", "parameter": {"column": "phone", "paras": [0, 1]}}]}}}
               """);
       try (Connection masked = user.masked(ownRule)) {

@@ -1,0 +1,80 @@
+package io.dxtransform.calcite.read;
+
+import io.dxtransform.chain.Execution;
+import io.dxtransform.chain.RowAccounting;
+import io.dxtransform.execute.Request;
+import io.dxtransform.result.Result;
+import io.dxtransform.result.Rows;
+import io.dxtransform.session.Session;
+import io.dxtransform.session.SourceSession;
+import io.dxtransform.source.Source;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what only the planner can: views over protected tables, policies and generated columns. */
+public final class ViewReader implements AutoCloseable {
+  private final Map<Source, SourceSession> sessions = new HashMap<>();
+  private final RowAccounting ledger;
+  private final boolean pushdown;
+  private final String log;
+
+  /** The arguments are those of each {@link SourceSession}. */
+  public ViewReader(RowAccounting ledger, boolean pushdown, String log) {
+    this.ledger = ledger;
+    this.pushdown = pushdown;
+    this.log = log;
+  }
+
+  /** The session in which statements on a source are planned. */
+  public synchronized SourceSession sessionOn(Source source) throws SQLException {
+    for (Source known : new ArrayList<>(sessions.keySet())) {
+      if (known.connection().isClosed()) {
+        Objects.requireNonNull(sessions.remove(known)).close();
+      }
+    }
+    return sessions.computeIfAbsent(
+        source, key -> new SourceSession(source, ledger, pushdown, log, null));
+  }
+
+  /**
+   * Runs a query, as part of an execution if there is one. Closing the result closes its statement.
+   */
+  ResultSet query(Source source, String sql, @Nullable Execution execution) throws SQLException {
+    Request request = new Request(source.connection(), false, false);
+    request.begin(execution == null ? ledger.begin() : execution);
+    request.setFetchSize(source.database().streamingFetchSize());
+    try {
+      Rows rows =
+          Objects.requireNonNull(sessionOn(source).execute(new Session.Text(sql), request).rows());
+      Result.Owner owner =
+          new Result.Owner() {
+            @Override
+            public @Nullable Statement statement() {
+              return null;
+            }
+
+            @Override
+            public void closed() throws SQLException {
+              request.close();
+            }
+          };
+      return new Result(rows, owner, false, false, 0);
+    } catch (SQLException e) {
+      request.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public synchronized void close() throws SQLException {
+    for (SourceSession session : sessions.values()) {
+      session.close();
+    }
+  }
+}

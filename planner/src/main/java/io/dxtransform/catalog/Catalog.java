@@ -1,0 +1,75 @@
+package io.dxtransform.catalog;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a source says of its relations and routines at this moment, whatever snapshot the user's
+ * transaction has. It caches nothing that can change.
+ */
+public interface Catalog {
+  /** The tables and views outside the database's own schemas. */
+  List<Name> names() throws SQLException;
+
+  /** What a name of one to three parts means to the session. */
+  Versioned<Optional<Relation>> find(List<String> parts) throws SQLException;
+
+  /** Describes relations that {@link #names} listed, and skips those dropped since. */
+  default List<Relation> describe(List<Name> names) throws SQLException {
+    List<Relation> found = new ArrayList<>();
+    for (Name name : names) {
+      find(name.parts()).value().ifPresent(found::add);
+    }
+    return found;
+  }
+
+  /** What each reference can mean, apart from harmless built-ins. */
+  Map<Reference, Versioned<List<Routine>>> routines(Set<Reference> references) throws SQLException;
+
+  /** The present version of each answer of {@link #find} and {@link #routines}, by its question. */
+  default Map<Object, String> versions(Set<List<String>> names, Set<Reference> references)
+      throws SQLException {
+    Map<Object, String> versions = new HashMap<>();
+    for (List<String> name : names) {
+      versions.put(name, find(name).version());
+    }
+    routines(references).forEach((reference, found) -> versions.put(reference, found.version()));
+    return versions;
+  }
+
+  /** The functions that users defined. */
+  List<Name> functions() throws SQLException;
+
+  /** Whether the user may select from a relation. */
+  boolean mayRead(Name name) throws SQLException;
+
+  /** Whether the catalog shows this login all of a relation's columns. */
+  default boolean showsAllColumns(Name name) throws SQLException {
+    return true;
+  }
+
+  /** Whether a write to the table runs a trigger or rule, or might for all that the login sees. */
+  boolean mayRunTriggers(Name name) throws SQLException;
+
+  /** The defaults, checks and other expressions that a write to the table computes. */
+  default List<String> writeExpressions(Name name) throws SQLException {
+    return Collections.emptyList();
+  }
+
+  /** The tables that a write to this one consults or changes, or might. */
+  List<ForeignKey> foreignKeys(Name name) throws SQLException;
+
+  /** Runs a query for no rows in the session, so that the source raises its error if it has one. */
+  void tryQuery(String sql) throws SQLException;
+
+  /** The labels of a query's columns. It is asked only of a source that prints them itself. */
+  default List<String> labels(String sql) throws SQLException {
+    throw new UnsupportedOperationException();
+  }
+}

@@ -1,0 +1,85 @@
+package io.dxtransform.dialect;
+
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.SqlWords;
+import io.dxtransform.table.FieldType;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** How a subquery takes a protected table's place in one database's SQL. */
+public interface Rewriting {
+  SqlWords words();
+
+  /** Gives a step's SQL form the type and collation that its column has in a transformed copy. */
+  String typed(String expression, SubqueryColumn slot) throws NoSqlForm;
+
+  /** An expression's value as a column of the slot's type would hold it, as far as CAST can. */
+  default String assigned(String expression, SubqueryColumn slot) {
+    try {
+      return typed(expression, slot);
+    } catch (NoSqlForm e) {
+      return expression;
+    }
+  }
+
+  /** Ends a subquery so that no outer condition runs before its own. */
+  String fence();
+
+  /** Whether CASE WHEN hands on a column of this type unchanged. */
+  boolean survivesCase(FieldType type);
+
+  /** The value where a condition holds, and NULL elsewhere. */
+  default String when(String condition, String value, SubqueryColumn slot) {
+    return "CASE WHEN " + condition + " THEN " + value + " END";
+  }
+
+  /** Whether a column keeps this type under GROUP BY when its subquery has no fence. */
+  default boolean groupsUnfenced(FieldType type) {
+    return true;
+  }
+
+  /**
+   * Whether the source takes each column of an unfenced subquery for indexed, and so fails on a
+   * value of {@code IN (SELECT ...)} that the column's type cannot hold.
+   */
+  default boolean seeksInAnyColumn() {
+    return false;
+  }
+
+  /** The label that a select item gets from its text, once the real driver has read that. */
+  default String label(String typed, boolean prepared) throws SQLException {
+    return typed;
+  }
+
+  /** Whether values of this type can be grouped. */
+  default boolean groups(FieldType type) {
+    return true;
+  }
+
+  /** Whether a stage gives values of this type back exactly. */
+  default boolean stages(FieldType type) {
+    return true;
+  }
+
+  /** The expression that fetches a column so that staging it loses nothing. */
+  String fetch(String column, FieldType type) throws SQLException;
+
+  /** About how many bytes a column's value takes on its way to us; null if always only a few. */
+  @Nullable String size(String column, FieldType type);
+
+  /** Ends a query whose rows we read ourselves, so that no limit of the session cuts it short. */
+  default String allRows() {
+    return "";
+  }
+
+  /** The same for any source. */
+  static String allRows(Dialect dialect) {
+    Rewriting rewriting = dialect.rewriting();
+    return rewriting == null ? "" : rewriting.allRows();
+  }
+
+  /** Whether the source may give NULL and a warning for text that is computed from such values. */
+  default boolean mayOverflow(FieldType type) throws SQLException {
+    return false;
+  }
+}

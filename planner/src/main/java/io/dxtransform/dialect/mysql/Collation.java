@@ -1,0 +1,42 @@
+package io.dxtransform.dialect.mysql;
+
+import io.dxtransform.dialect.SubqueryColumn;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+
+/** The collation and character set that a column of text has in a transformed copy. */
+final class Collation {
+  private final String name;
+  private final String charset;
+
+  Collation(SubqueryColumn slot) {
+    name = Objects.toString(slot.collation(), "utf8mb4_general_ci");
+    charset = StringUtils.substringBefore(name, "_");
+  }
+
+  String name() {
+    return name;
+  }
+
+  String charset() {
+    return charset;
+  }
+
+  String clause() {
+    return " CHARACTER SET " + charset + " COLLATE " + name;
+  }
+
+  /** Whether the source would store text as it is, with no question mark for a character. */
+  boolean holds(String text) {
+    if (charset.matches("utf8mb4|utf16.*|utf32")) {
+      return true;
+    } else if (charset.matches("utf8(mb3)?|ucs2")) {
+      return text.codePointCount(0, text.length()) == text.length();
+    }
+    String alias = charset.equals("latin1") ? "windows-1252" : charset;
+    Charset known = Charset.isSupported(alias) ? Charset.forName(alias) : StandardCharsets.US_ASCII;
+    return known.newEncoder().canEncode(text);
+  }
+}

@@ -1,0 +1,119 @@
+package io.dxtransform.dialect.mysql;
+
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.SessionCommands;
+import io.dxtransform.dialect.StepInput;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.sql.JDBCType;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL of MySQL and MariaDB. */
+public final class MysqlDialect extends Dialect {
+  private final MysqlSession session;
+  private final Rewriting rewriting;
+
+  public MysqlDialect(MysqlSession session) {
+    super(session, traitsOf(session), "STRAIGHT_JOIN PROCEDURE DUAL");
+    this.session = session;
+    rewriting = new MysqlRewriting(session);
+  }
+
+  private static Set<Trait> traitsOf(MysqlSession session) {
+    Set<Trait> traits =
+        EnumSet.of(
+            Trait.HASH_COMMENTS,
+            Trait.DIGITS_START_NAMES,
+            Trait.BACKTICKS,
+            Trait.BACKSLASH_MISREAD_IN_NAMES,
+            Trait.MODAL_OPERATORS,
+            Trait.SCHEMA_BEFORE_ALIAS,
+            Trait.MULTI_TABLE_WRITES,
+            Trait.DESCRIBE_TABLE,
+            Trait.LIMIT,
+            Trait.LIMIT_WITH_COMMA,
+            Trait.TYPED_LABELS,
+            Trait.KEY_GROUPING,
+            Trait.DEFINER_IS_CURRENT_USER,
+            Trait.DIAGNOSTICS,
+            Trait.EXCLUSIVE_STREAMS,
+            Trait.CATALOG_IS_SCHEMA);
+    if (session.isMariaDb()) {
+      traits.add(Trait.FORWARD_CTES);
+    }
+    return traits;
+  }
+
+  @Override
+  public @Nullable StepInput stepInput(FieldType type) {
+    if (MysqlTypes.is(type, "timestamp") && type.kind() == Kind.DATETIME) {
+      return MysqlInput.TIMESTAMP;
+    }
+    boolean text =
+        type.kind() == Kind.STRING || (type.kind() == Kind.OTHER && type.jdbcType() != Types.OTHER);
+    return text && !keepsText() ? MysqlInput.TEXT : null;
+  }
+
+  /**
+   * Connector/J decodes each column by its own character set, and MariaDB's driver all as UTF-8.
+   */
+  private boolean keepsText() {
+    try {
+      String charset = session.resultCharset();
+      return charset.equals("utf8mb4") || (session.usesConnectorJ() && charset.equals("none"));
+    } catch (SQLException e) {
+      // Bytes are right in any session, and the scan reports the failure.
+      return false;
+    }
+  }
+
+  @Override
+  public SessionCommands sessionCommands() {
+    return new MysqlSessionCommands();
+  }
+
+  @Override
+  public Rewriting rewriting() {
+    return rewriting;
+  }
+
+  @Override
+  public String fold(String word) {
+    return word;
+  }
+
+  @Override
+  public String columnKey(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public boolean isSystemColumn(String name) {
+    return name.equalsIgnoreCase("_rowid");
+  }
+
+  @Override
+  public int jdbcType(FieldType type) {
+    if (type.jdbcType() == Types.BOOLEAN && session.usesConnectorJ()) {
+      return Types.BIT;
+    }
+    return type.jdbcType() == Types.NUMERIC ? Types.DECIMAL : type.jdbcType();
+  }
+
+  @Override
+  public String typeName(FieldType type) {
+    return JDBCType.valueOf(jdbcType(type)).getName();
+  }
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+}

@@ -1,0 +1,10 @@
+package io.dxtransform.lexer;
+
+/** How a text marks its parameters. */
+public enum ParameterStyle {
+  NONE,
+  /** {@code ?}, as in JDBC. */
+  QUESTION_MARK,
+  /** {@code $1}, as in PostgreSQL's protocol and in its functions' bodies. */
+  NUMBERED
+}

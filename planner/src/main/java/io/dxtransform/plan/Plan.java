@@ -1,0 +1,49 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.guard.Command;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** How one text is answered, with what a session must know to run it. Immutable. */
+public final class Plan {
+  public final QueryPlan query;
+
+  /** What each statement of the text is. */
+  public final List<Command> commands;
+
+  public final int parameters;
+
+  /** Whether the answer is the plan itself. The source's would count hidden rows. */
+  public final boolean explains;
+
+  /** Whether no label of ours holds one of the literals. */
+  public final boolean fitsOtherLiterals;
+
+  /** Whether the source's warnings, and its errors about data, must be withheld. */
+  public final boolean mayQuoteRawValues;
+
+  public final PlainRead plainRead;
+
+  public Plan(
+      QueryPlan query,
+      List<Command> commands,
+      int parameters,
+      boolean explains,
+      boolean fitsOtherLiterals,
+      boolean mayQuoteRawValues,
+      PlainRead plainRead) {
+    this.query = query;
+    this.commands = Collections.unmodifiableList(new ArrayList<>(commands));
+    this.parameters = parameters;
+    this.explains = explains;
+    this.fitsOtherLiterals = fitsOtherLiterals;
+    this.mayQuoteRawValues = mayQuoteRawValues;
+    this.plainRead = plainRead;
+  }
+
+  /** Whether it only reads, so that it can run again if its result has to be thrown away. */
+  public boolean reads() {
+    return !commands.isEmpty() && Collections.frequency(commands, Command.QUERY) == commands.size();
+  }
+}

@@ -1,0 +1,55 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.copy.SourceTable;
+import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.error.SqlState;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** A table whose rows go through the chain in the JVM, and back to the source as parameters. */
+public final class StagePlan {
+  public final ScanPlan scan;
+
+  /** The columns of the stage: the fields, and then the key. */
+  public final List<SubqueryColumn> columns;
+
+  /** The fields whose transformed values are staged. */
+  public final List<Integer> fields;
+
+  /** The fields whose raw values are staged, to find the row again by. */
+  public final List<Integer> key;
+
+  /** The fields that a stage cannot carry. They come from the table again, by that key. */
+  public final List<Integer> joined;
+
+  /** Why the steps cannot run in SQL. */
+  public final String reason;
+
+  public StagePlan(
+      ScanPlan scan,
+      List<SubqueryColumn> columns,
+      List<Integer> fields,
+      List<Integer> key,
+      List<Integer> joined,
+      String reason) {
+    this.scan = scan;
+    this.columns = Collections.unmodifiableList(new ArrayList<>(columns));
+    this.fields = Collections.unmodifiableList(new ArrayList<>(fields));
+    this.key = Collections.unmodifiableList(new ArrayList<>(key));
+    this.joined = Collections.unmodifiableList(new ArrayList<>(joined));
+    this.reason = reason;
+  }
+
+  /** The refusal for a field that a stage cannot carry. */
+  public static SQLException unstageable(SourceTable table, int field, String reason) {
+    return SqlState.refusal(
+        "this statement on " + table.name(),
+        "its column "
+            + table.fields().get(field).name()
+            + " has a type that cannot be staged, and "
+            + reason,
+        "Leave the column out, read the table with a plain SELECT, or give the column the type varchar in a step");
+  }
+}

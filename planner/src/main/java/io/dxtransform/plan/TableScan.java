@@ -1,0 +1,163 @@
+package io.dxtransform.plan;
+
+import io.dxtransform.chain.Program;
+import io.dxtransform.copy.SourceTable;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.StepInput;
+import io.dxtransform.table.FieldType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The select list that fetches what a statement wants of one table and what its chain needs for
+ * that. Immutable.
+ */
+public final class TableScan {
+  /** Rows whose columns are declared this short make a small batch whatever they hold. */
+  private static final long NARROW = 2097;
+
+  private final Dialect dialect;
+  private final SourceTable table;
+  private final @Nullable Program program;
+  private final List<String> selected;
+  private final int[] positions;
+  private final int[] written;
+  private final StepInputs inputs;
+  private final @Nullable String precondition;
+
+  /** Fetches the wanted fields as they are. */
+  public TableScan(Dialect dialect, SourceTable table, BitSet wanted) {
+    this(dialect, table, wanted, wanted, Collections.emptyList(), Collections.emptyMap());
+  }
+
+  /**
+   * Starts the select list with the caller's own expressions.
+   *
+   * @param wanted the fields whose transformed values are needed
+   * @param fetched the fields to fetch as they are, besides the chain's inputs
+   * @param placed for fields that are among the leading expressions as they are, their positions
+   */
+  public TableScan(
+      Dialect dialect,
+      SourceTable table,
+      BitSet wanted,
+      BitSet fetched,
+      List<String> leading,
+      Map<Integer, Integer> placed) {
+    this.dialect = dialect;
+    this.table = table;
+    this.program = table.isProtected() ? table.chain().select(wanted) : null;
+    this.selected = new ArrayList<>(leading);
+    this.positions = new int[table.fields().size()];
+    placed.forEach((field, position) -> positions[field] = position);
+    BitSet needed = (BitSet) fetched.clone();
+    written = wanted.stream().filter(table::changes).toArray();
+    inputs = new StepInputs(dialect, table, program == null ? new BitSet() : program.inputs());
+    precondition = inputs.precondition();
+    for (int field : inputs.fields()) {
+      needed.set(field, needed.get(field) || inputs.form(field) == null);
+    }
+    for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
+      if (positions[field] == 0 && table.isStored(field)) {
+        selected.add(column(field) + " AS dx_" + field);
+        positions[field] = selected.size();
+      }
+    }
+    for (int field : inputs.fields()) {
+      StepInput form = inputs.form(field);
+      if (form != null) {
+        selected.add(form.select(column(field)) + " AS dx_input_" + field);
+      }
+      inputs.place(field, form == null ? positions[field] : selected.size());
+    }
+  }
+
+  /** A stored field's name in SQL. */
+  public String column(int field) {
+    return dialect.quote(table.fields().get(field).name());
+  }
+
+  public String selectList() {
+    return selected.isEmpty() ? "1" : String.join(", ", selected);
+  }
+
+  /** The query up to where a WHERE clause would start. */
+  public String select() {
+    return "SELECT " + selectList() + " FROM " + dialect.quote(table.name());
+  }
+
+  /** A condition that the query must have, which fails in a session that does not suit. Or null. */
+  public @Nullable String precondition() {
+    return precondition;
+  }
+
+  /** The precondition, and one that spares fetching rows which the chain would filter. Or null. */
+  public @Nullable String unfiltered() {
+    Rewriting rewriting = dialect.rewriting();
+    String filters =
+        program == null || rewriting == null
+            ? null
+            : program.unfiltered(rewriting.words(), this::column);
+    if (filters == null || precondition == null) {
+      return filters == null ? precondition : filters;
+    }
+    return precondition + " AND (" + filters + ")";
+  }
+
+  public boolean losesRows() {
+    return program != null && program.losesRows();
+  }
+
+  /** The steps that run on each row. */
+  public List<String> steps() {
+    return program == null ? Collections.emptyList() : program.steps();
+  }
+
+  public SourceTable table() {
+    return table;
+  }
+
+  /** Where a fetched field is in the result, from 1; 0 if it is not fetched. */
+  public int position(int field) {
+    return positions[field];
+  }
+
+  /** The steps that this scan needs; null if the table has no chain. */
+  public @Nullable Program program() {
+    return program;
+  }
+
+  public StepInputs inputs() {
+    return inputs;
+  }
+
+  /** The wanted fields that a step may write. */
+  public int[] written() {
+    return written.clone();
+  }
+
+  /**
+   * An expression that measures the scan's fields and some more, or null if the rows are surely
+   * narrow.
+   */
+  public @Nullable String size(BitSet more) {
+    Rewriting rewriting = dialect.rewriting();
+    StringJoiner sum = new StringJoiner(" + ");
+    long declared = 0;
+    for (int field = 0; rewriting != null && table.isStored(field); field++) {
+      FieldType type = table.storedType(field);
+      String size = rewriting.size(column(field), type);
+      if (size != null && (position(field) > 0 || more.get(field))) {
+        sum.add("COALESCE(" + size + ", 0)");
+        declared += type.precision() > 0 ? type.precision() : Integer.MAX_VALUE;
+      }
+    }
+    return declared > NARROW ? sum.toString() : null;
+  }
+}

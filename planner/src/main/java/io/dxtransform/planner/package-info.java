@@ -1,0 +1,5 @@
+/** Turns text into a plan or a refusal. */
+@NullMarked
+package io.dxtransform.planner;
+
+import org.jspecify.annotations.NullMarked;

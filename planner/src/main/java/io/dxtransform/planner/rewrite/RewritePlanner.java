@@ -1,0 +1,107 @@
+package io.dxtransform.planner.rewrite;
+
+import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.plan.QueryPlan;
+import io.dxtransform.plan.TotalsPlan;
+import io.dxtransform.planner.context.PlanningContext;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.syntax.Edits;
+import io.dxtransform.syntax.FromItem;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the user's own text, with a subquery in the place of each protected table. */
+public final class RewritePlanner {
+  private final PlanningContext statement;
+  private final QueryPlan.Builder parts = new QueryPlan.Builder();
+  private final Sql plainSql;
+  private final Sql preparedSql;
+  private final boolean quotesLiterals;
+
+  public RewritePlanner(PlanningContext statement) throws SQLException {
+    this.statement = statement;
+    Edits edits = substitute(statement);
+    plainSql = new Sql().add(edits.apply());
+    boolean escapes = plainSql.tokens().stream().anyMatch(token -> token.is("{"));
+    preparedSql = escapes ? new Sql().add(edits.apply(true)) : plainSql;
+    parts.columns.addAll(OutputColumns.of(statement));
+    quotesLiterals = edits.quotesLiterals();
+  }
+
+  /** Puts a subquery in the place of each protected table. */
+  private Edits substitute(PlanningContext planning) throws SQLException {
+    for (FromItem item : planning.outline().items()) {
+      if (item.expansion() != null) {
+        ExpandedTypes.apply(planning, item);
+      }
+    }
+    RequiredColumns uses = new RequiredColumns(planning);
+    LeakAnalysis leaks = new LeakAnalysis(planning, uses);
+    Edits edits = new Edits(planning.outline(), planning.dialect(), planning.catalog().raw());
+    WholeRows wholeRows = new WholeRows(planning, uses);
+    long size = 0;
+    for (FromItem item : planning.outline().items()) {
+      if (item.isProtected()) {
+        BitSet needed = uses.needed(item);
+        ComputedColumns computed = new ComputedColumns(planning.dialect(), item, needed);
+        Sql subquery = subquery(planning, item, computed, leaks);
+        size += subquery.length();
+        Lexer.requireShort(size / 4);
+        String alias = edits.substitute(item, computed.over(subquery).tokens());
+        wholeRows.keepType(item, alias, edits);
+        KeyGrouping.keep(planning, item, needed, wholeRows.isUsed(item), alias, edits);
+      }
+    }
+    edits.qualifyTables();
+    return edits;
+  }
+
+  /** The steps run in SQL if all of them can, and are staged otherwise. */
+  private Sql subquery(
+      PlanningContext planning, FromItem item, ComputedColumns computed, LeakAnalysis leaks)
+      throws SQLException {
+    try {
+      SqlSubquery inSql =
+          new SqlSubquery(
+              planning,
+              item,
+              computed.stored(),
+              leaks,
+              !computed.isEmpty(),
+              query -> new Sql().add(substitute(query).apply()));
+      parts.addInSql(Objects.requireNonNull(item.table()).name(), inSql.steps());
+      parts.mayOverflow |=
+          inSql.mayOverflow(Objects.requireNonNull(statement.dialect().rewriting()));
+      Optional.ofNullable(inSql.dirtyRowScan()).ifPresent(parts.dirtyRowScans::add);
+      return inSql.sql();
+    } catch (NoSqlForm e) {
+      StagedSubquery staged =
+          new StagedSubquery(
+              planning,
+              item,
+              computed.stored(),
+              parts.stages.size(),
+              String.valueOf(e.getMessage()));
+      parts.stages.add(staged.plan());
+      return staged.sql();
+    }
+  }
+
+  public boolean stagesRows() {
+    return !parts.stages.isEmpty();
+  }
+
+  /** Whether a label of ours holds one of the statement's literals. */
+  public boolean quotesLiterals() {
+    return quotesLiterals;
+  }
+
+  /** The totals, if there are any, answer the statement without its stages. */
+  public QueryPlan plan(@Nullable TotalsPlan totals) {
+    return parts.build(plainSql, preparedSql, totals);
+  }
+}

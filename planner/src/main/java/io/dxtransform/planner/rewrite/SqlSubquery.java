@@ -1,0 +1,191 @@
+package io.dxtransform.planner.rewrite;
+
+import io.dxtransform.chain.Program;
+import io.dxtransform.chain.SqlForm;
+import io.dxtransform.copy.SourceCondition;
+import io.dxtransform.copy.SourceTable;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.Rewriting;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.plan.DirtyRowScan;
+import io.dxtransform.plan.TableScan;
+import io.dxtransform.planner.context.PlanningContext;
+import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.syntax.FromItem;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A table whose steps all run at the source. */
+final class SqlSubquery {
+  private static final String ROW = SourceCondition.ALIAS;
+
+  /** Rewrites the query of a view that has a chain of its own. */
+  interface Expander {
+    Sql rewrite(PlanningContext query) throws SQLException;
+  }
+
+  private final Sql sql = new Sql();
+  private final SourceTable table;
+  private final Program program;
+  private final @Nullable DirtyRowScan dirtyRowScan;
+  private final BitSet needed;
+
+  /** If {@code computedOver} is set, generated columns will be computed from its rows. */
+  SqlSubquery(
+      PlanningContext planning,
+      FromItem item,
+      BitSet needed,
+      LeakAnalysis leaks,
+      boolean computedOver,
+      Expander expander)
+      throws NoSqlForm, SQLException {
+    Dialect dialect = planning.dialect();
+    Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
+    table = Objects.requireNonNull(item.table());
+    this.needed = needed;
+    program = table.chain().select(needed);
+    if (!planning.pushdown() && !program.steps().isEmpty()) {
+      throw new NoSqlForm("pushdown is off");
+    }
+    SqlForm form =
+        program.sql(
+            rewriting.words(),
+            field -> ROW + "." + dialect.quote(table.fields().get(field).name()));
+    boolean expands = item.expansion() != null;
+    if (expands && (form.dirty() != null || planning.catalog().rules().limitsPercentage())) {
+      throw new NoSqlForm("only the JVM counts the dirty rows of a view over protected tables");
+    }
+    SourceCondition condition = expands ? null : item.condition();
+    String kept =
+        condition == null
+            ? form.kept()
+            : condition.sql() + (form.kept() == null ? "" : " AND " + form.kept());
+    // Only a fence will do for a user's routine, which can tell of a row whatever its arguments
+    // are, for a generated column's expression, and for a dx_where that may become a join.
+    boolean onlyFence =
+        kept != null
+            && (planning.runsUserCode()
+                || planning.overloadsBuiltIns()
+                || computedOver
+                || (condition != null && !condition.isSimple()));
+    BitSet risky = kept == null || onlyFence ? new BitSet() : leaks.of(item);
+    risky.and(needed);
+    boolean lateral = dialect.has(Trait.LATERAL_GUARD);
+    boolean barrier = kept != null && !onlyFence && leaks.needsBarrier();
+    boolean nullHides =
+        !leaks.absorbsNull()
+            && risky.stream()
+                .allMatch(
+                    field ->
+                        table.changes(field) || rewriting.survivesCase(table.storedType(field)));
+    boolean mergesBadly = MergeFaults.needFence(planning, item, needed);
+    boolean fenced =
+        onlyFence || mergesBadly || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
+    StringJoiner columns =
+        new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
+    StringJoiner held =
+        new StringJoiner(", ", ", LATERAL (SELECT ", rewriting.fence() + ") dx_kept")
+            .setEmptyValue("");
+    if (lateral && barrier) {
+      // A condition without a column is then tested on a join's rows, and not on the scan's.
+      held.add("1 AS dx_passed");
+    }
+    for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
+      String name = dialect.quote(table.fields().get(field).name());
+      String value = table.changes(field) ? form.value(field) : ROW + "." + name;
+      if (risky.get(field) && !lateral && !fenced) {
+        value = rewriting.when(Objects.requireNonNull(kept), value, table.slot(field));
+      }
+      value = table.changes(field) ? rewriting.typed(value, table.slot(field)) : value;
+      if (risky.get(field) && lateral) {
+        // The lateral subquery runs only for rows that the scan, with our condition, has passed.
+        held.add(value + " AS dx_" + field);
+        value = "dx_kept.dx_" + field;
+      }
+      columns.add(value + " AS " + name);
+    }
+    // The source cannot move the user's conditions on a held column to the table's indexes.
+    Sql where =
+        (risky.isEmpty() && !fenced ? new Sql() : PredicatePushdown.repeated(planning, item))
+            .and(kept);
+    sql.add(columns.toString())
+        .add(expands ? fromExpansion(planning, item, expander) : planning.from(item, ROW))
+        .add(held.toString())
+        .add(where)
+        .add(fenced ? rewriting.fence() : "");
+    boolean counts = form.dirty() != null || planning.catalog().rules().limitsPercentage();
+    dirtyRowScan = counts && !expands ? dirtyRowScan(planning, item, form) : null;
+  }
+
+  private DirtyRowScan dirtyRowScan(PlanningContext planning, FromItem item, SqlForm form) {
+    TableScan scan = new TableScan(planning.dialect(), table, new BitSet());
+    String dirty = form.dirty();
+    String condition = PlanningContext.condition(item);
+    String allRows = Rewriting.allRows(planning.dialect());
+    Sql from = planning.from(item, ROW);
+    Sql where = PredicatePushdown.of(planning, item).and(condition);
+    return new DirtyRowScan(
+        scan,
+        scan.select()
+            + " "
+            + ROW
+            + " WHERE "
+            + dirty
+            + (condition == null ? "" : " AND " + condition)
+            + allRows,
+        dirty == null
+            ? null
+            : new Sql()
+                .add("SELECT " + scan.selectList())
+                .add(from)
+                .add(new Sql().add(where).and(dirty))
+                .add(allRows),
+        new Sql()
+            .add("SELECT COUNT(*)")
+            .add(from)
+            .add(new Sql().add(where).and(form.kept()))
+            .add(allRows));
+  }
+
+  /** The fence keeps the statement's other conditions away from the hidden rows under the view. */
+  private static Sql fromExpansion(PlanningContext planning, FromItem view, Expander expander)
+      throws SQLException {
+    Sql rows =
+        expander.rewrite(
+            planning.overExpansion("*", view, PredicatePushdown.repeated(planning, view), ""));
+    String fence = Objects.requireNonNull(planning.dialect().rewriting()).fence();
+    return new Sql().add(" FROM (").add(rows).add(fence + ") " + ROW);
+  }
+
+  /** Whether a step's SQL form may compute text that is too long for the source. */
+  boolean mayOverflow(Rewriting rewriting) throws SQLException {
+    BitSet inputs = program.inputs();
+    for (int field = 0; field < table.fields().size(); field++) {
+      boolean written = needed.get(field) && table.changes(field);
+      if ((written && rewriting.mayOverflow(table.fields().get(field).type()))
+          || (inputs.get(field) && rewriting.mayOverflow(table.storedType(field)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Nullable DirtyRowScan dirtyRowScan() {
+    return dirtyRowScan;
+  }
+
+  /** What takes the table's place. */
+  Sql sql() {
+    return sql;
+  }
+
+  /** The steps that the SQL carries out. */
+  List<String> steps() {
+    return program.steps();
+  }
+}

@@ -1,0 +1,5 @@
+/** Plans any other query, with a subquery in each protected table's place. */
+@NullMarked
+package io.dxtransform.planner.rewrite;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+package io.dxtransform.database;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The real connections that a dialect may use. */
+public interface Connections {
+  /** Work on a connection. */
+  interface Task<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  /** The connection on which the user's statements run. */
+  Connection session();
+
+  /** Whether the session's next statement belongs to a transaction of the user's. */
+  boolean inTransaction() throws SQLException;
+
+  /**
+   * Runs work on another connection of the same login, in autocommit mode. The work may run twice.
+   *
+   * @param setup statements that the connection must have run; the last caller's are not repeated
+   */
+  <T> T onSide(List<String> setup, Task<T> task) throws SQLException;
+}

@@ -1,0 +1,80 @@
+package io.dxtransform.database;
+
+import io.dxtransform.catalog.Catalog;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.SubqueryColumn;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One kind of database on one real connection: what running a plan there takes. */
+public abstract class Database {
+  /** Rows in one round trip, where the client does not say. */
+  public static final int FETCH_SIZE = 1000;
+
+  protected final Connection connection;
+
+  protected Database(Connection connection) {
+    this.connection = connection;
+  }
+
+  public abstract Dialect dialect();
+
+  public abstract SessionState state();
+
+  public abstract Catalog catalog();
+
+  public abstract ValueCodec values();
+
+  /** A new, empty stage. Only a database whose dialect rewrites is asked for one. */
+  public Stage stage(List<SubqueryColumn> columns) throws SQLException {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Null where no second query can travel with a statement. */
+  public @Nullable CommitProbe commitProbe() {
+    return null;
+  }
+
+  /** The same error, with its position in the statement, if it has one, moved. 0 removes it. */
+  public SQLException relocate(SQLException error, IntUnaryOperator position) {
+    return error;
+  }
+
+  /** The real driver's own array of these elements. */
+  public final Array array(String elementType, @Nullable Object[] elements) throws SQLException {
+    return connection.createArrayOf(elementType, elements);
+  }
+
+  /** The fetch size at which the real driver holds only a few rows in memory. */
+  public int streamingFetchSize() {
+    return FETCH_SIZE;
+  }
+
+  /** Whether the real driver streams only inside a transaction. */
+  public boolean streamsOnlyInTransaction() {
+    return false;
+  }
+
+  /** Whether closing a result early spares the source and the network the rest of its rows. */
+  public boolean stopsEarly() throws SQLException {
+    return true;
+  }
+
+  /** The most rows that the session now gives for a query without a limit of its own. */
+  public long sessionRowLimit() throws SQLException {
+    return Long.MAX_VALUE;
+  }
+
+  /** The most bytes that a statement may have, with its parameters. */
+  public long longestStatement() throws SQLException {
+    return Long.MAX_VALUE;
+  }
+
+  /** Fails if one of a statement's warnings says that it did so. */
+  public void requireNoOverflow(@Nullable SQLWarning warnings) throws SQLException {}
+}

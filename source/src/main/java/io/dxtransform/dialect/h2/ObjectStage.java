@@ -1,0 +1,117 @@
+package io.dxtransform.dialect.h2;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.database.Binding;
+import io.dxtransform.database.Stage;
+import io.dxtransform.database.ValueCodec;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import io.dxtransform.value.array.ArrayColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A stage as arrays of Java objects. */
+final class ObjectStage implements Stage {
+  /** The most elements that an array may have. */
+  private static final int LONGEST_ARRAY = 65536;
+
+  /** An object and H2's Value for it, apart from their contents. */
+  private static final int CELL_BYTES = 64;
+
+  private final Dialect dialect;
+  private final H2Rewriting rewriting;
+  private final ValueCodec codec;
+  private final List<SubqueryColumn> slots;
+  private final List<List<@Nullable Object>> columns = new ArrayList<>();
+  private int rows;
+  private long bytes;
+
+  ObjectStage(Dialect dialect, ValueCodec codec, List<SubqueryColumn> slots) {
+    this.dialect = dialect;
+    this.rewriting = (H2Rewriting) Objects.requireNonNull(dialect.rewriting());
+    this.codec = codec;
+    this.slots = slots;
+    slots.forEach(slot -> columns.add(new ArrayList<>()));
+  }
+
+  @Override
+  public void copy(int slot, ResultSet row, int position) throws SQLException {
+    FieldType type = slots.get(slot).type();
+    if (type.kind() == Kind.BYTES) {
+      add(slot, row.getBytes(position));
+    } else if (type.kind() == Kind.OTHER) {
+      Object value = row.getObject(position);
+      add(slot, value instanceof java.sql.Array ? ((java.sql.Array) value).getArray() : value);
+    } else {
+      add(slot, row.getString(position));
+    }
+  }
+
+  @Override
+  public void put(int slot, Column value) {
+    FieldType type = slots.get(slot).type();
+    if (value.getRawData() == null) {
+      add(slot, null);
+    } else if (type.kind() == Kind.BYTES || "JSON".equals(type.sourceName())) {
+      add(slot, value.asBytes());
+    } else if (type.jdbcType() == Types.ARRAY) {
+      bytes += 2L * value.getByteSize();
+      add(slot, ((ArrayColumn) value).toArray(text -> text));
+    } else {
+      add(slot, codec.print(value, type));
+    }
+  }
+
+  private void add(int slot, @Nullable Object value) {
+    columns.get(slot).add(value);
+    bytes += CELL_BYTES + (value instanceof String ? 2L * ((String) value).length() : 0);
+    bytes += value instanceof byte[] ? ((byte[]) value).length : 0;
+  }
+
+  @Override
+  public boolean isReadLazily() {
+    return true;
+  }
+
+  @Override
+  public void endRow() {
+    rows++;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public String select(List<Binding> bindings) {
+    if (slots.isEmpty()) {
+      return "SELECT X AS dx_row FROM SYSTEM_RANGE(1, " + rows + ")";
+    }
+    String table =
+        slots.stream()
+            .map(
+                slot -> dialect.quote(slot.name()) + " " + rewriting.spelling(slot.type()) + " = ?")
+            .collect(Collectors.joining(", ", "SELECT * FROM TABLE(", ")"));
+    StringJoiner parts = new StringJoiner(" UNION ALL ");
+    for (int from = 0; from == 0 || from < rows; from += LONGEST_ARRAY) {
+      parts.add(table);
+      for (List<@Nullable Object> column : columns) {
+        Object array = column.subList(from, Math.min(rows, from + LONGEST_ARRAY)).toArray();
+        bindings.add((statement, position) -> statement.setObject(position, array));
+      }
+    }
+    columns.clear();
+    // See Rewriting.seeksInAnyColumn.
+    return parts + rewriting.fence();
+  }
+}

@@ -1,0 +1,103 @@
+package io.dxtransform.dialect.mysql;
+
+import io.dxtransform.catalog.Catalog;
+import io.dxtransform.database.Connections;
+import io.dxtransform.database.Database;
+import io.dxtransform.database.Queries;
+import io.dxtransform.database.SessionState;
+import io.dxtransform.database.Stage;
+import io.dxtransform.database.ValueCodec;
+import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.error.SqlState;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL and MariaDB, through Connector/J or MariaDB's driver. */
+public final class MysqlDatabase extends Database {
+  /** ER_WARN_ALLOWED_PACKET_OVERFLOWED. */
+  private static final int OVERFLOWED = 1301;
+
+  private final Queries queries;
+  private final MysqlSettings settings;
+  private final Dialect dialect;
+  private final Catalog catalog;
+  private final ValueCodec values;
+  private boolean limitsRows = true;
+
+  public MysqlDatabase(Connections connections) throws SQLException {
+    super(connections.session());
+    queries = new Queries(connection);
+    settings = new MysqlSettings(connection);
+    dialect = new MysqlDialect(settings);
+    catalog =
+        new MysqlCatalog(
+            dialect, connection, new SideSession(connections, settings), settings.isMariaDb());
+    values = new MysqlValues(settings);
+  }
+
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public SessionState state() {
+    return settings;
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public ValueCodec values() {
+    return values;
+  }
+
+  @Override
+  public int streamingFetchSize() {
+    return settings.usesConnectorJ() ? Integer.MIN_VALUE : FETCH_SIZE;
+  }
+
+  @Override
+  public boolean stopsEarly() {
+    return false;
+  }
+
+  @Override
+  public Stage stage(List<SubqueryColumn> columns) throws SQLException {
+    return new JsonStage(dialect, values, settings, queries, columns);
+  }
+
+  @Override
+  public long longestStatement() throws SQLException {
+    return settings.maxAllowedPacket();
+  }
+
+  /** No statement may set it, but Connector/J puts it back to the server's after a maxRows. */
+  @Override
+  public long sessionRowLimit() throws SQLException {
+    if (!limitsRows) {
+      return Long.MAX_VALUE;
+    }
+    BigInteger limit = new BigInteger(queries.text("SELECT @@sql_select_limit LIMIT 1"));
+    limitsRows = limit.bitLength() < Long.SIZE;
+    return limitsRows ? limit.longValue() : Long.MAX_VALUE;
+  }
+
+  @Override
+  public void requireNoOverflow(@Nullable SQLWarning warnings) throws SQLException {
+    for (SQLWarning each = warnings; each != null; each = each.getNextWarning()) {
+      if (each.getErrorCode() == OVERFLOWED) {
+        throw SqlState.LIMIT_EXCEEDED.error(
+            "A value that the statement computes is too long for the source's max_allowed_packet."
+                + " Raise that setting.");
+      }
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.dxtransform.dialect.postgres;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.database.BinaryJson;
+import io.dxtransform.database.Floats;
+import io.dxtransform.database.Queries;
+import io.dxtransform.database.ValueCodec;
+import io.dxtransform.dialect.Times;
+import io.dxtransform.step.ValueLimits;
+import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.binary.Hex;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's values, as pgjdbc gives them. */
+final class PostgresValues extends ValueCodec {
+  private static final Pattern FIXED_ZONE =
+      Pattern.compile("(?:<[^>]*>|[A-Za-z]*)([+-]?)(0?\\d|1[0-5])(?::([0-5]\\d))?");
+
+  private final Queries session;
+
+  PostgresValues(Connection connection) {
+    super(true);
+    session = new Queries(connection);
+  }
+
+  @Override
+  public SQLException explain(SQLException failure) {
+    return PinnedText.explain(failure);
+  }
+
+  /** SHOW, unlike a query, takes no snapshot. */
+  @Override
+  public @Nullable Printer printer(FieldType type) throws SQLException {
+    if (type.kind() == Kind.DATETIME && PostgresTypes.isZoned(type)) {
+      ZoneId zone = zoneOf(session.text("SHOW TimeZone"));
+      return zone == null ? null : value -> printIn(zone, value, type);
+    }
+    return prints(type) ? super.printer(type) : null;
+  }
+
+  private boolean prints(FieldType type) throws SQLException {
+    if (type.kind() == Kind.BYTES) {
+      return session.text("SHOW bytea_output").equals("hex");
+    } else if (type.isFloating()) {
+      return session.text("SHOW extra_float_digits").matches("[1-3]");
+    }
+    boolean isEnum = type.jdbcType() == Types.VARCHAR;
+    return type.kind() != Kind.OTHER
+        || isEnum
+        || isPlainArray(type)
+        || PostgresTypes.spelling(type).matches("uuid|jsonb?|(.*\\.)?citext");
+  }
+
+  /** Null for a zone that Java lacks. In a POSIX zone, such as UTC+8, plus means west. */
+  private static @Nullable ZoneId zoneOf(String name) {
+    Matcher posix = FIXED_ZONE.matcher(name);
+    if (posix.matches()) {
+      int east = posix.group(1).equals("-") ? 1 : -1;
+      return ZoneOffset.ofHoursMinutes(
+          east * Integer.parseInt(posix.group(2)), east * NumberUtils.toInt(posix.group(3)));
+    }
+    return ZoneId.getAvailableZoneIds().contains(name) ? ZoneId.of(name) : null;
+  }
+
+  private String printIn(ZoneId zone, Column value, FieldType type) {
+    Timestamp stamp = Times.stamp(value);
+    if (ValueLimits.isInfinite(stamp.getTime())) {
+      return print(value, type);
+    }
+    int offset = zone.getRules().getOffset(stamp.toInstant()).getTotalSeconds();
+    int jvmOffset = TimeZone.getDefault().getOffset(stamp.getTime()) / 1000;
+    // A Timestamp counts old days by the Julian calendar, and its Instant does not.
+    LocalDateTime clock =
+        stamp.getTime() >= 0
+            ? LocalDateTime.ofInstant(stamp.toInstant(), zone)
+            : stamp.toLocalDateTime().plusSeconds((long) offset - jvmOffset);
+    return Times.STAMP.format(clock).replace("+", "")
+        + Times.offset(offset)
+        + (clock.getYear() < 1 ? " BC" : "");
+  }
+
+  @Override
+  public String stored(String text, FieldType type) {
+    return type.kind() == Kind.OTHER && "jsonb".equals(type.sourceName())
+        ? BinaryJson.print(text, number -> new BigDecimal(number).toPlainString())
+        : text;
+  }
+
+  @Override
+  public String print(Column value, FieldType type) {
+    if (type.kind() == Kind.BOOL) {
+      return Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
+    } else if (type.kind() == Kind.BYTES) {
+      return "\\x" + Hex.encodeHexString(value.asBytes());
+    } else if (type.isFloating()) {
+      return printFloat(super.print(value, type), type.jdbcType() == Types.REAL);
+    } else if (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME) {
+      return printDate(Times.stamp(value), type);
+    }
+    return super.print(value, type);
+  }
+
+  private static String printFloat(String text, boolean single) {
+    double number = single ? Float.parseFloat(text) : Double.parseDouble(text);
+    if (!Double.isFinite(number)) {
+      return Double.toString(number);
+    }
+    String digits = single ? Float.toString((float) number) : Double.toString(number);
+    return Floats.print(new BigDecimal(digits), -4, single ? 6 : 15, "e%+03d");
+  }
+
+  private static String printDate(Timestamp stamp, FieldType type) {
+    if (ValueLimits.isInfinite(stamp.getTime())) {
+      return stamp.getTime() > 0 ? "infinity" : "-infinity";
+    }
+    String text = Times.STAMP.format(stamp.toLocalDateTime()).replace("+", "");
+    if (type.kind() == Kind.DATE) {
+      text = StringUtils.substringBefore(text, " ");
+    } else if (PostgresTypes.isZoned(type)) {
+      text += Times.offset(stamp);
+    }
+    if (stamp.getTime() >= 0) {
+      return text;
+    }
+    Calendar calendar = new GregorianCalendar();
+    calendar.setTime(stamp);
+    return calendar.get(Calendar.ERA) == GregorianCalendar.BC ? text + " BC" : text;
+  }
+}

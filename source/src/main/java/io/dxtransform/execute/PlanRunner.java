@@ -1,0 +1,20 @@
+package io.dxtransform.execute;
+
+import io.dxtransform.result.Description;
+import io.dxtransform.result.ParameterTypes;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one plan, as often as it is asked to. It holds nothing of any one execution. */
+public interface PlanRunner {
+  Outcome execute(Request request) throws SQLException;
+
+  /** The result's metadata, without reading a row; null if there is no result. */
+  @Nullable Description describe(Request request) throws SQLException;
+
+  ParameterTypes parameters(Request request) throws SQLException;
+
+  /** The route, where each step runs and why, and the SQL sent. */
+  List<String> explain(Request request) throws SQLException;
+}

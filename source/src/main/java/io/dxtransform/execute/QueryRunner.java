@@ -1,0 +1,151 @@
+package io.dxtransform.execute;
+
+import io.dxtransform.chain.Execution;
+import io.dxtransform.dialect.JdbcTypes;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.plan.DirtyRowScan;
+import io.dxtransform.plan.Plan;
+import io.dxtransform.plan.QueryPlan;
+import io.dxtransform.plan.StreamPlan;
+import io.dxtransform.plan.TotalsPlan;
+import io.dxtransform.result.Description;
+import io.dxtransform.result.Header;
+import io.dxtransform.result.ParameterTypes;
+import io.dxtransform.result.Rows;
+import io.dxtransform.source.Source;
+import io.dxtransform.table.FieldType;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a plan's stages, if it has any, and gives the client the results of its SQL. */
+public final class QueryRunner implements PlanRunner {
+  private final Source source;
+  private final DirtyRowScanner dirtyRows;
+  private final QueryPlan plan;
+  private final List<ScanReader> readers = new ArrayList<>();
+  private final List<@Nullable Header> headers;
+
+  QueryRunner(Source source, DirtyRowScanner dirtyRows, QueryPlan plan) {
+    this.source = source;
+    this.dirtyRows = dirtyRows;
+    this.plan = plan;
+    this.headers = Header.of(plan.columns, source.dialect());
+    plan.stages.forEach(stage -> readers.add(new ScanReader(source, dirtyRows, stage.scan)));
+  }
+
+  /** The runner for a plan's route. */
+  public static PlanRunner of(Source source, DirtyRowScanner dirtyRows, Plan plan)
+      throws SQLException {
+    QueryRunner query = new QueryRunner(source, dirtyRows, plan.query);
+    StreamPlan stream = plan.query.stream;
+    TotalsPlan totals = plan.query.totals;
+    PlanRunner runner =
+        stream != null
+            ? new StreamRunner(
+                source, new ScanReader(source, dirtyRows, stream.scan), plan.query, query)
+            : totals != null
+                ? new TotalsRunner(
+                    source, new ScanReader(source, dirtyRows, totals.scan), totals, query)
+                : query;
+    return plan.explains ? new ExplainRunner(runner) : runner;
+  }
+
+  /** Runs a query that returns no rows, with empty stages, to learn the types of its columns. */
+  public static List<FieldType> columnTypes(Source source, QueryPlan plan) throws SQLException {
+    Request request = new Request(source.connection(), false, false);
+    try {
+      Rows rows = request.statements().deliver(plan.sql, Stages.empty(source, plan.stages)).rows();
+      ResultSetMetaData columns =
+          Objects.requireNonNull(Objects.requireNonNull(rows).real()).getMetaData();
+      List<FieldType> types = new ArrayList<>();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        int type = columns.getColumnType(i);
+        types.add(
+            new FieldType(
+                JdbcTypes.kindOf(type),
+                type,
+                columns.getColumnTypeName(i),
+                columns.getPrecision(i),
+                columns.getScale(i),
+                false));
+      }
+      return types;
+    } finally {
+      request.close();
+    }
+  }
+
+  @Override
+  public Outcome execute(Request request) throws SQLException {
+    if (plan.passes()) {
+      return request.statements().deliver(plan.sql, Collections.emptyList());
+    }
+    Execution execution = request.execution();
+    boolean awaited = source.rules().hasErrorLimit() || source.rules().warns();
+    List<DirtyRowScan> first = awaited ? plan.dirtyRowScans : Collections.emptyList();
+    Outcome outcome;
+    try (Stages stages = new Stages(source, plan.stages)) {
+      if (!plan.stages.isEmpty() || !first.isEmpty()) {
+        source.streaming(
+            () -> {
+              dirtyRows.runNow(first, request);
+              return stages.fill(readers, request);
+            });
+        ScanReader.clearDiagnostics(source);
+      }
+      execution.finish();
+      outcome = deliver(request, stages);
+    }
+    if (!awaited) {
+      plan.dirtyRowScans.forEach(dirtyRows::runLater);
+    }
+    return outcome;
+  }
+
+  private Outcome deliver(Request request, Stages stages) throws SQLException {
+    Sql sql = sql(request);
+    try {
+      Outcome outcome = request.statements().deliver(sql, stages.fitInto(sql, request));
+      outcome.describe(headers);
+      if (plan.mayOverflow || stages.wereSentAhead()) {
+        outcome.whenSent(
+            warnings -> {
+              stages.release();
+              source.database().requireNoOverflow(plan.mayOverflow ? warnings : null);
+            });
+      }
+      return outcome;
+    } catch (SQLException | RuntimeException e) {
+      stages.releaseAfter(e);
+      throw e;
+    }
+  }
+
+  private Sql sql(Request request) {
+    return request.prepared() ? plan.preparedSql : plan.sql;
+  }
+
+  @Override
+  public @Nullable Description describe(Request request) throws SQLException {
+    ResultSetMetaData real =
+        request.statements().describe(sql(request), Stages.empty(source, plan.stages));
+    return real == null ? null : Description.of(real, headers);
+  }
+
+  @Override
+  public ParameterTypes parameters(Request request) throws SQLException {
+    return request.statements().parameters(sql(request), Stages.empty(source, plan.stages));
+  }
+
+  @Override
+  public List<String> explain(Request request) throws SQLException {
+    return plan.explain(
+        request.prepared(),
+        (sql, stages) -> request.statements().show(sql, Stages.empty(source, stages)));
+  }
+}

@@ -1,0 +1,157 @@
+package io.dxtransform.execute;
+
+import com.alibaba.datax.common.element.Column;
+import io.dxtransform.database.Database;
+import io.dxtransform.database.Queries;
+import io.dxtransform.database.Stage;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.ScanPlan;
+import io.dxtransform.result.Result;
+import io.dxtransform.result.Rows;
+import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.ReadAhead;
+import io.dxtransform.scan.RowWidth;
+import io.dxtransform.scan.SessionScan;
+import io.dxtransform.source.Source;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plan's scan, in batches for which the heap has room. */
+public final class ScanReader {
+  /** With fewer rows in a batch, handing it between threads costs more than it saves. */
+  private static final int LEAST_BATCH = 200;
+
+  private final Source source;
+  private final Database database;
+  private final ScanPlan plan;
+
+  private final @Nullable PlanRunner view;
+
+  /** Reading ahead gains nothing if the scan is as short as it was the last time. */
+  private boolean wasShort;
+
+  ScanReader(Source source, DirtyRowScanner dirtyRows, ScanPlan plan) {
+    this.source = source;
+    this.database = source.database();
+    this.plan = plan;
+
+    this.view = plan.view == null ? null : new QueryRunner(source, dirtyRows, plan.view);
+  }
+
+  /** Reads all the rows of the plan's own query. */
+  KeptRows open(Request request, MemoryReservation memory) throws SQLException {
+    return view != null
+        ? openView(view, request)
+        : open(request, plan.query, reserve(request, memory, "", false));
+  }
+
+  /** Reads all of a query's rows, in order. */
+  KeptRows open(Request request, Sql sql, int fetchSize) throws SQLException {
+    Connection connection = source.connection();
+    if (wasShort
+        || fetchSize < LEAST_BATCH
+        || !source.dialect().has(Trait.CURSORS)
+        || connection.getAutoCommit()
+        || connection.getHoldability() != ResultSet.CLOSE_CURSORS_AT_COMMIT) {
+      return query(request, sql, 0, fetchSize, false);
+    }
+    SessionScan inSession = SessionScan.of(plan.table, database);
+    ReadAhead cursor =
+        new ReadAhead(
+            source, prefix -> request.statements().run(new Sql().add(prefix).add(sql)), fetchSize);
+    try {
+      request.working(cursor::interrupt);
+      ResultSet first = Objects.requireNonNull(cursor.next());
+      wasShort = cursor.isExhausted();
+      return inSession.open(first, cursor, request.execution());
+    } catch (SQLException e) {
+      cursor.close();
+      throw database.values().explain(e);
+    }
+  }
+
+  private KeptRows openView(PlanRunner rows, Request request) throws SQLException {
+    SessionScan inSession = SessionScan.of(plan.table, database);
+    long maxRows = request.maxRows();
+    int fetchSize = request.fetchSize();
+    request.setMaxRows(0);
+    request.setFetchSize(database.streamingFetchSize());
+    try {
+      Rows transformed = Objects.requireNonNull(rows.execute(request).rows());
+      return inSession.open(Result.detached(transformed, false), request.execution());
+    } finally {
+      request.setMaxRows(maxRows);
+      request.setFetchSize(fetchSize);
+    }
+  }
+
+  /** Reads through the real driver's own result. */
+  KeptRows query(Request request, Sql sql, long maxRows, int fetchSize, boolean scrollable)
+      throws SQLException {
+    SessionScan inSession = SessionScan.of(plan.table, database);
+    try {
+      return inSession.open(
+          request.statements().query(sql, maxRows, fetchSize, scrollable), request.execution());
+    } catch (SQLException e) {
+      throw database.values().explain(e);
+    }
+  }
+
+  /**
+   * Reserves room for what the real driver will hold, and returns the fetch size to use.
+   *
+   * @param first an ORDER BY and LIMIT if only the first rows will be read, or else empty
+   * @param atOnce whether the real driver will hold all those rows, and not only a batch
+   */
+  int reserve(Request request, MemoryReservation memory, String first, boolean atOnce)
+      throws SQLException {
+    if (plan.sizes == null || plan.sizeTotals == null) {
+      return database.streamingFetchSize();
+    }
+    Sql sql =
+        first.isEmpty()
+            ? plan.sizeTotals
+            : new Sql()
+                .add(RowWidth.HEAD)
+                .add(plan.sizes)
+                .add(first + RowWidth.tail(source.dialect()));
+    try (ResultSet measured = request.statements().query(sql, 0, 0, false)) {
+      return RowWidth.reserve(measured, database, memory, atOnce);
+    } catch (SQLException e) {
+      throw database.values().explain(e);
+    }
+  }
+
+  /** Adds the current row's transformed value of a field to a stage. */
+  void put(KeptRows rows, int field, Stage stage, int slot) throws SQLException {
+    Column written = rows.written(field);
+    if (written == null) {
+      putRaw(rows, field, stage, slot);
+    } else {
+      stage.put(slot, written);
+    }
+  }
+
+  void putRaw(KeptRows rows, int field, Stage stage, int slot) throws SQLException {
+    stage.copy(slot, rows.real(), plan.copies.get(field));
+  }
+
+  boolean isNull(KeptRows rows, int field) throws SQLException {
+    Column written = rows.written(field);
+    return (written == null ? rows.real().getObject(plan.copies.get(field)) : written.getRawData())
+        == null;
+  }
+
+  /** Makes the source forget how many rows the last scan found, and what it warned of. */
+  public static void clearDiagnostics(Source source) throws SQLException {
+    if (source.dialect().has(Trait.DIAGNOSTICS)) {
+      // MariaDB keeps its warnings until a statement reads a table.
+      new Queries(source.connection()).run("SELECT 1 FROM (SELECT 1) dx_none WHERE 1 = 0");
+    }
+  }
+}

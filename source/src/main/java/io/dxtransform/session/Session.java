@@ -1,0 +1,52 @@
+package io.dxtransform.session;
+
+import io.dxtransform.chain.RowAccounting;
+import io.dxtransform.execute.Outcome;
+import io.dxtransform.execute.PlanRunner;
+import io.dxtransform.execute.Request;
+import io.dxtransform.rules.Rules;
+import io.dxtransform.source.Source;
+import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plans and runs one connection's statements. */
+public interface Session extends AutoCloseable {
+  /** A statement's text, and the plan that a session keeps with it between executions. */
+  final class Text {
+    private final String sql;
+    PlanCache.@Nullable Kept kept;
+
+    public Text(String sql) {
+      this.sql = sql;
+    }
+
+    public String sql() {
+      return sql;
+    }
+  }
+
+  /** A question to a plan that runs nothing. */
+  interface Question<T extends @Nullable Object> {
+    T ask(PlanRunner plan) throws SQLException;
+  }
+
+  /** Asks a plan that holds now, for the request's parameters. */
+  <T extends @Nullable Object> T inspect(Text text, Request request, Question<T> question)
+      throws SQLException;
+
+  Outcome execute(Text text, Request request) throws SQLException;
+
+  Rules rules();
+
+  RowAccounting ledger();
+
+  /** The sources by name; one without a name where the URL gives it. */
+  Map<String, Source> sources();
+
+  /** The session in which statements on one of those sources are planned. */
+  SourceSession on(Source source) throws SQLException;
+
+  @Override
+  void close() throws SQLException;
+}

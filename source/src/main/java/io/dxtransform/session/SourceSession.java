@@ -1,0 +1,290 @@
+package io.dxtransform.session;
+
+import io.dxtransform.catalog.Name;
+import io.dxtransform.chain.RowAccounting;
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.execute.CatalogCheck;
+import io.dxtransform.execute.DirtyRowScanner;
+import io.dxtransform.execute.Outcome;
+import io.dxtransform.execute.PlanRunner;
+import io.dxtransform.execute.Request;
+import io.dxtransform.guard.Command;
+import io.dxtransform.lexer.Lexer;
+import io.dxtransform.lexer.ParameterStyle;
+import io.dxtransform.plan.PlainRead;
+import io.dxtransform.result.GuardedRows;
+import io.dxtransform.rules.Rules;
+import io.dxtransform.source.Source;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A session on one source, which keeps its plans for as long as its catalog holds. */
+public final class SourceSession implements Session {
+  /** Plans what the planner cannot, on a source whose dialect has no rewriting. */
+  public interface Fallback extends AutoCloseable {
+    /** Its runners check the catalog themselves. */
+    PlanRunner plan(String sql) throws SQLException;
+
+    @Override
+    void close() throws SQLException;
+  }
+
+  /** How often a statement is planned before the catalog counts as too restless to read. */
+  private static final int ATTEMPTS = 3;
+
+  /** Classes of SQLStates whose errors quote no row: of connections, text, state and limits. */
+  private static final Pattern WITHOUT_ROWS = Pattern.compile("(08|0A|25|40|42|53|55|57)...");
+
+  private final Source source;
+  private final RowAccounting ledger;
+  private final DirtyRowScanner dirtyRows;
+  private final PlanCache plans;
+  private final Diagnostics diagnostics;
+  private final @Nullable Fallback fallback;
+
+  /** Whether a setting has changed in a transaction that may still undo it. */
+  private boolean configured;
+
+  /** The log names the rules and the dirty log, whose connections share their dirty row scans. */
+  public SourceSession(
+      Source source,
+      RowAccounting ledger,
+      boolean pushdown,
+      String log,
+      @Nullable Fallback fallback) {
+    this.source = source;
+    this.ledger = ledger;
+    this.dirtyRows = new DirtyRowScanner(source, ledger, log);
+    this.diagnostics = new Diagnostics(source);
+    this.plans = new PlanCache(source, dirtyRows, pushdown);
+    this.fallback = fallback;
+  }
+
+  public Diagnostics diagnostics() {
+    return diagnostics;
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  @Override
+  public synchronized <T extends @Nullable Object> T inspect(
+      Text text, Request request, Question<T> question) throws SQLException {
+    long start = System.nanoTime();
+    for (int attempt = 1; ; attempt++) {
+      try {
+        PreparedPlan prepared = prepare(text, request, start);
+        if (prepared == null) {
+          return question.ask(Objects.requireNonNull(fallback).plan(text.sql()));
+        }
+        prepared.check.require(start);
+        diagnostics.planned(prepared.plan);
+        return question.ask(prepared.runner);
+      } catch (CatalogCheck.Stale e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+      } catch (SQLException e) {
+        throw located(e, text, request);
+      }
+    }
+  }
+
+  /**
+   * Null where the fallback must answer. It also reads text that we cannot, and refuses by itself.
+   */
+  private @Nullable PreparedPlan prepare(Text text, Request request, long start)
+      throws SQLException {
+    try {
+      return plans.get(text, request, start);
+    } catch (SQLException e) {
+      if (source.dialect().rewriting() != null
+          || fallback == null
+          || e instanceof CatalogCheck.Stale
+          || SqlState.LIMIT_EXCEEDED.code().equals(e.getSQLState())) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  @Override
+  public synchronized Outcome execute(Text text, Request request) throws SQLException {
+    long start = System.nanoTime();
+    for (int attempt = 1; ; attempt++) {
+      PreparedPlan prepared = null;
+      try {
+        PreparedPlan planned = prepare(text, request, start);
+        if (planned == null) {
+          return Objects.requireNonNull(fallback).plan(text.sql()).execute(request);
+        }
+        request.parameters().requireAtMost(planned.plan.parameters);
+        if (planned.reads && planned.check.canFollow()) {
+          planned.check.requireIfDoubtful(start, planned.plan.plainRead != PlainRead.NO);
+          // A statement that the server keeps would fail a transaction once its columns change.
+          request.setCheck(
+              planned.check,
+              planned.plan.plainRead == PlainRead.BY_LITERAL_KEY
+                  && !source.inTransaction()
+                  && !source.database().state().isPooled());
+        } else {
+          planned.check.require(start);
+        }
+        prepared = planned;
+        return run(text, planned, request);
+      } catch (SQLException e) {
+        diagnostics.disturb();
+        boolean stale =
+            e instanceof CatalogCheck.Stale || (prepared != null && hasGoneStale(prepared, e));
+        if (configured) {
+          source.forget();
+        }
+        if (!stale) {
+          throw prepared != null && prepared.plan.mayQuoteRawValues
+              ? SqlState.withheld(e)
+              : located(e, text, request);
+        } else if (attempt == ATTEMPTS
+            || source.hasFailedTransaction(e)
+            || (prepared != null && !prepared.reads)) {
+          // The error may quote a row of whatever the plan's names have come to mean.
+          throw new CatalogCheck.Stale();
+        }
+        request.requireRunning();
+        request.begin(ledger.begin());
+      } finally {
+        request.setCheck(null, false);
+      }
+    }
+  }
+
+  /** Whether a statement that failed ran on a catalog that its plan was not made for. */
+  private boolean hasGoneStale(PreparedPlan prepared, SQLException failure) throws SQLException {
+    String state = String.valueOf(failure.getSQLState());
+    boolean harmless = WITHOUT_ROWS.matcher(state).matches();
+    if (source.connection().isClosed()
+        || (harmless && (source.hasFailedTransaction(failure) || !state.matches("(0A|42)...")))) {
+      return false;
+    }
+    // A setting empties the cache whether it failed or not.
+    return (prepared.reads || prepared.plan.commands.contains(Command.WRITE))
+        && !prepared.check.holdsNow();
+  }
+
+  /** Makes an error's position point into the user's text. */
+  private SQLException located(SQLException error, Text text, Request request) {
+    return source
+        .database()
+        .relocate(
+            error,
+            position -> {
+              try {
+                return request
+                    .statements()
+                    .positionIn(
+                        Lexer.read(
+                            text.sql(),
+                            source.dialect(),
+                            request.prepared()
+                                ? ParameterStyle.QUESTION_MARK
+                                : ParameterStyle.NONE),
+                        position);
+              } catch (SQLException e) {
+                return 0;
+              }
+            });
+  }
+
+  private Outcome run(Text text, PreparedPlan prepared, Request request) throws SQLException {
+    if (prepared.reads) {
+      Outcome outcome = diagnostics.execute(text.sql(), prepared, request);
+      boolean locks = source.dialect().has(Trait.EXCLUSIVE_STREAMS);
+      if (locks || prepared.plan.mayQuoteRawValues) {
+        outcome.guard(
+            rows -> new GuardedRows(rows, locks ? this : rows, prepared.plan.mayQuoteRawValues));
+      }
+      return outcome;
+    }
+    Outcome outcome =
+        run(prepared.plan.commands, () -> diagnostics.execute(text.sql(), prepared, request));
+    if (prepared.plan.commands.contains(Command.RESET)) {
+      source.secure();
+    }
+    return outcome;
+  }
+
+  /** Runs commands and follows what they do, whether they came as text or as a JDBC call. */
+  public synchronized <T> T run(List<Command> commands, Source.Work<T> work) throws SQLException {
+    try {
+      boolean ends = commands.contains(Command.END);
+      return ends || commands.contains(Command.UNDO)
+          ? source.transactions().change(ends, work)
+          : work.run();
+    } finally {
+      commands.forEach(this::follow);
+    }
+  }
+
+  private void follow(Command command) {
+    boolean sets = command == Command.SETTING || command == Command.RESET;
+    if (sets
+        || command == Command.DDL
+        || (configured && (command == Command.UNDO || command == Command.END))) {
+      diagnostics.disturb();
+      source.forget();
+    }
+    // Until its transaction ends, a setting can be undone.
+    configured = sets || (configured && command != Command.END);
+    if (command == Command.BEGIN) {
+      source.transactions().beginByText();
+    }
+  }
+
+  /** Whether a relation reaches a protected table. It throws if reading the relation is refused. */
+  public synchronized boolean reaches(Name name) throws SQLException {
+    return plans.reaches("SELECT * FROM " + source.dialect().quote(name));
+  }
+
+  /** Throws the refusal that a call of a function would get. */
+  public synchronized void requireCallable(Name function) throws SQLException {
+    plans.reaches("SELECT " + source.dialect().quote(function) + "()");
+  }
+
+  @Override
+  public Rules rules() {
+    return source.rules();
+  }
+
+  @Override
+  public RowAccounting ledger() {
+    return ledger;
+  }
+
+  @Override
+  public Map<String, Source> sources() {
+    return Collections.singletonMap("", source);
+  }
+
+  @Override
+  public SourceSession on(Source only) {
+    return this;
+  }
+
+  /** Ends what the session started, but leaves the connection and the ledger to their owner. */
+  @Override
+  public void close() throws SQLException {
+    try {
+      dirtyRows.close();
+    } finally {
+      if (fallback != null) {
+        fallback.close();
+      }
+    }
+  }
+}

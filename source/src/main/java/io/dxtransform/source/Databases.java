@@ -1,0 +1,34 @@
+package io.dxtransform.source;
+
+import io.dxtransform.database.Connections;
+import io.dxtransform.database.Database;
+import io.dxtransform.dialect.generic.GenericDatabase;
+import io.dxtransform.dialect.h2.H2Database;
+import io.dxtransform.dialect.mysql.MysqlDatabase;
+import io.dxtransform.dialect.postgres.PostgresDatabase;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+
+/** Tells which kind of database a connection is to. A new kind gets its one line here. */
+public final class Databases {
+  private Databases() {}
+
+  public static Database of(Connections connections) throws SQLException {
+    Connection connection = connections.session();
+    DatabaseMetaData meta = connection.getMetaData();
+    switch (meta.getDatabaseProductName()) {
+      case "PostgreSQL":
+        return new PostgresDatabase(connections);
+      case "MySQL":
+      case "MariaDB":
+        return new MysqlDatabase(connections);
+      case "H2":
+        return meta.getDatabaseMajorVersion() >= 2
+            ? new H2Database(connection)
+            : new GenericDatabase(connection);
+      default:
+        return new GenericDatabase(connection);
+    }
+  }
+}
