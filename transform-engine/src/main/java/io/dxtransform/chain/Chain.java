@@ -86,6 +86,20 @@ public final class Chain {
     return steps.stream().anyMatch(step -> step.effects.knownWrites().get(field));
   }
 
+  /** Whether no step and no condition is left, so that the user may read the table as it is. */
+  public boolean isEmpty() {
+    return steps.isEmpty() && conditions.isEmpty();
+  }
+
+  /** What the user gets of a field. */
+  public ColumnTreatment treatment(int field) {
+    List<ChainStep> writers =
+        steps.stream()
+            .filter(step -> step.effects.writes().get(field))
+            .collect(Collectors.toList());
+    return new ColumnTreatment(this, field, writers);
+  }
+
   /** This chain, and then a step for each of these fields that sets it to NULL of its type. */
   public Chain withNulls(BitSet nulls) {
     TableLayout later = layout.copy();
@@ -94,7 +108,9 @@ public final class Chain {
       later.retype(field, later.field(field).type(), true);
       Field column = later.field(field);
       Step step = new NullStep(field, column.type());
-      longer.add(new ChainStep(longer.size(), "null", column, step, OnError.DIRTY, false));
+      longer.add(
+          new ChainStep(
+              longer.size(), ChainStep.NULL, column, step, OnError.DIRTY, false, "", new BitSet()));
     }
     return new Chain(rules, later, longer, conditions);
   }
@@ -134,7 +150,10 @@ public final class Chain {
     return new Program(this, chosen, needed.get(0, table.fields().size()));
   }
 
-  /** Fails if an index now finds another column than it did. One that was renamed is the same. */
+  /**
+   * Fails if an index now finds another column than it did, or if a step's column was renamed and
+   * no step follows it. A step with an index does follow it.
+   */
   public void requireSameColumnsAs(Chain earlier) throws SQLException {
     for (Map.Entry<String, String> use : earlier.indexed.entrySet()) {
       String was = use.getValue();
@@ -150,6 +169,35 @@ public final class Chain {
             "Correct the index or name the column, and connect again");
       }
     }
+    for (ChainStep step : earlier.steps) {
+      int field = step.effects.column();
+      if (!step.name.equals(ChainStep.NULL)
+          && wasRenamed(field, earlier)
+          && !stillCovers(field, step)) {
+        throw SqlState.refusal(
+            "to read " + table,
+            String.format(
+                "the column of %s has become \"%s\" since this connection opened",
+                step.label(), fields.get(field).name()),
+            "Give the rules the new name, and connect again");
+      }
+    }
+  }
+
+  /** Whether the same step is on the field, or the step only wrote it and it now reads as NULL. */
+  private boolean stillCovers(int field, ChainStep earlier) {
+    return steps.stream()
+            .anyMatch(
+                step -> step.effects.column() == field && step.signature.equals(earlier.signature))
+        || (!earlier.mayLoseRow() && treatment(field).exposure() == ColumnTreatment.Exposure.NULL);
+  }
+
+  /** Whether a name has gone from the table, and a new one stands in its place. */
+  private boolean wasRenamed(int field, Chain earlier) {
+    return field >= 0
+        && field < Math.min(table.fields().size(), earlier.table.fields().size())
+        && !layout.names().contains(earlier.fields.get(field).name())
+        && !earlier.layout.names().contains(fields.get(field).name());
   }
 
   /** Found on first use, so that tables which nobody reads get no MBeans. */

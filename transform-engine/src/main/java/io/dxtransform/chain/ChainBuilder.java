@@ -37,7 +37,19 @@ public final class ChainBuilder {
     conditions.add(condition);
   }
 
-  public void add(String name, StepDefinition definition, OnError onError, RulesNode place) {
+  /**
+   * Binds a step and appends it.
+   *
+   * @param signature equal for steps with the same name and parameters
+   * @param masks the fields that the step is declared to mask
+   */
+  public void add(
+      String name,
+      StepDefinition definition,
+      OnError onError,
+      RulesNode place,
+      String signature,
+      BitSet masks) {
     Step step = definition.bind(layout);
     StepEffects effects = step.effects();
     int field = effects.column();
@@ -59,7 +71,9 @@ public final class ChainBuilder {
             column,
             step,
             onError,
-            effects.reads().intersects(mayBeUnreadable)));
+            effects.reads().intersects(mayBeUnreadable),
+            signature,
+            masks));
     if (!effects.has(Behavior.SKIPS_WRITES)) {
       mayBeUnreadable.andNot(effects.writes());
     }

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A step written in Java. It needs a public constructor without arguments. An instance is never
- * used by two threads at once, and a connection makes as many as it runs scans at a time.
+ * used by two threads at once, so there are as many as scans run at a time. Connections with the
+ * same roles and variables share them.
  */
 public interface RecordTransformer {
   /** The step's name in the rules when ServiceLoader finds it. The class's full name works too. */
@@ -24,6 +25,6 @@ public interface RecordTransformer {
   /** Returns the row, or null to drop it. An exception makes the row dirty. */
   @Nullable Record transform(Record record) throws Exception;
 
-  /** Called once after the last row, when the connection closes. */
+  /** Called once after the last row, when the last connection that shares the instance closes. */
   default void destroy() throws Exception {}
 }

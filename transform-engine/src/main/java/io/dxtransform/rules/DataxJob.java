@@ -1,7 +1,6 @@
 package io.dxtransform.rules;
 
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.StepContext;
 import io.dxtransform.step.TableLayout;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +29,10 @@ final class DataxJob {
     this.root = root.only("job", "common");
     requireNoSteps(root);
     requireNoSteps(root.get("job").only("content", "setting"));
+    if (root.flag("denyByDefault", false)) {
+      throw root.get("denyByDefault")
+          .error("a job has no \"show\"; use a rules file with \"tables\"");
+    }
     RulesNode tables = root.find("tables");
     if (tables != null) {
       throw tables.error("a file holds a \"job\" or \"tables\", not both");
@@ -67,7 +70,7 @@ final class DataxJob {
     RulesNode reader = contents().get(0).get("reader").section("parameter");
     for (RulesNode connection : reader.items("connection")) {
       RulesNode urls = connection.find("jdbcUrl");
-      for (RulesNode url : urls == null ? Collections.<RulesNode>emptyList() : oneOrMany(urls)) {
+      for (RulesNode url : urls == null ? Collections.<RulesNode>emptyList() : urls.oneOrMany()) {
         return Collections.singletonList(
             new SourceRule(
                 null, url, secret(reader, "username"), secret(reader, "password"), null));
@@ -81,7 +84,7 @@ final class DataxJob {
     return reader.find(reader.has(key) ? key : "*" + key);
   }
 
-  List<TableRule> entries(StepContext context) {
+  List<TableRule> entries(Resolution context) {
     List<TableRule> entries = new ArrayList<>();
     for (RulesNode content : contents()) {
       content.only("reader", "transformer");
@@ -102,9 +105,12 @@ final class DataxJob {
         throw reader.error("the reader names no \"table\" under \"connection\" for the steps");
       }
       // DataX applies no where to a querySql, which names no table.
-      StepList steps = new StepList(tables.isEmpty() ? null : where(reader), items, context);
+      StepList steps =
+          new StepList(tables.isEmpty() ? null : where(reader), items, false, false, context);
       // Without the list, indexes would count in the table and hit other columns.
       List<RulesNode> columns = items.isEmpty() ? none() : reader.get("column").items();
+      // They are read when a table is bound, so their variables must be noted now.
+      columns.forEach(StepSignature::of);
       // Shards lie in several databases, and a connection must find all the tables of one.
       Predicate<Set<String>> optional =
           matched -> databases.stream().anyMatch(matched::containsAll);
@@ -131,7 +137,7 @@ final class DataxJob {
               + steps.get(0).get("name").text()
               + "\", \"parameter\": {\"column\": \"COLUMN\", \"paras\": [...]}}]}}}");
     }
-    for (RulesNode table : connection.has("table") ? oneOrMany(connection.get("table")) : none()) {
+    for (RulesNode table : connection.has("table") ? connection.get("table").oneOrMany() : none()) {
       for (String name : table.text().split(",", -1)) {
         shards(name.trim(), table).forEach(shard -> tables.put(unquote(shard), table));
       }
@@ -141,10 +147,6 @@ final class DataxJob {
 
   private static List<RulesNode> none() {
     return Collections.emptyList();
-  }
-
-  private static List<RulesNode> oneOrMany(RulesNode node) {
-    return node.isText() ? Collections.singletonList(node) : node.items();
   }
 
   /** {@code t[08-10]} is t08, t09 and t10. */

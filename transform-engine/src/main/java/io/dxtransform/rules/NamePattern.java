@@ -35,7 +35,8 @@ final class NamePattern {
     return name.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }
 
-  private static boolean glob(String pattern, String text) {
+  /** Both the pattern and the text have been through {@link #fold}. */
+  static boolean glob(String pattern, String text) {
     if (pattern.indexOf('*') < 0) {
       return pattern.equals(text);
     }

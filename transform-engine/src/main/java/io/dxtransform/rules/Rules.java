@@ -6,7 +6,6 @@ import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.chain.RunSettings;
 import io.dxtransform.rules.json.ConfigException;
 import io.dxtransform.rules.json.RulesNode;
-import io.dxtransform.step.StepContext;
 import io.dxtransform.step.StepDefinition;
 import io.dxtransform.step.TableLayout;
 import io.dxtransform.table.Table;
@@ -14,17 +13,30 @@ import io.dxtransform.value.Formats;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A rules file with its expressions evaluated for one connection. Immutable. */
+/**
+ * A rules file as it applies to one set of roles and variables. Immutable, and shared by all the
+ * connections that have those.
+ */
 public final class Rules {
   private static final long DEFAULT_MEMORY = 256L << 20;
+
+  private static final int MAX_CHAINS = 1024;
+
+  final Resolution resolution;
+
+  /** The chains bound so far. The most recently used come last. */
+  private final Map<List<Object>, Chain> chains = new LinkedHashMap<>(16, 0.75f, true);
 
   private final String name;
   private final List<TableRule> entries = new ArrayList<>();
@@ -32,12 +44,18 @@ public final class Rules {
   private final RunSettings settings;
   private final Formats formats;
   private final @Nullable Path logPath;
+  private final @Nullable Path auditPath;
+  private final boolean denyByDefault;
   private final boolean sweeps;
   private final boolean allowWrites;
   private final long maxMemory;
 
-  Rules(RulesLocation location, RulesNode root, StepContext context) {
-    name = location.name();
+  Rules(RulesNode root, Resolution context) {
+    resolution = context;
+    RulesLocation location = context.location;
+    // Roles give a table different steps, so each set of them has counters of its own.
+    name = location.name() + (context.roles.isEmpty() ? "" : "#" + String.join(",", context.roles));
+    denyByDefault = root.flag("denyByDefault", false);
     RulesNode log = root.section("dirtyLog").only("path", "values", "warn", "sweep");
     if (isJob(root)) {
       DataxJob job = new DataxJob(root);
@@ -49,13 +67,15 @@ public final class Rules {
       settings = new RunSettings(root, log);
       formats = FormatSettings.formats(root);
       for (RulesNode entry : root.get("tables").members()) {
-        entries.add(TableRule.of(entry, context));
+        entries.add(new TableRule(entry, denyByDefault, context));
       }
     }
     for (RulesNode item : root.items("allow")) {
       allowed.add(new NamePattern(item.nonEmptyText()));
     }
     logPath = log.has("path") ? location.resolve(log.get("path")) : null;
+    auditPath =
+        root.has("audit") ? location.resolve(root.get("audit").only("path").get("path")) : null;
     sweeps = log.flag("sweep", true);
     allowWrites = root.flag("allowWrites", false);
     maxMemory =
@@ -71,6 +91,9 @@ public final class Rules {
     return root.only(
         "tables",
         "sources",
+        "roles",
+        "denyByDefault",
+        "audit",
         "errorLimit",
         "speed",
         "dirtyLog",
@@ -81,39 +104,85 @@ public final class Rules {
         "$schema");
   }
 
-  /** The entries in file order. */
+  /** The user's roles, in file order. */
+  public List<String> roles() {
+    return resolution.roles;
+  }
+
+  /** The file of the audit log; null if there is none. */
+  public @Nullable Path auditPath() {
+    return auditPath;
+  }
+
+  public boolean denyByDefault() {
+    return denyByDefault;
+  }
+
+  /**
+   * Whether {@code denyByDefault} refuses a table. Do not ask it of a view that is expanded, or of
+   * a system catalog.
+   *
+   * @param matched the entries that match the table or an ancestor, which may be none
+   */
+  public boolean refuses(Collection<TableRule> matched) {
+    return denyByDefault && matched.stream().noneMatch(TableRule::hasShow);
+  }
+
+  /** The entries in file order, also those whose steps are all lifted. */
   public List<TableRule> tables() {
     return Collections.unmodifiableList(entries);
   }
 
   /**
-   * Binds entries to a table, and checks their columns and arguments against it.
+   * Binds entries to a table, and checks their columns and arguments against it. Under {@code
+   * denyByDefault} the chain ends by setting to NULL the columns that are neither shown nor masked,
+   * unless the table {@linkplain Table#asView is a view}. Equal arguments give the same chain.
    *
    * @param matched the entries in file order, each with the table whose name it matched. That is an
    *     ancestor for a partition or an inheriting table: indexes count in it, and carry over by
    *     name.
    */
   public Chain bind(Table table, Map<TableRule, Table> matched) throws SQLException {
+    List<Object> key = new ArrayList<>(matched.keySet());
+    key.addAll(matched.values());
+    Collections.addAll(key, table, table.isView(), table.isPartial(), table.textHoldsNul());
+    synchronized (chains) {
+      Chain chain = chains.get(key);
+      if (chain == null) {
+        chain = newChain(table, matched);
+        chains.put(key, chain);
+        if (chains.size() > MAX_CHAINS) {
+          chains.remove(chains.keySet().iterator().next());
+        }
+      }
+      return chain;
+    }
+  }
+
+  private Chain newChain(Table table, Map<TableRule, Table> matched) throws SQLException {
     TableLayout layout = new TableLayout(table, formats);
     ChainBuilder chain = new ChainBuilder(name, layout);
     // A job's tables share one list of steps, which must not run twice when two of them match.
     Set<StepList> done = new HashSet<>();
+    BitSet denied = new BitSet();
+    denied.set(0, table.fields().size(), denyByDefault && !table.isView());
     try {
       for (Map.Entry<TableRule, Table> match : matched.entrySet()) {
         TableRule entry = match.getKey();
         if (done.add(entry.steps())) {
-          entry.bind(match.getValue(), layout, chain);
+          denied.andNot(entry.bind(match.getValue(), layout, chain));
         }
       }
     } catch (ConfigException e) {
       throw e.toSqlException();
     }
-    return chain.build();
+    // The NULLs come last, so that a filter or a script still sees the value.
+    return denied.isEmpty() ? chain.build() : chain.build().withNulls(denied);
   }
 
   /**
    * Binds a table again after it has changed. It is refused if an index now finds another column,
-   * since the one that the index used to mask would show in clear.
+   * or a step has lost its column to a new name, since what it used to mask would show in clear.
    *
    * @param earlier the last chain that was bound to this table
    */

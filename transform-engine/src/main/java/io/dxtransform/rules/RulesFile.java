@@ -8,22 +8,22 @@ import io.dxtransform.rules.json.JsonTreeReader;
 import io.dxtransform.rules.json.JsonValue;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.rules.json.TextFile;
-import io.dxtransform.step.StepContext;
-import io.dxtransform.step.Unloadable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.AbstractMap;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A rules file or DataX job, parsed once for all the connections that find the same content. */
 public final class RulesFile {
+  /** The bound on cached files, and on the resolved rules of each. */
   private static final int MAX_CACHED = 64;
 
   /** The most recently used come last. */
@@ -33,7 +33,10 @@ public final class RulesFile {
   private final ClassLoader host;
   private final String content;
   private final JsonValue json;
-  private final Map<String, Map.Entry<Object, Object>> scripts = new ConcurrentHashMap<>();
+  private final ScriptCache scripts = new ScriptCache();
+
+  /** The most recently used come first. */
+  private final Deque<Rules> resolved = new ArrayDeque<>();
 
   private RulesFile(RulesLocation location, ClassLoader host, String content) {
     this.host = host;
@@ -73,21 +76,18 @@ public final class RulesFile {
 
   private static void unload(@Nullable RulesFile file) {
     if (file != null) {
-      file.scripts.values().forEach(RulesFile::unloadScript);
+      file.scripts.unloadAll();
     }
   }
 
-  private static void unloadScript(Map.@Nullable Entry<Object, Object> script) {
-    if (script != null && script.getValue() instanceof Unloadable) {
-      ((Unloadable) script.getValue()).unload();
-    }
-  }
-
-  /** The file's sources, or a job's one connection. Nothing else in the file is evaluated. */
+  /**
+   * The file's sources, or a job's one connection. No step is evaluated, and no role's variable is
+   * known yet, since the roles follow from the source's login.
+   */
   public List<SourceRule> sources(Map<String, String> vars, @Nullable String user)
       throws SQLException {
     try {
-      RulesNode root = root(templates(vars, user));
+      RulesNode root = root(templates(vars, user, roles(user), Collections.emptyList()));
       if (Rules.isJob(root)) {
         return new DataxJob(root).sources();
       }
@@ -101,62 +101,84 @@ public final class RulesFile {
     }
   }
 
-  /** Evaluates and checks the rules for a connection with these {@code var.NAME} options. */
-  public Rules resolve(Map<String, String> vars, String user) throws SQLException {
+  /** The names of all roles, in file order. */
+  public List<String> roleNames() throws SQLException {
     try {
-      Templates templates = templates(vars, user);
-      return new Rules(location, root(templates), new FileContext(templates));
+      return roles("").names();
     } catch (ConfigException e) {
       throw e.toSqlException();
     }
   }
 
-  private Templates templates(Map<String, String> vars, @Nullable String user) {
-    boolean job = Rules.isJob(root((text, place) -> text));
-    return new Templates(new Variables(vars, user), job);
+  /**
+   * Evaluates and checks the rules for a login with these {@code var.NAME} options. Connections
+   * with the same roles, and the same values of the variables that their steps use, get the same
+   * object.
+   */
+  public Rules resolve(Map<String, String> vars, String user) throws SQLException {
+    return resolve(vars, user, Collections.emptyList());
+  }
+
+  /** The same for a user who is in these LDAP groups. */
+  public Rules resolve(Map<String, String> vars, String user, Collection<String> groups)
+      throws SQLException {
+    try {
+      return shared(vars, user, roles(user).of(user, groups));
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /**
+   * The rules of someone with exactly these roles, for the rules' author to try. No URL may lead
+   * here. The variable {@code user} is the roles' first member, or the login if they have none.
+   */
+  public Rules resolveAs(Map<String, String> vars, String login, Collection<String> roleNames)
+      throws SQLException {
+    try {
+      Roles all = roles(login);
+      return shared(vars, all.firstMember(roleNames).orElse(login), all.named(roleNames));
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  private synchronized Rules shared(Map<String, String> vars, String user, List<String> own) {
+    Roles all = roles(user);
+    Templates templates = templates(vars, user, all, own);
+    Resolution wanted = new Resolution(location, host, scripts, templates, all, own);
+    Rules rules = null;
+    for (Iterator<Rules> cached = resolved.iterator(); cached.hasNext(); ) {
+      Rules candidate = cached.next();
+      if (wanted.hasSameValuesAs(candidate.resolution)) {
+        cached.remove();
+        rules = wanted.findsSameFilesAs(candidate.resolution) ? candidate : null;
+        break;
+      }
+    }
+    if (rules == null) {
+      rules = new Rules(root(templates), wanted);
+      templates.freeze();
+    }
+    resolved.addFirst(rules);
+    if (resolved.size() > MAX_CACHED) {
+      resolved.removeLast();
+    }
+    return rules;
+  }
+
+  private Roles roles(@Nullable String user) {
+    return new Roles(root(new Templates(new Variables(user == null ? "" : user), false)));
+  }
+
+  private Templates templates(
+      Map<String, String> vars, @Nullable String user, Roles all, List<String> own) {
+    Variables variables = new Variables(vars, System.getProperties(), user);
+    variables.setFromRoles(all.variableNames(), all.variables(own));
+    return new Templates(variables, Rules.isJob(root((text, place) -> text)));
   }
 
   private RulesNode root(RulesNode.Expander expander) {
     return new RulesNode(location.name(), json, expander);
-  }
-
-  private final class FileContext implements StepContext {
-    private final Templates templates;
-
-    FileContext(Templates templates) {
-      this.templates = templates;
-    }
-
-    @Override
-    public String read(RulesNode name) {
-      return location.read(name);
-    }
-
-    @Override
-    public @Nullable Path folder() {
-      return location.folder();
-    }
-
-    @Override
-    public ClassLoader host() {
-      return host;
-    }
-
-    @Override
-    public Templates templates() {
-      return templates;
-    }
-
-    @Override
-    public <T> T shared(RulesNode place, Object input, Class<T> type, Supplier<T> maker) {
-      synchronized (scripts) {
-        Map.Entry<Object, Object> entry = scripts.get(place.path());
-        if (entry == null || !entry.getKey().equals(input)) {
-          entry = new AbstractMap.SimpleImmutableEntry<>(input, maker.get());
-          unloadScript(scripts.put(place.path(), entry));
-        }
-        return type.cast(entry.getValue());
-      }
-    }
   }
 }

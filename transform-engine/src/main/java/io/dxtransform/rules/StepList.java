@@ -5,9 +5,12 @@ import io.dxtransform.chain.RowCondition;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.StepContext;
 import io.dxtransform.step.StepDefinition;
+import io.dxtransform.step.TableLayout;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -16,24 +19,41 @@ import org.jspecify.annotations.Nullable;
 final class StepList {
   private final List<RowCondition> conditions = new ArrayList<>();
   private final List<StepRule> steps = new ArrayList<>();
+  private final boolean denyByDefault;
 
-  /** The where is that of a job's reader, if it has one. */
-  StepList(@Nullable RulesNode where, List<RulesNode> items, StepContext context) {
+  /**
+   * Reads the steps.
+   *
+   * @param where that of a job's reader, if it has one
+   * @param lifted whether the entry's own {@code except} names a role of the user's
+   */
+  StepList(
+      @Nullable RulesNode where,
+      List<RulesNode> items,
+      boolean lifted,
+      boolean denyByDefault,
+      Resolution context) {
+    this.denyByDefault = denyByDefault;
     if (where != null) {
       conditions.add(condition(where, context));
     }
     for (RulesNode item : items) {
       if (item.has("name") && item.get("name").text().equals(RowCondition.STEP)) {
-        conditions.add(condition(onlyPara(item), context));
+        RulesNode sql = onlyPara(item);
+        if (!context.lifts(item) && !lifted) {
+          conditions.add(condition(sql, context));
+        }
       } else {
-        steps.add(new StepRule(item, context));
+        steps.add(new StepRule(item, lifted, denyByDefault, context));
       }
     }
-    steps.sort(Comparator.comparingInt(step -> step.definition.order()));
+    steps.sort(
+        Comparator.comparingInt(step -> step.definition == null ? 0 : step.definition.order()));
   }
 
   private static RulesNode onlyPara(RulesNode item) {
-    RulesNode paras = item.only("name", "parameter").get("parameter").only("paras").get("paras");
+    RulesNode paras =
+        item.only("name", "parameter", "except").get("parameter").only("paras").get("paras");
     if (paras.items().size() != 1) {
       throw paras.error(
           "\"paras\" must be [condition], but has " + paras.items().size() + " values");
@@ -50,14 +70,33 @@ final class StepList {
     return new RowCondition(context.templates().split(text, sql), sql);
   }
 
-  void addTo(ChainBuilder chain) {
+  /** Returns the fields that the steps mask. Lifted ones count under {@code denyByDefault}. */
+  BitSet addTo(ChainBuilder chain, TableLayout layout, boolean skipsMissing) {
     conditions.forEach(chain::add);
+    BitSet masked = new BitSet();
     for (StepRule step : steps) {
-      chain.add(step.name, step.definition, step.onError, step.place);
+      if (!step.lifted || denyByDefault) {
+        masked.or(step.addTo(chain, layout, skipsMissing));
+      }
     }
+    return masked;
   }
 
+  /** Whether no step is left for this user. */
+  boolean isEmpty() {
+    return conditions.isEmpty() && steps.stream().allMatch(step -> step.lifted);
+  }
+
+  /** The names and patterns of all steps, lifted or not. */
+  List<ColumnPattern> columns() {
+    return steps.stream().flatMap(step -> step.columns.stream()).collect(Collectors.toList());
+  }
+
+  /** Those of the steps that are left for this user. */
   List<StepDefinition> definitions() {
-    return steps.stream().map(step -> step.definition).collect(Collectors.toList());
+    return steps.stream()
+        .filter(step -> !step.lifted)
+        .map(step -> Objects.requireNonNull(step.definition))
+        .collect(Collectors.toList());
   }
 }

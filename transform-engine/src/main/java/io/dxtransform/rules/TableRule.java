@@ -3,13 +3,14 @@ package io.dxtransform.rules;
 import io.dxtransform.chain.ChainBuilder;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.rules.json.Suggestions;
-import io.dxtransform.step.StepContext;
 import io.dxtransform.step.TableLayout;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +27,17 @@ public final class TableRule {
   private final Function<TableLayout, @Nullable List<Integer>> columns;
   private final StepList steps;
 
-  /** The columns are those in which indexes count, or null for the table's own order. */
+  /** Null if the entry has no {@code show}. */
+  private final @Nullable List<ColumnPattern> show;
+
+  private final boolean optional;
+
+  /** The names and patterns that must match a column of some table. */
+  private final List<ColumnPattern> required = new ArrayList<>();
+
+  private final Set<String> addedColumns;
+
+  /** A table of a job. The columns are those in which indexes count, or null for all of them. */
   TableRule(
       String key,
       RulesNode place,
@@ -39,19 +50,33 @@ public final class TableRule {
     this.columns = columns;
     this.steps = steps;
     pattern = new NamePattern(key);
+    show = null;
+    optional = false;
+    addedColumns = Collections.emptySet();
+    // Without a wildcard, binding checks the names, and knows those that scripts add unasked.
+    if (hasWildcard()) {
+      required.addAll(steps.columns());
+    }
   }
 
-  static TableRule of(RulesNode entry, StepContext context) {
-    entry.only("transformer", "columns", "optional");
+  TableRule(RulesNode entry, boolean denyByDefault, Resolution context) {
+    place = entry.only("transformer", "columns", "optional", "except", "show");
+    key = entry.expandedKey();
+    pattern = new NamePattern(key);
     List<RulesNode> listed = entry.items("columns");
     listed.forEach(RulesNode::text);
-    boolean optional = entry.flag("optional", false);
-    return new TableRule(
-        entry.expandedKey(),
-        entry,
-        matched -> optional,
-        layout -> entry.has("columns") ? positions(listed, layout) : null,
-        new StepList(null, entry.get("transformer").items(), context));
+    columns = layout -> entry.has("columns") ? positions(listed, layout) : null;
+    optional = entry.flag("optional", false);
+    mayBeAbsent = matched -> optional;
+    show = entry.has("show") ? ColumnPattern.of(entry.items("show")) : null;
+    List<RulesNode> items =
+        show == null ? entry.get("transformer").items() : entry.items("transformer");
+    steps = new StepList(null, items, context.lifts(entry), denyByDefault, context);
+    addedColumns = context.addedColumns;
+    if (!optional) {
+      required.addAll(steps.columns());
+      required.addAll(show == null ? Collections.emptyList() : show);
+    }
   }
 
   private static List<Integer> positions(List<RulesNode> names, TableLayout layout) {
@@ -66,18 +91,26 @@ public final class TableRule {
     return steps;
   }
 
-  /** Adds the steps to a chain. The matched table is the layout's own, or an ancestor of it. */
-  void bind(Table matched, TableLayout layout, ChainBuilder chain) {
+  /**
+   * Adds the steps to a chain. The matched table is the layout's own, or an ancestor of it.
+   *
+   * @return the fields that the entry shows or masks
+   */
+  BitSet bind(Table matched, TableLayout layout, ChainBuilder chain) {
     List<Integer> order = columns.apply(layout);
     layout.setOrder(order == null ? naturalOrder(matched, layout) : order);
     Map<String, String> indexesBefore = layout.indexed();
-    steps.addTo(chain);
+    BitSet covered = steps.addTo(chain, layout, optional || hasWildcard());
+    if (show != null) {
+      show.forEach(column -> covered.or(column.in(layout)));
+    }
     if (order == null && layout.table().isPartial() && !layout.indexed().equals(indexesBefore)) {
       throw place.error(
           "this login cannot see all the columns of "
               + layout.table()
               + ", so an index could fall on the wrong one. Name each step's column, or list the entry's \"columns\"");
     }
+    return covered;
   }
 
   private List<Integer> naturalOrder(Table matched, TableLayout layout) {
@@ -96,6 +129,49 @@ public final class TableRule {
   /** The key as the file spells it. */
   public String key() {
     return key;
+  }
+
+  /** Whether the key has a {@code *}, so that it may match thousands of tables. */
+  public boolean hasWildcard() {
+    return key.contains("*");
+  }
+
+  /** Whether any step is left for this user, in any table. {@link Chain#isEmpty} is exact. */
+  public boolean hasSteps() {
+    return !steps.isEmpty();
+  }
+
+  boolean hasShow() {
+    return show != null;
+  }
+
+  /** Whether {@link #checkColumns} can fail, so that it is worth reading the names for it. */
+  public boolean needsColumnCheck() {
+    return required.stream().anyMatch(column -> !column.text.equals("*"));
+  }
+
+  /**
+   * Fails if a name or pattern of a step, lifted or not, or of {@code show} matches no column. It
+   * binds nothing, so a connect can afford it for any number of tables.
+   *
+   * @param names the columns of all the tables and views that the key matches, in all sources
+   */
+  public void checkColumns(Collection<String> names) throws SQLException {
+    for (ColumnPattern column : required) {
+      if (!column.text.equals("*")
+          && names.stream().noneMatch(column::matches)
+          && addedColumns.stream().noneMatch(column::matches)) {
+        throw column
+            .place
+            .error(
+                String.format(
+                    "unknown column \"%s\" in %s%s",
+                    column.text,
+                    hasWildcard() ? "any table that \"" + key + "\" matches" : key,
+                    Suggestions.suggest(column.text.replace("*", ""), names)))
+            .toSqlException();
+      }
+    }
   }
 
   /**

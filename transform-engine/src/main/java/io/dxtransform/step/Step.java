@@ -9,6 +9,11 @@ public interface Step {
   /** Gives a worker to one run, which uses this one Row throughout and closes the worker. */
   StepWorker open(Row row);
 
+  /** Whether the step is a function of its column alone that never gives two values one result. */
+  default boolean isOneToOne() {
+    return false;
+  }
+
   /** Does to the expressions exactly what a worker does to the values. */
   default void sql(SqlRow row) throws NoSqlForm {
     throw new NoSqlForm("it runs only in the JVM");

@@ -3,6 +3,8 @@ package io.dxtransform.step;
 import io.dxtransform.rules.expression.Templates;
 import io.dxtransform.rules.json.RulesNode;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,15 @@ public interface StepContext {
   ClassLoader host();
 
   Templates templates();
+
+  /** What a script with this code sees as {@code vars}. */
+  Map<String, Object> scriptVariables(String code, RulesNode place);
+
+  /**
+   * Reads something outside the rules file, such as a script's file or a plugin's class. Each later
+   * connect reads it again, and shares the steps only if it gets an equal value.
+   */
+  <T> T external(Function<StepContext, T> reader);
 
   /** Caches a compiled script for all connections, until the file or the input changes. */
   <T> T shared(RulesNode place, Object input, Class<T> type, Supplier<T> maker);

@@ -1,5 +1,6 @@
 package io.dxtransform.step;
 
+import io.dxtransform.rules.json.ConfigException;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.rules.json.Suggestions;
 import io.dxtransform.table.Field;
@@ -25,6 +26,8 @@ public final class TableLayout {
   private final BitSet hidden = new BitSet();
   private final List<Integer> order = new ArrayList<>();
   private final Map<String, String> indexed = new LinkedHashMap<>();
+
+  private int currentMatch = -1;
 
   public TableLayout(Table table, Formats formats) {
     this.table = table;
@@ -91,13 +94,30 @@ public final class TableLayout {
     order.addAll(positions);
   }
 
+  /** The field for which a step with a list or pattern of columns is being bound. */
+  int currentMatch() {
+    return currentMatch;
+  }
+
+  public void setCurrentMatch(int field) {
+    currentMatch = field;
+  }
+
   public int fieldNamed(String name, RulesNode place) {
     int field = indexOf(fields, name);
     if (field < 0) {
-      throw place.error(
-          "unknown column \"" + name + "\" in " + table + Suggestions.suggest(name, names()));
+      throw unknownColumn(name, place);
     }
     return field;
+  }
+
+  public ConfigException unknownColumn(String name, RulesNode place) {
+    return place.error(
+        "unknown column \""
+            + name
+            + "\" in "
+            + table
+            + Suggestions.suggest(name.replace("*", ""), names()));
   }
 
   public int fieldAt(int index, RulesNode place) {

@@ -14,6 +14,7 @@ public final class Table {
   private final List<Integer> primaryKey;
   private boolean textHoldsNul = true;
   private boolean partial;
+  private boolean view;
 
   /** The schema is empty where the source has none; the key lists positions in the fields. */
   public Table(String schema, String name, List<Field> fields, List<Integer> primaryKey) {
@@ -23,20 +24,37 @@ public final class Table {
     this.primaryKey = Collections.unmodifiableList(new ArrayList<>(primaryKey));
   }
 
+  private Table copy(List<Integer> key) {
+    Table table = new Table(schema, name, fields, key);
+    table.textHoldsNul = textHoldsNul;
+    table.partial = partial;
+    table.view = view;
+    return table;
+  }
+
   /** The same table in a database whose text cannot hold the character U+0000. */
   public Table withoutNul() {
-    Table table = new Table(schema, name, fields, primaryKey);
+    Table table = copy(primaryKey);
     table.textHoldsNul = false;
-    table.partial = partial;
     return table;
   }
 
   /** The same fields as only some of a table's, among which the key may not be whole. */
   public Table partial() {
-    Table table = new Table(schema, name, fields, Collections.emptyList());
-    table.textHoldsNul = textHoldsNul;
+    Table table = copy(Collections.emptyList());
     table.partial = true;
     return table;
+  }
+
+  /** The same fields as a view's, to whose tables {@code denyByDefault} is applied instead. */
+  public Table asView() {
+    Table table = copy(primaryKey);
+    table.view = true;
+    return table;
+  }
+
+  public boolean isView() {
+    return view;
   }
 
   /** Whether the table has more columns than the login can see, so that none has a known index. */

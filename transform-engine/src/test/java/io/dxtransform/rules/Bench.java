@@ -53,17 +53,25 @@ final class Bench implements AutoCloseable {
   }
 
   Bench(Path folder, String columns, String json, Map<String, String> vars) throws Exception {
-    table = table("customers", columns);
-    rules = open(folder, json).resolve(vars, "bi");
+    this(folder, table("customers", columns), open(folder, json).resolve(vars, "bi"));
+  }
+
+  Bench(Path folder, Table table, Rules rules) throws Exception {
+    this.table = table;
+    this.rules = rules;
+    chain = rules.bind(table, entries(rules, table));
+    log = folder.resolve("dirty.jsonl");
+    ledger = rules.openLedger(log);
+  }
+
+  static Map<TableRule, Table> entries(Rules rules, Table table) {
     Map<TableRule, Table> entries = new LinkedHashMap<>();
     for (TableRule entry : rules.tables()) {
       if (entry.matches(List.of("public"), table.name())) {
         entries.put(entry, table);
       }
     }
-    chain = rules.bind(table, entries);
-    log = folder.resolve("dirty.jsonl");
-    ledger = rules.openLedger(log);
+    return entries;
   }
 
   static RulesFile open(Path folder, String json) throws Exception {

@@ -45,6 +45,7 @@ class JsonSchemaTest {
   static Stream<String> objects() {
     return Stream.of(
             List.of("", "table", "source", "step", "errorLimit", "speed", "dirtyLog", "column"),
+            List.of("role", "audit"),
             BuiltInSteps.NAMES)
         .flatMap(List::stream);
   }
@@ -57,6 +58,7 @@ class JsonSchemaTest {
           case "" -> "{`tables`: {}, `odd`: 1}";
           case "table" -> "{`tables`: {`t`: {`transformer`: [], `odd`: 1}}}";
           case "source" -> Bench.with("`sources`: {`s`: {`url`: `u`, `odd`: 1}},");
+          case "role" -> Bench.with("`roles`: {`r`: {`odd`: 1}},");
           case "step" -> Bench.steps("{`name`: `plugin`, `odd`: 1}");
           default ->
               object.startsWith("dx_")

@@ -66,6 +66,30 @@ class ManualTest {
     }
   }
 
+  static Stream<Arguments> loginExamples() throws IOException {
+    return Manual.blocks("json").stream()
+        .filter(block -> block.group(2).startsWith("| Login "))
+        .map(block -> Arguments.of(block.group(1), block.group(2).lines().toList()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("loginExamples")
+  void eachLoginGetsWhatItsLineSays(String json, List<String> table) throws Exception {
+    String[] columns = table.get(0).split(" ?\\| ?");
+    for (String line : table.subList(2, table.size())) {
+      String[] cells = line.split(" ?\\| ?");
+      Rules rules = Bench.open(folder, json).resolve(Map.of(), value(cells[1]));
+      try (Bench bench = new Bench(folder, Bench.table("customers", CUSTOMERS), rules)) {
+        Map<String, String> row = bench.row(customer());
+        for (int i = 2; i < cells.length; i++) {
+          assertThat(row == null ? "filtered" : row.get(value(columns[i])))
+              .as(line)
+              .isEqualTo(value(cells[i]));
+        }
+      }
+    }
+  }
+
   private static String value(String cell) {
     return cell.equals("NULL") ? null : cell.replace("`", "");
   }
@@ -125,7 +149,7 @@ class ManualTest {
   void theWholeFilesMaskThePhoneOrHideTheEmail() throws Exception {
     List<String> files = new ArrayList<>();
     Manual.blocks("json").stream()
-        .filter(b -> !Manual.isSteps(b))
+        .filter(b -> !Manual.isSteps(b) && !b.group(2).startsWith("| Login "))
         .forEach(b -> files.add(b.group(1)));
     files.add(Files.readString(Jars.EXAMPLE.resolve("rules.json")));
     List<String> phones = new ArrayList<>();

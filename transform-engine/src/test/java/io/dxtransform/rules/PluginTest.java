@@ -110,6 +110,28 @@ class PluginTest {
   }
 
   @Test
+  void sharedInstancesAreDestroyedWithTheLastConnection() throws Exception {
+    try (Bench first = bench(tagger(Tagger.class, "1"))) {
+      try (Bench second = bench(tagger(Tagger.class, "1"))) {
+        assertThat(second.rules).isSameAs(first.rules);
+      }
+      assertThat(first.row(customer("name", ""))).containsEntry("name", "1");
+      assertThat(EVENTS).containsExactly("init 1");
+    }
+    assertThat(EVENTS).containsExactly("init 1", "destroy 1");
+  }
+
+  @Test
+  void aPluginRunsOnEachMatchUnderThatColumnsName() throws Exception {
+    Jars.buildExample(folder);
+    try (Bench bench = bench(step("PhoneMask", "`column`: [`*one`, `name`], `keep`: 2"))) {
+      assertThat(bench.row(customer("name", "12345678")))
+          .containsEntry("name", "******78")
+          .containsEntry("phone", "*********78");
+    }
+  }
+
+  @Test
   void aFailingInitFailsTheConnectAndDestroysTheOthers() {
     assertThatThrownBy(() -> bench(tagger(Tagger.class, "1"), tagger(Tagger.class, "null")))
         .isInstanceOf(SQLException.class)

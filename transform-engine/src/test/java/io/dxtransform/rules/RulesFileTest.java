@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.dxtransform.chain.Chain;
 import io.dxtransform.rules.json.ConfigException;
 import io.dxtransform.rules.json.JsonTreeReader;
+import io.dxtransform.rules.json.Suggestions;
 import io.dxtransform.table.Table;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -152,6 +153,20 @@ class RulesFileTest {
                 clean.substring(0, at)
                     + text
                     + clean.substring(Math.min(clean.length(), at + cut)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "phone, id, false",
+    "phone, name, false",
+    "a, b, false",
+    "dx_foo, dx_pad, false",
+    "phne, phone, true",
+    "mien, mine, true",
+    "phone, home_phone, true"
+  })
+  void onlyANearNameIsSuggested(String typed, String valid, boolean near) {
+    assertThat(Suggestions.suggest(typed, List.of(valid)).contains(valid)).isEqualTo(near);
   }
 
   @Test

@@ -5,21 +5,42 @@ import io.dxtransform.rules.json.RulesNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces each {@code ${expression}} in a string. A value is never expanded again. */
 public final class Templates implements RulesNode.Expander {
-  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
+  public static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
   private static final Pattern PLAIN = Pattern.compile("(env\\.)?" + NAME.pattern());
   private static final List<String> SECRET_KEYS =
       Arrays.asList("password", "key", "salt", "url", "jdbcUrl");
 
   private final Variables variables;
   private final boolean job;
+
+  /** Each string with a {@code $} that has been asked for, by its path and text. */
+  private final Map<List<String>, Expansion> expansions = new HashMap<>();
+
+  private boolean frozen;
+
+  private static final class Expansion {
+    final String text;
+    final RulesNode place;
+
+    /** Null if the string cannot be expanded. */
+    final @Nullable List<String> pieces;
+
+    Expansion(String text, RulesNode place, @Nullable List<String> pieces) {
+      this.text = text;
+      this.place = place;
+      this.pieces = pieces;
+    }
+  }
 
   /** A DataX job also has {@code $name}. */
   public Templates(Variables variables, boolean job) {
@@ -39,6 +60,43 @@ public final class Templates implements RulesNode.Expander {
 
   /** The text cut at its variables: literal text and values in turn, with text first and last. */
   public List<String> split(String text, RulesNode place) {
+    List<String> key = Arrays.asList(place.path(), text);
+    Expansion known = expansions.get(key);
+    if (known == null) {
+      if (frozen) {
+        throw new IllegalStateException(place.path() + " was not expanded at connect");
+      }
+      known = new Expansion(text, place, tryToSplit(text, place));
+      expansions.put(key, known);
+    }
+    // The second attempt throws the error.
+    return known.pieces == null ? evaluatePieces(text, place) : known.pieces;
+  }
+
+  /**
+   * Allows only the strings that were expanded so far. Call it before other connections share the
+   * result, since {@link #agreesWith} cannot have compared a string that is expanded later.
+   */
+  public void freeze() {
+    frozen = true;
+  }
+
+  /** Whether every string and script that the other one served would get the same values here. */
+  public boolean agreesWith(Templates other) {
+    return variables.lookTheSameToScriptsOf(other.variables)
+        && other.expansions.values().stream()
+            .allMatch(known -> Objects.equals(known.pieces, tryToSplit(known.text, known.place)));
+  }
+
+  private @Nullable List<String> tryToSplit(String text, RulesNode place) {
+    try {
+      return evaluatePieces(text, place);
+    } catch (ConfigException e) {
+      return null;
+    }
+  }
+
+  private List<String> evaluatePieces(String text, RulesNode place) {
     List<String> pieces = new ArrayList<>();
     StringBuilder literal = new StringBuilder();
     int at = 0;

@@ -96,6 +96,10 @@ public final class RulesNode {
     return value.members != null;
   }
 
+  public boolean isList() {
+    return value.items != null;
+  }
+
   public boolean isText() {
     return value.scalar instanceof String;
   }
@@ -192,6 +196,11 @@ public final class RulesNode {
       items.add(new RulesNode(file, this, items.size(), key, item, expander));
     }
     return items;
+  }
+
+  /** The items of a list, or else this value alone. */
+  public List<RulesNode> oneOrMany() {
+    return isList() ? items() : Collections.singletonList(this);
   }
 
   /** The list under a key, or an empty one. */

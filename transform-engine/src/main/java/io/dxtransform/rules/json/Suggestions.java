@@ -14,18 +14,25 @@ public final class Suggestions {
 
   private Suggestions() {}
 
-  /** A sentence to append to a message, or nothing if there are no names. */
+  /** A sentence to append to a message, or nothing if no valid name is near. */
   public static String suggest(String typed, Collection<String> valid) {
     String nearest = null;
     int least = Integer.MAX_VALUE;
     for (String name : valid) {
       int distance = distance(fold(typed), fold(name));
-      if (distance < least) {
+      if (distance < least && isNear(fold(typed), fold(name), distance)) {
         least = distance;
         nearest = name;
       }
     }
     return nearest == null ? "" : ". The nearest valid name is \"" + nearest + "\"";
+  }
+
+  /** At most one letter in three differs, two letters are swapped, or a word is left out. */
+  private static boolean isNear(String typed, String name, int distance) {
+    return 3 * distance <= Math.max(typed.length(), name.length())
+        || (distance == 2 && Arrays.equals(sorted(typed), sorted(name)))
+        || (typed.length() >= SHORT_KEY && name.contains(typed));
   }
 
   /**

@@ -20,6 +20,12 @@ public final class BuiltInSteps {
               "dx_substr dx_replace dx_pad dx_digest dx_filter dx_mask dx_regex dx_const dx_default"
                   + " dx_hide dx_hmac dx_bucket dx_date_trunc dx_where dx_groovy dx_javascript dx_aviator"));
 
+  public static final List<String> SCRIPTS =
+      Arrays.asList("dx_groovy", "dx_javascript", "dx_aviator");
+
+  /** The steps that name a column, but leave its values readable. */
+  public static final List<String> NOT_MASKING = Arrays.asList("dx_filter", "dx_default");
+
   private BuiltInSteps() {}
 
   /** Null for any other name. With a switch, only the classes of the steps in use are loaded. */

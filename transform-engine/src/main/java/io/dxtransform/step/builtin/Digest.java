@@ -33,6 +33,12 @@ final class Digest extends TextStep {
     return true;
   }
 
+  /** Collisions of MD5 and SHA-1 are known. */
+  @Override
+  boolean isOneToOne() {
+    return algorithm.equals("SHA-256");
+  }
+
   @Override
   boolean keepsCharacters() {
     return false;

@@ -30,6 +30,12 @@ final class Hmac extends TextStep {
     return length;
   }
 
+  /** A pseudonym of fewer than 128 bits can collide. */
+  @Override
+  boolean isOneToOne() {
+    return length >= FULL_LENGTH / 2;
+  }
+
   @Override
   boolean keepsCharacters() {
     return false;

@@ -62,6 +62,21 @@ abstract class TextStep implements StepDefinition {
     return false;
   }
 
+  /** Whether no two texts give the same result, short of breaking a cryptographic hash. */
+  boolean isOneToOne() {
+    return false;
+  }
+
+  /** Whether each value has a text of its own. A time's lacks the fraction of a second, say. */
+  private static boolean hasDistinctTexts(FieldType type) {
+    Kind kind = type.kind();
+    return kind == Kind.STRING
+        || kind == Kind.LONG
+        || kind == Kind.BOOL
+        || (kind == Kind.DOUBLE && ValueLimits.greatest(type) != null)
+        || "uuid".equalsIgnoreCase(type.sourceName());
+  }
+
   /** Whether characters of the input can be part of the output. */
   boolean keepsCharacters() {
     return true;
@@ -88,9 +103,12 @@ abstract class TextStep implements StepDefinition {
     // Bytes are the one input whose text can hold a NUL where the database's cannot.
     boolean checksNul =
         input.type().kind() == Kind.BYTES && keepsCharacters() && !layout.table().textHoldsNul();
+    boolean oneToOne =
+        isOneToOne() && hasDistinctTexts(input.type()) && !(fillsNull() && input.nullable());
     return new Bound(
         field,
         type,
+        oneToOne,
         array,
         checksNul ? new ColumnCoercer(layout.field(field), layout.table()) : null);
   }
@@ -98,6 +116,7 @@ abstract class TextStep implements StepDefinition {
   private final class Bound implements Step {
     private final int field;
     private final FieldType type;
+    private final boolean oneToOne;
     private final @Nullable ArrayType inputArray;
     private final @Nullable ArrayType outputArray;
     private final @Nullable ColumnCoercer coercer;
@@ -107,10 +126,12 @@ abstract class TextStep implements StepDefinition {
     Bound(
         int field,
         FieldType type,
+        boolean oneToOne,
         @Nullable ArrayType inputArray,
         @Nullable ColumnCoercer coercer) {
       this.field = field;
       this.type = type;
+      this.oneToOne = oneToOne;
       this.inputArray = inputArray;
       this.coercer = coercer;
       outputArray = ArrayType.of(type);
@@ -119,6 +140,11 @@ abstract class TextStep implements StepDefinition {
     @Override
     public StepEffects effects() {
       return StepEffects.rewriting(field, mayThrow() || coercer != null);
+    }
+
+    @Override
+    public boolean isOneToOne() {
+      return oneToOne;
     }
 
     @Override

@@ -61,9 +61,9 @@ final class PluginStep {
     return cause == null ? failure.toString() : failure + ", caused by " + cause;
   }
 
-  private Evaluator instance() {
+  private Evaluator instance(String column) {
     try {
-      return ContextLoader.with(type.getClassLoader(), this::start);
+      return ContextLoader.with(type.getClassLoader(), () -> start(column));
     } catch (ConfigException e) {
       throw e;
     } catch (Exception | LinkageError | AssertionError e) {
@@ -71,10 +71,16 @@ final class PluginStep {
     }
   }
 
-  private Evaluator start() throws Exception {
+  private Evaluator start(String column) throws Exception {
     Object plugin = type.getConstructor().newInstance();
     if (plugin instanceof RecordTransformer) {
-      ((RecordTransformer) plugin).init(parameter.toMap());
+      Map<String, Object> configuration = parameter.toMap();
+      RulesNode names = ColumnSelector.names(parameter);
+      if (names != null && ColumnSelector.isMany(names)) {
+        // A plugin expects one name. The trial at connect knows no table, so it gets the first.
+        configuration.put(names.key(), column.isEmpty() ? names.oneOrMany().get(0).text() : column);
+      }
+      ((RecordTransformer) plugin).init(configuration);
       return new RecordPlugin((RecordTransformer) plugin);
     }
     return new DataxPlugin(plugin);

@@ -51,13 +51,16 @@ public final class Plugins {
   /** The step of a name that is none of the built-in ones. */
   public static StepDefinition define(
       RulesNode name, RulesNode parameter, StepContext context, List<String> builtIn) {
-    Class<?> type;
-    try {
-      type = new Plugins(name, context.folder(), builtIn).find();
-    } catch (LinkageError | ServiceConfigurationError e) {
-      throw name.error("the plugin cannot be loaded: " + PluginStep.describe(e));
-    }
+    Class<?> type = context.external(now -> new Plugins(name, now.folder(), builtIn).load());
     return PluginStep.define(name, type, parameter);
+  }
+
+  private Class<?> load() {
+    try {
+      return find();
+    } catch (LinkageError | ServiceConfigurationError e) {
+      throw place.error("the plugin cannot be loaded: " + PluginStep.describe(e));
+    }
   }
 
   private Class<?> find() {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The classes that a script can import: the engine's, then those of the jars in {@code lib} beside
@@ -26,12 +27,16 @@ public final class ScriptImports extends ClassLoader {
 
   /** The place is the script's. The loader's parent stays the same until a jar in lib changes. */
   public static ClassLoader of(StepContext context, RulesNode place) {
-    Path rules = context.folder();
+    return new ScriptImports(
+        context.external(now -> libraries(now.folder(), place)), context.host());
+  }
+
+  private static ClassLoader libraries(@Nullable Path rules, RulesNode place) {
     List<Path> folders =
         rules != null && Files.isDirectory(rules.resolve("lib"))
             ? Collections.singletonList(rules.resolve("lib"))
             : Collections.emptyList();
-    return new ScriptImports(PluginLoaders.of(folders, 1, place), context.host());
+    return PluginLoaders.of(folders, 1, place);
   }
 
   @Override

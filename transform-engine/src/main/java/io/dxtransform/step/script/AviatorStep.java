@@ -67,9 +67,9 @@ public final class AviatorStep implements StepDefinition {
     Variables variables = context.templates().variables();
     for (String name : compiled.expression.getVariableFullNames()) {
       if (name.equals("vars")) {
-        constants.put(name, variables.asMap());
+        constants.put(name, context.scriptVariables(code.text, place));
       } else if (name.startsWith(VARS)) {
-        constants.put(name, variables.require(name.substring(VARS.length()), place));
+        constants.put(name, variables.oneForScript(name.substring(VARS.length()), place));
       } else if (!name.matches("[-+*/%<>=!&|^~]+")) {
         columns.add(name);
       }

@@ -60,9 +60,9 @@ public final class GroovyScript implements Unloadable {
             () ->
                 ContextLoader.with(
                     ContextLoader.engine(), () -> new GroovyScript(code, source, imports)));
-    Map<String, Object> vars = context.templates().variables().asMap();
+    Map<String, Object> vars = context.scriptVariables(code.text, code.place);
     return new UserCodeStep(
-        "dx_groovy", declarations, script.compiled.usage, 0, () -> script.instance(code, vars));
+        "dx_groovy", declarations, script.compiled.usage, 0, column -> script.instance(code, vars));
   }
 
   /** All that precedes the script shares its first line, so that lines keep their numbers. */

@@ -71,10 +71,14 @@ public final class JavaScript {
             code.text,
             JavaScript.class,
             () -> ContextLoader.with(ContextLoader.engine(), () -> new JavaScript(code)));
-    Map<String, Object> vars = context.templates().variables().asMap();
+    Map<String, Object> vars = context.scriptVariables(code.text, code.place);
     ClassLoader imports = ScriptImports.of(context, code.place);
     return new UserCodeStep(
-        "dx_javascript", declarations, script.usage, 0, () -> script.instance(code, vars, imports));
+        "dx_javascript",
+        declarations,
+        script.usage,
+        0,
+        column -> script.instance(code, vars, imports));
   }
 
   private Evaluator instance(ScriptSource code, Map<String, Object> vars, ClassLoader imports) {

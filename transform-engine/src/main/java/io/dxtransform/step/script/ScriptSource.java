@@ -13,8 +13,10 @@ final class ScriptSource {
 
   ScriptSource(RulesNode place, StepContext context) {
     this.place = place;
-    String source = place.key().equals("codeFile") ? context.read(place) : place.literal();
-    text = context.templates().expandScript(source);
+    boolean inFile = place.key().equals("codeFile");
+    text =
+        context.external(
+            now -> now.templates().expandScript(inFile ? now.read(place) : place.literal()));
     if (StringUtils.isBlank(text)) {
       throw place.error("the script is empty");
     }

@@ -1,5 +1,7 @@
 package io.dxtransform.step.usercode;
 
+import io.dxtransform.rules.json.RulesNode;
+import io.dxtransform.step.ColumnSelector;
 import io.dxtransform.step.TypeNames;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -104,6 +106,12 @@ public final class ColumnUsage {
   /** Notes that every path through the script returns the record. */
   public void neverDrops() {
     mayDrop = false;
+  }
+
+  static ColumnSelector selector(Object column, RulesNode place) {
+    return column instanceof Integer
+        ? ColumnSelector.at(place, (Integer) column)
+        : ColumnSelector.named(place, column.toString());
   }
 
   /** The type that assignments give a field, or null if it keeps its own. */

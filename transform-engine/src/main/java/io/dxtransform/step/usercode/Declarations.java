@@ -22,7 +22,7 @@ public final class Declarations {
   private final @Nullable ColumnSelector column;
   private final Map<RulesNode, FieldType> types = new LinkedHashMap<>();
   private final Map<RulesNode, FieldType> adds = new LinkedHashMap<>();
-  private final Map<String, List<ColumnSelector>> lists = new HashMap<>();
+  final Map<String, List<ColumnSelector>> lists = new HashMap<>();
 
   public Declarations(RulesNode parameter) {
     this.parameter = parameter;
@@ -46,6 +46,10 @@ public final class Declarations {
   public static Declarations strict(RulesNode parameter, String... own) {
     String[] keys = ColumnSelector.withCommonKeys(ArrayUtils.addAll(own, "types", "adds"));
     return new Declarations(parameter.only(keys));
+  }
+
+  boolean hasManyColumns() {
+    return column != null && column.isMany();
   }
 
   /** The field that the step names, or -1. */

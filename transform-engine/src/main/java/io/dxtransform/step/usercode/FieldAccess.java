@@ -2,7 +2,6 @@ package io.dxtransform.step.usercode;
 
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnCoercer;
-import io.dxtransform.step.ColumnSelector;
 import io.dxtransform.step.StepEffects;
 import io.dxtransform.step.StepEffects.Behavior;
 import io.dxtransform.step.TableLayout;
@@ -119,11 +118,7 @@ final class FieldAccess {
   }
 
   private static int find(Object column, TableLayout layout, RulesNode place) {
-    ColumnSelector target =
-        column instanceof Integer
-            ? ColumnSelector.at(place, (Integer) column)
-            : ColumnSelector.named(place, column.toString());
-    return target.in(layout);
+    return ColumnUsage.selector(column, place).in(layout);
   }
 
   private BitSet used(Set<Object> columns, boolean any, TableLayout layout, RulesNode place) {
