@@ -8,6 +8,7 @@ import io.dxtransform.calcite.value.Domain;
 import io.dxtransform.catalog.Relation;
 import io.dxtransform.copy.SourceTable;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.result.Header;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -48,8 +49,8 @@ final class FederatedMetaData implements InvocationHandler {
           + " LOCAL_TYPE_NAME #MINIMUM_SCALE #MAXIMUM_SCALE #SQL_DATA_TYPE #SQL_DATETIME_SUB"
           + " #NUM_PREC_RADIX";
 
-  /** The questions to which the answer is yes. */
-  private static final Pattern HOLDS =
+  /** The methods that return true. */
+  private static final Pattern TRUE_METHODS =
       Pattern.compile(
           "isReadOnly|nullsAreSortedHigh|nullPlusNonNullIsNull|storesMixedCase(Quoted)?Identifiers"
               + "|supports(ColumnAliasing|TableCorrelationNames|ExpressionsInOrderBy"
@@ -83,7 +84,7 @@ final class FederatedMetaData implements InvocationHandler {
       return !Objects.equals(arguments[0], ResultSet.TYPE_SCROLL_SENSITIVE)
           && !Objects.equals(arguments[arguments.length - 1], ResultSet.CONCUR_UPDATABLE);
     } else if (type == boolean.class) {
-      return HOLDS.matcher(name).matches();
+      return TRUE_METHODS.matcher(name).matches();
     } else if (type == int.class) {
       return number(name);
     } else if (type == long.class) {
@@ -94,8 +95,8 @@ final class FederatedMetaData implements InvocationHandler {
     throw SqlState.UNSUPPORTED.error(name + " is not supported across sources.");
   }
 
-  private static @Nullable String text(String question) {
-    switch (question) {
+  private static @Nullable String text(String method) {
+    switch (method) {
       case "getDatabaseProductName":
         return "dxtransform";
       case "getDatabaseProductVersion":
@@ -125,8 +126,8 @@ final class FederatedMetaData implements InvocationHandler {
     }
   }
 
-  private static int number(String question) {
-    switch (question) {
+  private static int number(String method) {
+    switch (method) {
       case "getDatabaseMajorVersion":
         return 1;
       case "getJDBCMajorVersion":
@@ -142,14 +143,14 @@ final class FederatedMetaData implements InvocationHandler {
     }
   }
 
-  private Listing list(String question, @Nullable Object[] arguments) throws SQLException {
-    switch (question) {
+  private MetaDataRows list(String method, @Nullable Object[] arguments) throws SQLException {
+    switch (method) {
       case "getCatalogs":
-        return new Listing("TABLE_CAT");
+        return new MetaDataRows("TABLE_CAT");
       case "getTableTypes":
-        return new Listing("TABLE_TYPE").add("TABLE").add("VIEW");
+        return new MetaDataRows("TABLE_TYPE").add("TABLE").add("VIEW");
       case "getSchemas":
-        Listing schemas = new Listing("TABLE_SCHEM TABLE_CATALOG");
+        MetaDataRows schemas = new MetaDataRows("TABLE_SCHEM TABLE_CATALOG");
         matching(new TreeSet<>(namespace.schemas()), arguments[1])
             .forEach(schema -> schemas.add(schema));
         return schemas;
@@ -164,9 +165,9 @@ final class FederatedMetaData implements InvocationHandler {
       case "getImportedKeys":
       case "getExportedKeys":
       case "getCrossReference":
-        return new Listing(KEYS);
+        return new MetaDataRows(KEYS);
       default:
-        return new Listing(TABLE.trim());
+        return new MetaDataRows(TABLE.trim());
     }
   }
 
@@ -195,9 +196,9 @@ final class FederatedMetaData implements InvocationHandler {
     }
   }
 
-  private Listing tables(@Nullable Object[] arguments) throws SQLException {
-    Listing tables =
-        new Listing(
+  private MetaDataRows tables(@Nullable Object[] arguments) throws SQLException {
+    MetaDataRows tables =
+        new MetaDataRows(
             TABLE
                 + "TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
     String[] wanted = (String[]) arguments[3];
@@ -213,8 +214,8 @@ final class FederatedMetaData implements InvocationHandler {
     return tables.sortedBy(2).sortedBy(1).sortedBy(3);
   }
 
-  private Listing columns(@Nullable Object[] arguments) throws SQLException {
-    Listing columns = new Listing(COLUMNS);
+  private MetaDataRows columns(@Nullable Object[] arguments) throws SQLException {
+    MetaDataRows columns = new MetaDataRows(COLUMNS);
     each(
         arguments,
         (schema, table) -> {
@@ -222,56 +223,34 @@ final class FederatedMetaData implements InvocationHandler {
           for (Field field : namespace.columns(schema, table)) {
             position++;
             if (!matching(Collections.singleton(field.name()), arguments[3]).isEmpty()) {
-              columns.add(column(schema, table, field, position));
+              describeColumn(
+                  columns.add(null, schema, table.name().name(), field.name()), field, position);
             }
           }
         });
     return columns;
   }
 
-  private static @Nullable Object[] column(
-      String schema, SourceTable table, Field field, int position) {
-    FieldType type = field.type();
-    boolean unbounded =
-        type.precision() == FieldType.UNLIMITED
-            && (type.kind() == Kind.STRING || type.kind() == Kind.BYTES);
-    int nullable =
-        field.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls;
-    return new Object[] {
-      null,
-      schema,
-      table.name().name(),
-      field.name(),
-      type.jdbcType(),
-      typeName(type),
-      unbounded ? Integer.MAX_VALUE : type.precision(),
-      null,
-      type.scale(),
-      10,
-      nullable,
-      null,
-      null,
-      null,
-      null,
-      null,
-      position,
-      field.nullable() ? "YES" : "NO",
-      null,
-      null,
-      null,
-      null,
-      "NO",
-      "NO"
-    };
+  private static void describeColumn(MetaDataRows columns, Field field, int position) {
+    Header header = new Header(field);
+    columns
+        .with("DATA_TYPE", header.getColumnType())
+        .with("TYPE_NAME", header.getColumnTypeName())
+        .with("COLUMN_SIZE", header.getPrecision())
+        .with("DECIMAL_DIGITS", header.getScale())
+        .with("NUM_PREC_RADIX", 10)
+        .with("NULLABLE", header.isNullable())
+        .with("ORDINAL_POSITION", position)
+        .with("IS_NULLABLE", field.nullable() ? "YES" : "NO")
+        .with("IS_AUTOINCREMENT", "NO")
+        .with("IS_GENERATEDCOLUMN", "NO");
   }
 
-  private static String typeName(FieldType type) {
-    return JDBCType.valueOf(type.jdbcType()).getName();
-  }
-
-  /** A key of which a step changes a part is none, since its values need not differ. */
-  private Listing primaryKey(@Nullable Object[] arguments) throws SQLException {
-    Listing keys = new Listing(TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME");
+  /**
+   * A key is not reported if a step changes one of its columns, since it may no longer be unique.
+   */
+  private MetaDataRows primaryKey(@Nullable Object[] arguments) throws SQLException {
+    MetaDataRows keys = new MetaDataRows(TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME");
     each(
         Arrays.stream(arguments).map(FederatedMetaData::exactly).toArray(),
         (schema, table) -> {
@@ -288,17 +267,17 @@ final class FederatedMetaData implements InvocationHandler {
     return name == null ? null : name.toString().replaceAll("[%_\\\\]", "\\\\$0");
   }
 
-  private static Listing types() {
+  private static MetaDataRows types() {
     Map<Integer, FieldType> byCode = new TreeMap<>();
     for (Domain domain : Domain.values()) {
       FieldType type = ClientValues.typeOf(domain);
       byCode.put(type.jdbcType(), type);
     }
-    Listing types = new Listing(TYPES);
+    MetaDataRows types = new MetaDataRows(TYPES);
     for (FieldType type : byCode.values()) {
       String quote = type.kind() == Kind.STRING ? "'" : null;
       types.add(
-          typeName(type),
+          JDBCType.valueOf(type.jdbcType()).getName(),
           type.jdbcType(),
           type.precision(),
           quote,

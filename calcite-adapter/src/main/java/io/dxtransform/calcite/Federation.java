@@ -8,7 +8,8 @@ import io.dxtransform.calcite.plan.SqlSemantics;
 import io.dxtransform.calcite.read.Namespace;
 import io.dxtransform.calcite.read.ScanConnectionPool;
 import io.dxtransform.calcite.read.ViewReader;
-import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.run.QueryContext;
+import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
@@ -42,12 +43,12 @@ public final class Federation implements AutoCloseable {
   private static final int PLAN_WEIGHT = 1000;
 
   private final Rules rules;
-  private final @Nullable RowAccounting ledger;
+  private final @Nullable RowAccounting accounting;
   private final Map<String, Source> sources;
   private final Namespace namespace;
-  private final SqlSemantics habits;
+  private final SqlSemantics semantics;
   private final List<AutoCloseable> owned;
-  private final Set<Cursor> cursors = ConcurrentHashMap.newKeySet();
+  private final Set<PlanCursor> cursors = ConcurrentHashMap.newKeySet();
   private final Cache<List<Object>, FederatedPlan> plans =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_CHARACTERS)
@@ -61,16 +62,16 @@ public final class Federation implements AutoCloseable {
 
   private Federation(
       Rules rules,
-      @Nullable RowAccounting ledger,
+      @Nullable RowAccounting accounting,
       Map<String, Source> sources,
       Namespace namespace,
-      SqlSemantics habits,
+      SqlSemantics semantics,
       List<AutoCloseable> owned) {
     this.rules = rules;
-    this.ledger = ledger;
+    this.accounting = accounting;
     this.sources = Collections.unmodifiableMap(sources);
     this.namespace = namespace;
-    this.habits = habits;
+    this.semantics = semantics;
     this.owned = owned;
   }
 
@@ -92,20 +93,20 @@ public final class Federation implements AutoCloseable {
     List<AutoCloseable> owned = new ArrayList<>();
     try {
       NamedSources named = new NamedSources(file, vars, info, host, owned);
-      RowAccounting ledger = named.rules().openLedger(dirtyLog);
-      owned.add(ledger);
-      ViewReader views = new ViewReader(ledger, pushdown, log);
+      RowAccounting accounting = named.rules().openLedger(dirtyLog);
+      owned.add(accounting);
+      ViewReader views = new ViewReader(accounting, pushdown, log);
       owned.add(views);
       Namespace namespace = new Namespace(views);
       named.addTo(namespace);
       Federation federation =
           new Federation(
-              named.rules(), ledger, named.byName(), namespace, SqlSemantics.USUAL, owned);
+              named.rules(), accounting, named.byName(), namespace, SqlSemantics.USUAL, owned);
       federation.schema = namespace.schemas().get(0);
       return federation;
     } catch (SQLException | RuntimeException e) {
       try {
-        closeAll(owned);
+        SqlCloseable.closeAll(owned);
       } catch (SQLException also) {
         e.addSuppressed(also);
       }
@@ -115,20 +116,23 @@ public final class Federation implements AutoCloseable {
 
   /** One source under its own names, on its own connection, which the caller closes. */
   public static Federation over(Source source) throws SQLException {
-    ScanConnectionPool site = new ScanConnectionPool(source);
+    ScanConnectionPool pool = new ScanConnectionPool(source);
     Namespace namespace = new Namespace(null);
     DatabaseMetaData meta = source.connection().getMetaData();
     List<String> schemas = Queries.readAll(meta.getSchemas(), row -> row.getString(1));
-    schemas.forEach(name -> namespace.add(name, site, name));
-    namespace.add("", site, "");
-    SqlSemantics habits = SqlSemantics.of(meta);
-    if (habits == SqlSemantics.SQLITE) {
-      namespace.add("main", site, "");
-    }
-    List<AutoCloseable> owned = new ArrayList<>(Collections.singleton(site));
+    schemas.forEach(name -> namespace.add(name, pool, name));
+    namespace.add("", pool, "");
+    SqlSemantics semantics = SqlSemantics.of(meta);
+    namespace.add(semantics.mainSchema(), pool, "");
+    List<AutoCloseable> owned = new ArrayList<>(Collections.singleton(pool));
     Federation federation =
         new Federation(
-            source.rules(), null, Collections.singletonMap("", source), namespace, habits, owned);
+            source.rules(),
+            null,
+            Collections.singletonMap("", source),
+            namespace,
+            semantics,
+            owned);
     if (!schemas.isEmpty()) {
       federation.schema = Objects.toString(namespace.schema(source.connection().getSchema()), "");
     }
@@ -139,9 +143,9 @@ public final class Federation implements AutoCloseable {
     return rules;
   }
 
-  /** The account that {@link #connect} opened. */
-  public RowAccounting ledger() {
-    return Objects.requireNonNull(ledger);
+  /** The row counts and dirty log that {@link #connect} opened. */
+  public RowAccounting accounting() {
+    return Objects.requireNonNull(accounting);
   }
 
   public Map<String, Source> sources() {
@@ -162,11 +166,11 @@ public final class Federation implements AutoCloseable {
 
   /** Plans a query in which tables without a schema are looked for in the given one, if any. */
   public Query prepare(String sql, String current) throws SQLException {
-    return new Prepared(sql, Objects.toString(namespace.schema(current), ""));
+    return new Query(sql, Objects.toString(namespace.schema(current), ""));
   }
 
   public Query prepare(String sql) throws SQLException {
-    return new Prepared(sql, schema);
+    return new Query(sql, schema);
   }
 
   private FederatedPlan plan(String sql, String current, long generation) throws SQLException {
@@ -177,14 +181,14 @@ public final class Federation implements AutoCloseable {
     FederatedPlan plan = plans.getIfPresent(key);
     if (plan == null) {
       try {
-        plan = FederatedPlanner.plan(sql, namespace, current, habits);
+        plan = FederatedPlanner.plan(sql, namespace, current, semantics);
       } catch (SQLException e) {
         if (!QueryError.isUnknownName(e)) {
           throw e;
         }
-        // The table or column may be newer than our memory of the catalog.
+        // The table or column may be newer than the cached catalog.
         sources.values().forEach(Source::forget);
-        return FederatedPlanner.plan(sql, namespace, current, habits);
+        return FederatedPlanner.plan(sql, namespace, current, semantics);
       }
       plans.put(key, plan);
     }
@@ -222,57 +226,41 @@ public final class Federation implements AutoCloseable {
       all = new ArrayList<>(owned);
       owned.clear();
     }
-    cursors.forEach(Cursor::cancel);
+    cursors.forEach(PlanCursor::cancel);
     all.addAll(cursors);
-    closeAll(all);
+    SqlCloseable.closeAll(all);
   }
 
-  /** Closes the last first, and all of them whatever fails. */
-  private static void closeAll(List<AutoCloseable> resources) throws SQLException {
-    SQLException failure = null;
-    for (int i = resources.size() - 1; i >= 0; i--) {
-      try {
-        resources.get(i).close();
-      } catch (Exception e) {
-        failure = e instanceof SQLException ? (SQLException) e : new SQLException(e);
-      }
-    }
-    if (failure != null) {
-      throw failure;
-    }
-  }
-
-  /** A query that is planned again when a catalog may have changed. */
-  private final class Prepared implements Query {
+  /** A query that is planned again when a catalog may have changed. Threads may share it. */
+  public final class Query {
     private final String sql;
     private final String current;
     private volatile FederatedPlan plan;
     private volatile long generation;
 
-    Prepared(String sql, String current) throws SQLException {
+    Query(String sql, String current) throws SQLException {
       this.sql = sql;
       this.current = current;
       this.generation = namespace.generation();
       this.plan = plan(sql, current, generation);
     }
 
-    @Override
     public List<Field> columns() {
       return plan.columns();
     }
 
-    @Override
     public List<FieldType> parameters() {
       return plan.parameters();
     }
 
-    @Override
+    /** The lines of the plan, with the SQL that goes to each source. */
     public List<String> explain() {
       return plan.explain();
     }
 
-    @Override
-    public Cursor open(List<@Nullable Object> parameters, Execution execution) throws SQLException {
+    /** Nothing is sent to a source before the cursor's first {@code next}. */
+    public PlanCursor open(List<@Nullable Object> parameters, Execution execution)
+        throws SQLException {
       List<Field> told = plan.columns();
       long now = closed ? generation : namespace.generation();
       FederatedPlan fresh = now == generation && !closed ? plan : plan(sql, current, now);
@@ -285,8 +273,9 @@ public final class Federation implements AutoCloseable {
         throw SqlState.BAD_ARGUMENT.error(
             "Parameter " + (parameters.size() + 1) + " has no value.");
       }
-      Context context = new Context(new ArrayList<>(parameters), execution, rules.maxMemory());
-      Cursor cursor = new PlanCursor(fresh, context, cursors);
+      QueryContext context =
+          new QueryContext(new ArrayList<>(parameters), execution, rules.maxMemory());
+      PlanCursor cursor = new PlanCursor(fresh, context, cursors);
       cursors.add(cursor);
       return cursor;
     }

@@ -3,8 +3,8 @@ package io.dxtransform.calcite;
 import io.dxtransform.calcite.read.Namespace;
 import io.dxtransform.calcite.read.ScanConnectionPool;
 import io.dxtransform.database.Queries;
+import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.rules.SourceRule;
@@ -20,12 +20,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** Opens the {@code sources} of a rules file. */
 final class NamedSources {
-  private final Map<String, ScanConnectionPool> sitesByName = new LinkedHashMap<>();
+  private final Map<String, Source> byName = new LinkedHashMap<>();
+  private final Map<Source, ScanConnectionPool> pools = new LinkedHashMap<>();
   private final Map<String, String> schemas = new HashMap<>();
   private final Rules rules;
 
@@ -37,47 +37,38 @@ final class NamedSources {
       ClassLoader host,
       List<AutoCloseable> opened)
       throws SQLException {
-    Map<String, Login> byIdentity = new LinkedHashMap<>();
-    Map<String, Login> logins = new LinkedHashMap<>();
-    Map<String, Map<String, String>> aliases = new HashMap<>();
+    Map<String, Source> byLogin = new LinkedHashMap<>();
+    // Sources on one database share their aliases, so that a rule for one holds in the others.
+    Map<String, Map<String, String>> aliasesByDatabase = new HashMap<>();
+    Map<Source, Map<String, String>> aliases = new LinkedHashMap<>();
     for (SourceRule rule : file.sources(vars, info.getProperty("user"))) {
       String name = Objects.requireNonNull(rule.name());
       RealDriver driver = RealDriver.find(rule.url(), credentials(rule, info), host);
       // A driver may add to the properties as it connects.
-      String identity = driver.identity();
-      Login login = byIdentity.get(identity);
-      if (login == null) {
-        Connection connection = connect(driver, name);
-        opened.add(connection);
-        login = new Login(driver, connection, rule.url());
-        byIdentity.put(identity, login);
+      String login = driver.identity();
+      Source source = byLogin.get(login);
+      if (source == null) {
+        source = connect(driver, name);
+        opened.add(source);
+        byLogin.put(login, source);
+        source.database().enableStreaming();
+        String database = source.database().identity(rule.url().replaceAll("^jdbc:|\\?.*", ""));
+        aliases.put(source, aliasesByDatabase.computeIfAbsent(database, unused -> new HashMap<>()));
       }
-      logins.put(name, login);
-      schemas.put(name, login.schema(rule));
-      aliases
-          .computeIfAbsent(login.database, unused -> new HashMap<>())
-          .put(name, schemas.get(name));
+      byName.put(name, source);
+      schemas.put(name, schema(source, rule));
+      Objects.requireNonNull(aliases.get(source)).put(name, schemas.get(name));
     }
-    if (logins.isEmpty()) {
+    if (byName.isEmpty()) {
       throw SqlState.CANNOT_CONNECT.error("The rules file has no \"sources\".");
     }
-    Login first = logins.values().iterator().next();
-    String user = Objects.toString(first.connection.getMetaData().getUserName(), "");
-    rules = file.resolve(vars, first.mysql ? StringUtils.substringBeforeLast(user, "@") : user);
-    Map<Login, ScanConnectionPool> sites = new HashMap<>();
-    for (Login login : byIdentity.values()) {
-      Map<String, String> names = Objects.requireNonNull(aliases.get(login.database));
-      Source source = new Source(login.driver, login.connection, rules, names);
-      opened.add(source);
-      ScanConnectionPool site = new ScanConnectionPool(source);
-      opened.add(site);
-      sites.put(login, site);
+    rules = file.resolve(vars, byName.values().iterator().next().database().loginName());
+    for (Source source : byLogin.values()) {
+      source.apply(rules, Objects.requireNonNull(aliases.get(source)));
+      pools.put(source, new ScanConnectionPool(source));
     }
-    logins.forEach(
-        (name, login) -> sitesByName.put(name, Objects.requireNonNull(sites.get(login))));
-    ProtectedCatalog.checkRules(
-        rules,
-        byName().values().stream().distinct().map(Source::catalog).collect(Collectors.toList()));
+    opened.addAll(pools.values());
+    Source.checkRules(rules, byLogin.values());
   }
 
   private static Properties credentials(SourceRule rule, Properties info) throws SQLException {
@@ -97,9 +88,9 @@ final class NamedSources {
     return credentials;
   }
 
-  private static Connection connect(RealDriver driver, String name) throws SQLException {
+  private static Source connect(RealDriver driver, String name) throws SQLException {
     try {
-      return driver.connect();
+      return new Source(driver);
     } catch (SQLException e) {
       throw new SQLException(
           "Cannot connect to the source \"" + name + "\": " + e.getMessage(),
@@ -115,66 +106,42 @@ final class NamedSources {
 
   /** Names with the same URL and user share one source. */
   Map<String, Source> byName() {
-    Map<String, Source> sources = new LinkedHashMap<>();
-    sitesByName.forEach((name, site) -> sources.put(name, site.source()));
-    return sources;
+    return byName;
   }
 
   void addTo(Namespace namespace) {
-    sitesByName.forEach(
-        (name, site) -> namespace.add(name, site, Objects.requireNonNull(schemas.get(name))));
+    byName.forEach(
+        (name, source) ->
+            namespace.add(
+                name,
+                Objects.requireNonNull(pools.get(source)),
+                Objects.requireNonNull(schemas.get(name))));
   }
 
-  /** One user's connection to one URL. */
-  private static final class Login {
-    final RealDriver driver;
-    final Connection connection;
-    final boolean mysql;
-
-    /** Equal for URLs that differ only in their options, or on MySQL in their database. */
-    final String database;
-
-    Login(RealDriver driver, Connection connection, String url) throws SQLException {
-      this.driver = driver;
-      this.connection = connection;
-      String product = connection.getMetaData().getDatabaseProductName();
-      this.mysql = product.matches("MySQL|MariaDB");
-      String bare = url.replaceFirst("^jdbc:", "").replaceFirst("\\?.*", "");
-      if (mysql) {
-        database = bare.replaceFirst("^.*?//([^/]*).*", "mysql://$1");
-      } else if (product.equals("H2")) {
-        database = StringUtils.substringBefore(bare, ";");
-        // Otherwise H2 computes a whole result before it returns the first row.
-        new Queries(connection).run("SET LAZY_QUERY_EXECUTION TRUE");
-      } else {
-        database = bare + "\n" + connection.getCatalog();
-      }
+  /** The schema that a source's name stands for, as the database spells it. */
+  private static String schema(Source source, SourceRule rule) throws SQLException {
+    Connection connection = source.connection();
+    DatabaseMetaData meta = connection.getMetaData();
+    boolean catalogs = source.dialect().has(Trait.CATALOG_IS_SCHEMA);
+    List<String> all =
+        Queries.readAll(catalogs ? meta.getCatalogs() : meta.getSchemas(), row -> row.getString(1));
+    String wanted = rule.schema();
+    if (all.isEmpty() && (wanted == null || wanted.equalsIgnoreCase("main"))) {
+      return "";
+    } else if (wanted == null) {
+      wanted = catalogs ? connection.getCatalog() : connection.getSchema();
     }
-
-    String schema(SourceRule rule) throws SQLException {
-      DatabaseMetaData meta = connection.getMetaData();
-      List<String> all =
-          Queries.readAll(mysql ? meta.getCatalogs() : meta.getSchemas(), row -> row.getString(1));
-      String wanted = rule.schema();
-      if (all.isEmpty() && (wanted == null || wanted.equalsIgnoreCase("main"))) {
-        return "";
-      } else if (wanted == null) {
-        wanted = mysql ? connection.getCatalog() : connection.getSchema();
-      }
-      String named = StringUtils.defaultString(wanted);
-      Optional<String> found = all.stream().filter(named::equalsIgnoreCase).findFirst();
-      if (!found.isPresent()) {
-        throw SqlState.CANNOT_CONNECT.error(
-            "The source \""
-                + rule.name()
-                + (named.isEmpty()
-                    ? "\" has no current schema"
-                    : "\" has no schema \"" + named + '"')
-                + ". Set its \"schema\" to one of "
-                + StringUtils.abbreviate(String.join(", ", all), 300)
-                + ".");
-      }
-      return all.contains(named) ? named : found.get();
+    String named = StringUtils.defaultString(wanted);
+    Optional<String> found = all.stream().filter(named::equalsIgnoreCase).findFirst();
+    if (!found.isPresent()) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The source \""
+              + rule.name()
+              + (named.isEmpty() ? "\" has no current schema" : "\" has no schema \"" + named + '"')
+              + ". Set its \"schema\" to one of "
+              + StringUtils.abbreviate(String.join(", ", all), 300)
+              + ".");
     }
+    return all.contains(named) ? named : found.get();
   }
 }

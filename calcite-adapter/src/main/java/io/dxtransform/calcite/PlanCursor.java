@@ -1,30 +1,31 @@
 package io.dxtransform.calcite;
 
 import io.dxtransform.calcite.plan.FederatedPlan;
-import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.run.RowStream;
+import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan, and frees its statements and memory at the end or at the first failure. */
-final class PlanCursor implements Cursor {
+public final class PlanCursor implements SqlCloseable {
   private final FederatedPlan plan;
-  private final Context context;
-  private final Set<Cursor> open;
+  private final QueryContext context;
+  private final Set<PlanCursor> open;
   private @Nullable RowStream rows;
   private @Nullable SQLException failure;
   private boolean ended;
 
   /** It stays in the set of open cursors until it ends. */
-  PlanCursor(FederatedPlan plan, Context context, Set<Cursor> open) {
+  PlanCursor(FederatedPlan plan, QueryContext context, Set<PlanCursor> open) {
     this.plan = plan;
     this.context = context;
     this.open = open;
   }
 
-  @Override
+  /** The next row, or null at the end. Values are those of {@code getObject}, or Instants. */
   public synchronized @Nullable Object @Nullable [] next() throws SQLException {
     if (failure != null) {
       throw failure;
@@ -49,7 +50,7 @@ final class PlanCursor implements Cursor {
     }
   }
 
-  /** A source that was told to stop gives an error of its own, which is not the reason. */
+  /** After a cancel or timeout, reports that and not the source's resulting error. */
   private SQLException fail(SQLException error) {
     SQLException reason = error;
     try {
@@ -72,7 +73,7 @@ final class PlanCursor implements Cursor {
     context.close();
   }
 
-  @Override
+  /** Stops the query and the sources' statements. Any thread may call it. */
   public void cancel() {
     context.cancel();
   }

@@ -1,5 +1,7 @@
 package io.dxtransform.cli;
 
+import io.dxtransform.dialect.JdbcTypes;
+import io.dxtransform.table.Kind;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -67,20 +69,9 @@ final class ColumnSample {
   }
 
   private static boolean isText(int type, String typeName) {
-    switch (type) {
-      case Types.CHAR:
-      case Types.VARCHAR:
-      case Types.LONGVARCHAR:
-      case Types.CLOB:
-      case Types.NCHAR:
-      case Types.NVARCHAR:
-      case Types.LONGNVARCHAR:
-      case Types.NCLOB:
-      // A domain, which is most often over text.
-      case Types.DISTINCT:
-        return true;
-      default:
-        return typeName.matches("(?i)citext|jsonb?");
-    }
+    // DISTINCT is a domain, which is most often over text.
+    return JdbcTypes.kindOf(type) == Kind.STRING
+        || type == Types.DISTINCT
+        || typeName.matches("(?i)citext|jsonb?");
   }
 }

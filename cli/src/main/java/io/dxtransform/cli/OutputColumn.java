@@ -1,9 +1,10 @@
 package io.dxtransform.cli;
 
+import io.dxtransform.dialect.JdbcTypes;
+import io.dxtransform.table.Kind;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.codec.binary.Hex;
@@ -53,27 +54,10 @@ final class OutputColumn {
   }
 
   private static Content contentOf(int type) {
-    switch (type) {
-      case Types.TINYINT:
-      case Types.SMALLINT:
-      case Types.INTEGER:
-      case Types.BIGINT:
-      case Types.REAL:
-      case Types.FLOAT:
-      case Types.DOUBLE:
-      case Types.NUMERIC:
-      case Types.DECIMAL:
-        return Content.NUMBER;
-      case Types.BIT:
-      case Types.BOOLEAN:
-        return Content.BOOLEAN;
-      case Types.BINARY:
-      case Types.VARBINARY:
-      case Types.LONGVARBINARY:
-      case Types.BLOB:
-        return Content.BYTES;
-      default:
-        return Content.TEXT;
+    Kind kind = JdbcTypes.kindOf(type);
+    if (kind.isNumber()) {
+      return Content.NUMBER;
     }
+    return kind == Kind.BOOL ? Content.BOOLEAN : kind == Kind.BYTES ? Content.BYTES : Content.TEXT;
   }
 }

@@ -1,8 +1,8 @@
 package io.dxtransform.jdbc;
 
-import io.dxtransform.calcite.Cursor;
 import io.dxtransform.calcite.Federation;
-import io.dxtransform.calcite.Query;
+import io.dxtransform.calcite.Federation.Query;
+import io.dxtransform.calcite.PlanCursor;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.execute.ExplainRunner;
 import io.dxtransform.execute.Outcome;
@@ -74,7 +74,7 @@ final class CalciteRunner implements PlanRunner {
       values.add(request.parameters().value(number));
     }
     @SuppressWarnings("NullAway") // It cannot read type annotations from another module's classes.
-    Cursor cursor = query.open(values, request.execution());
+    PlanCursor cursor = query.open(values, request.execution());
     Rows rows = new CursorRows(cursor, describe(request), request.execution(), request.maxRows());
     try {
       request.working(cursor::cancel);
@@ -97,21 +97,17 @@ final class CalciteRunner implements PlanRunner {
 
   @Override
   public List<String> explain(Request request) {
-    List<String> lines = new ArrayList<>(query.explain());
-    if (lines.isEmpty() || !lines.get(0).startsWith("route:")) {
-      lines.add(0, "route: calcite");
-    }
-    return lines;
+    return query.explain();
   }
 
   private static final class CursorRows implements Rows {
-    private final Cursor cursor;
+    private final PlanCursor cursor;
     private final Description description;
     private final Execution execution;
     private long left;
     private @Nullable Object @Nullable [] row;
 
-    CursorRows(Cursor cursor, Description description, Execution execution, long maxRows) {
+    CursorRows(PlanCursor cursor, Description description, Execution execution, long maxRows) {
       this.cursor = cursor;
       this.description = description;
       this.execution = execution;

@@ -3,7 +3,6 @@ package io.dxtransform.jdbc;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.error.SqlState;
-import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.rules.SourceRule;
@@ -24,8 +23,6 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Makes connections. The registered driver hands its calls on to this one. */
 public final class Connector implements Driver {
@@ -66,42 +63,29 @@ public final class Connector implements Driver {
                   log)),
           address.shown());
     }
-    RealDriver driver = realDriver(address, sources);
-    Connection real = driver.connect();
-    Source source = null;
+    Source source = new Source(realDriver(address, sources));
     try {
-      // MySQL adds the client's host to the login.
-      String login =
-          user != null ? user : StringUtils.substringBefore(real.getMetaData().getUserName(), "@");
-      Rules rules = file.resolve(address.variables(), Objects.toString(login, ""));
-      source = new Source(driver, real, rules, aliases(file, address, login, real));
-      check(source);
+      String login = user != null ? user : source.database().loginName();
+      Rules rules = file.resolve(address.variables(), login);
+      source.apply(rules, aliases(file, address, login, source.connection()));
+      Source.checkRules(rules, Collections.singleton(source));
       RowAccounting ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(
           new SourceSession(
               source, ledger, address.pushdown(), log, CalciteRunner.fallback(source)),
           address.shown());
     } catch (SQLException | RuntimeException | Error e) {
-      if (source != null) {
-        source.close();
-      }
-      real.close();
+      source.close();
       throw e;
     }
   }
 
-  /** A URL option may turn autocommit off, and a rollback must not undo our settings. */
-  private static void check(Source source) throws SQLException {
-    ProtectedCatalog.checkRules(source.rules(), Collections.singleton(source.catalog()));
-    if (!source.connection().getAutoCommit()) {
-      source.connection().commit();
-    }
-  }
-
-  /** Keys may still name the file's sources when the URL gives the database. */
+  /**
+   * A rule's table name may still start with the name of one of the file's sources when the URL
+   * gives the database.
+   */
   private static Map<String, String> aliases(
-      RulesFile file, ConnectionUrl address, @Nullable String login, Connection real)
-      throws SQLException {
+      RulesFile file, ConnectionUrl address, String login, Connection real) throws SQLException {
     Map<String, String> aliases = new HashMap<>();
     for (SourceRule source : file.sources(address.variables(), login)) {
       String name = source.name();

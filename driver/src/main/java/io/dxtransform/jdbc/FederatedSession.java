@@ -47,7 +47,7 @@ public final class FederatedSession implements Session {
 
   @Override
   public RowAccounting ledger() {
-    return federation.ledger();
+    return federation.accounting();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.dxtransform.dialect;
 
 import io.dxtransform.catalog.Name;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import java.sql.JDBCType;
 import java.util.Arrays;
@@ -76,6 +77,24 @@ public abstract class Dialect {
   /** The JDBC type that the real driver would report for a column of a type that a step gave. */
   public int jdbcType(FieldType type) {
     return type.jdbcType();
+  }
+
+  /**
+   * Whether {@code LIKE 'ab%'} finds all text that starts with ab, under a column's collation or,
+   * for null, the default one. Some collations refuse LIKE, or take two letters for one.
+   */
+  public boolean findsPrefixes(@Nullable String collation) {
+    return false;
+  }
+
+  /** Whether the character set of a column with this collation surely has the text's characters. */
+  public boolean canHold(String text, @Nullable String collation) {
+    Rewriting rewriting = rewriting();
+    try {
+      return rewriting != null && !rewriting.words().text(text).isEmpty();
+    } catch (NoSqlForm e) {
+      return false;
+    }
   }
 
   /** Whether text can hold the character U+0000. */

@@ -74,6 +74,13 @@ public enum Trait {
   /** A temporary table that is not LOCAL belongs to every session. */
   SHARED_TEMPORARY_TABLES,
 
+  /** A CHAR value comes back without its padding. */
+  TRIMMED_CHARS,
+  /** A date can be 0000-00-00, which IS NULL finds, and which drivers read in different ways. */
+  ZERO_DATES,
+  /** {@code CAST('...' AS UUID)} is valid. */
+  UUID_CASTS,
+
   // Sessions and drivers
   /** DECLARE and FETCH give each batch of a query's rows as a result of its own. */
   CURSORS,

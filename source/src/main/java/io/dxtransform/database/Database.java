@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,19 @@ public abstract class Database {
   public final Array array(String elementType, @Nullable Object[] elements) throws SQLException {
     return connection.createArrayOf(elementType, elements);
   }
+
+  /** The name of the user who logged in. */
+  public String loginName() throws SQLException {
+    return Objects.toString(connection.getMetaData().getUserName(), "");
+  }
+
+  /** Equal for URLs that reach the same tables. The URL has no "jdbc:" and nothing from "?" on. */
+  public String identity(String url) throws SQLException {
+    return url + "\n" + connection.getCatalog();
+  }
+
+  /** Sets up a connection that only we use, so that its results stream. */
+  public void enableStreaming() throws SQLException {}
 
   /** The fetch size at which the real driver holds only a few rows in memory. */
   public int streamingFetchSize() {

@@ -7,7 +7,10 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
+import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.Reader;
 import io.dxtransform.dialect.StepInput;
+import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.step.ValueLimits;
 import io.dxtransform.table.FieldType;
@@ -18,21 +21,21 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Calendar;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one database's cells as Columns, and prints Columns as that database would. */
+/** Chooses the {@link ColumnMapping} for each of one database's types. */
 public abstract class ValueCodec {
-  /** Gives a written value that is not NULL the text that getString would give on the copy. */
-  public interface Printer {
-    String print(Column value);
-  }
-
+  private final Map<FieldType, ColumnMapping> mappings = new ConcurrentHashMap<>();
   private final boolean javaTime;
 
   /** With {@code javaTime}, the real driver gives dates as java.time values, unshifted. */
@@ -40,9 +43,17 @@ public abstract class ValueCodec {
     this.javaTime = javaTime;
   }
 
-  /** Reads a cell that was fetched in the form that {@link Dialect#stepInput} gives. */
-  public Column readStepInput(ResultSet row, int position, FieldType type) throws SQLException {
-    return read(row, position, type);
+  public final ColumnMapping mapping(FieldType type) {
+    return mappings.computeIfAbsent(
+        type,
+        key ->
+            new ColumnMapping(
+                reader(key), stepInputReader(key), textPrinter(key), normalizer(key)));
+  }
+
+  /** The printer for each column of a stage. */
+  public final Printer[] printers(List<SubqueryColumn> columns) {
+    return columns.stream().map(column -> mapping(column.type()).printer).toArray(Printer[]::new);
   }
 
   /** Refuses a session whose results no step can read. */
@@ -58,14 +69,20 @@ public abstract class ValueCodec {
     return null;
   }
 
-  /** A printer for the session as it is now. Null if only the source can print the type. */
+  /**
+   * Prints what getString would give in this session. Null if only the source can print the type.
+   */
   public @Nullable Printer printer(FieldType type) throws SQLException {
-    return value -> stored(print(value, type), type);
+    ColumnMapping mapping = mapping(type);
+    return value -> mapping.normalizer.apply(mapping.printer.print(value));
   }
 
-  /** Written text as a column of the type would give it back. */
-  public String stored(String text, FieldType type) {
-    return text;
+  protected UnaryOperator<String> normalizer(FieldType type) {
+    return text -> text;
+  }
+
+  protected Reader stepInputReader(FieldType type) {
+    return reader(type);
   }
 
   /** Whether the type is an array whose elements have only one text, which a step gives them. */
@@ -75,42 +92,33 @@ public abstract class ValueCodec {
     return element == Kind.STRING || element == Kind.LONG || element == Kind.BOOL;
   }
 
-  /** A cell as a step sees it. An unchecked exception means that no Column can hold it. */
-  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
+  protected Reader reader(FieldType type) {
     switch (type.kind()) {
       case LONG:
-        if (type.unsigned()) {
-          return new LongColumn(row.getString(position));
-        }
-        long number = row.getLong(position);
-        return row.wasNull() ? new LongColumn() : new LongColumn(number);
+        return type.unsigned()
+            ? (row, at) -> new LongColumn(row.getString(at))
+            : (row, at) -> {
+              long number = row.getLong(at);
+              return row.wasNull() ? new LongColumn() : new LongColumn(number);
+            };
       case DOUBLE:
-        return decimal(row.getString(position), type);
+        boolean floating = type.isFloating();
+        return (row, at) -> decimal(row.getString(at), floating);
       case BOOL:
-        boolean truth = row.getBoolean(position);
-        return row.wasNull() ? new BoolColumn() : new BoolColumn(truth);
+        return (row, at) -> {
+          boolean truth = row.getBoolean(at);
+          return row.wasNull() ? new BoolColumn() : new BoolColumn(truth);
+        };
       case DATE:
-        LocalDate day = javaTime ? row.getObject(position, LocalDate.class) : null;
-        return day != null && isCommon(day)
-            ? DateColumn.ofClock(day.atStartOfDay(), DateColumn.DateType.DATE)
-            : new DateColumn(date(row, position));
+        return this::date;
       case TIME:
-        Calendar calendar = calendar();
-        return new DateColumn(
-            calendar == null ? row.getTime(position) : row.getTime(position, calendar));
+        return this::time;
       case DATETIME:
-        LocalDateTime clock =
-            javaTime && !ValueLimits.isZoned(type)
-                ? row.getObject(position, LocalDateTime.class)
-                : null;
-        return new DateColumn(
-            clock != null && isCommon(clock.toLocalDate())
-                ? ClockStamp.of(clock)
-                : timestamp(row, position));
+        return javaTime && !ValueLimits.isZoned(type) ? this::localTimestamp : this::timestamp;
       case BYTES:
-        return new BytesColumn(row.getBytes(position));
+        return (row, at) -> new BytesColumn(row.getBytes(at));
       default:
-        return new StringColumn(row.getString(position));
+        return (row, at) -> new StringColumn(row.getString(at));
     }
   }
 
@@ -119,43 +127,61 @@ public abstract class ValueCodec {
     return null;
   }
 
-  private java.sql.@Nullable Date date(ResultSet row, int position) throws SQLException {
+  private Column date(ResultSet row, int at) throws SQLException {
+    LocalDate day = javaTime ? row.getObject(at, LocalDate.class) : null;
+    if (day != null && isCommon(day)) {
+      return DateColumn.ofClock(day.atStartOfDay(), DateColumn.DateType.DATE);
+    }
     Calendar calendar = calendar();
-    return calendar == null ? row.getDate(position) : row.getDate(position, calendar);
+    return new DateColumn(calendar == null ? row.getDate(at) : row.getDate(at, calendar));
   }
 
-  private @Nullable Timestamp timestamp(ResultSet row, int position) throws SQLException {
+  private Column time(ResultSet row, int at) throws SQLException {
     Calendar calendar = calendar();
-    return calendar == null ? row.getTimestamp(position) : row.getTimestamp(position, calendar);
+    return new DateColumn(calendar == null ? row.getTime(at) : row.getTime(at, calendar));
   }
 
-  private static boolean isCommon(LocalDate day) {
-    return day.getYear() >= 1 && day.getYear() <= 9999;
+  private Column localTimestamp(ResultSet row, int at) throws SQLException {
+    LocalDateTime clock = row.getObject(at, LocalDateTime.class);
+    return clock != null && isCommon(clock)
+        ? new DateColumn(ClockStamp.of(clock))
+        : timestamp(row, at);
+  }
+
+  private Column timestamp(ResultSet row, int at) throws SQLException {
+    Calendar calendar = calendar();
+    return new DateColumn(calendar == null ? row.getTimestamp(at) : row.getTimestamp(at, calendar));
+  }
+
+  /**
+   * Whether the year is from 1 to 9999. JDBC's classes would show any other date as a wrong one.
+   */
+  public static boolean isCommon(Temporal date) {
+    return date.get(ChronoField.YEAR) >= 1 && date.get(ChronoField.YEAR) <= 9999;
   }
 
   /** Drivers switch to exponents as they please, and a step must see the same text every time. */
-  private static Column decimal(@Nullable String text, FieldType type) {
+  private static Column decimal(@Nullable String text, boolean floating) {
     if (text == null || (text.indexOf('E') < 0 && text.indexOf('e') < 0)) {
       return new DoubleColumn(text);
     }
     // A decimal keeps its scale, as it does in the source's own text.
     BigDecimal number = new BigDecimal(text);
-    return new DoubleColumn(type.isFloating() ? number.stripTrailingZeros() : number);
+    return new DoubleColumn(floating ? number.stripTrailingZeros() : number);
   }
 
-  /** A value that is not NULL, as text that this database reads as a value of the type. */
-  public String print(Column value, FieldType type) {
+  protected Printer textPrinter(FieldType type) {
     switch (type.kind()) {
       case DATE:
-        return Times.local(value).toLocalDate().toString();
+        return value -> Times.local(value).toLocalDate().toString();
       case TIME:
-        return Times.CLOCK.format(Times.local(value));
+        return value -> Times.CLOCK.format(Times.local(value));
       case DATETIME:
-        return Times.STAMP.format(Times.local(value));
+        return value -> Times.STAMP.format(Times.local(value));
       case BYTES:
-        return new String(value.asBytes(), StandardCharsets.UTF_8);
+        return value -> new String(value.asBytes(), StandardCharsets.UTF_8);
       default:
-        return Objects.requireNonNull(value.asString());
+        return value -> Objects.requireNonNull(value.asString());
     }
   }
 }

@@ -3,15 +3,14 @@ package io.dxtransform.execute;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.copy.SourceTable;
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Database;
-import io.dxtransform.database.ValueCodec.Printer;
 import io.dxtransform.result.CellConverter;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Kind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ final class StreamRows implements Rows {
   private final Description description;
   private final int[] changed;
   private final Execution execution;
-  private @Nullable CellConverter @Nullable [] cells;
+  private final @Nullable CellConverter[] cells;
   private long offset;
   private long left;
 
@@ -46,6 +45,7 @@ final class StreamRows implements Rows {
     this.printers = printers;
     this.description = description;
     this.changed = changed;
+    this.cells = new CellConverter[changed.length];
     this.execution = execution;
     this.offset = limit == 0 ? 0 : offset;
     this.left = limit;
@@ -83,17 +83,10 @@ final class StreamRows implements Rows {
     if (written == null) {
       return null;
     }
-    FieldType type = table.fields().get(field).type();
-    if (type.kind() == Kind.STRING) {
-      String text = written.asString();
-      return new Value(text, text);
-    }
-    if (cells == null) {
-      cells = new CellConverter[changed.length];
-    }
     CellConverter cell = cells[column - 1];
     if (cell == null) {
-      cell = new CellConverter(type, database, printers[column - 1], description, column);
+      FieldType type = table.fields().get(field).type();
+      cell = CellConverter.of(type, database, printers[column - 1], description, column);
       cells[column - 1] = cell;
     }
     return cell.value(written);

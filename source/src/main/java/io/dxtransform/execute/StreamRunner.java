@@ -1,7 +1,7 @@
 package io.dxtransform.execute;
 
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Database;
-import io.dxtransform.database.ValueCodec.Printer;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.memory.MemoryReservation;
@@ -60,7 +60,7 @@ final class StreamRunner implements PlanRunner {
       if (changed[i] >= 0) {
         FieldType type = scan.table().fields().get(changed[i]).type();
         Printer printer = database.values().printer(type);
-        printers[i] = printer != null ? printer : value -> database.values().print(value, type);
+        printers[i] = printer != null ? printer : database.values().mapping(type).printer;
       }
     }
   }

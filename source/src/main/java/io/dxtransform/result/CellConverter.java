@@ -1,8 +1,8 @@
 package io.dxtransform.result;
 
 import com.alibaba.datax.common.element.Column;
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Database;
-import io.dxtransform.database.ValueCodec.Printer;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -17,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,25 +49,76 @@ public final class CellConverter {
               OffsetDateTime.class)
           .collect(Collectors.toMap(Class::getName, type -> type));
 
-  private final FieldType type;
-  private final Database database;
+  /** Makes what getObject gives, from a value that is not NULL and its text. */
+  private interface ObjectMaker {
+    @Nullable Object make(Column value, String text) throws SQLException;
+  }
+
+  /** The commonest converter, for which the real driver need not be asked anything. */
+  private static final CellConverter TEXT =
+      new CellConverter(
+          value -> Objects.requireNonNull(value.asString()),
+          (value, text) -> text,
+          DriverQuirks.USUAL);
+
   private final Printer printer;
-  private final DriverQuirks habit;
-  private final @Nullable ArrayType array;
+  private final ObjectMaker objects;
+  private final DriverQuirks quirks;
 
-  /** What getObject gives; null for a class of the real driver's own, which we give as text. */
-  private final @Nullable Class<?> javaClass;
+  private CellConverter(Printer printer, ObjectMaker objects, DriverQuirks quirks) {
+    this.printer = printer;
+    this.objects = objects;
+    this.quirks = quirks;
+  }
 
-  /** For the column at a position of the described result. */
-  public CellConverter(
+  /** Chooses the conversion for the column at a position of the described result. */
+  public static CellConverter of(
       FieldType type, Database database, Printer printer, Description description, int position)
       throws SQLException {
-    this.type = type;
-    this.database = database;
-    this.array = ArrayType.of(type);
-    this.printer = printer;
-    this.habit = DriverQuirks.of(description.real());
-    this.javaClass = PLAIN_CLASSES.get(description.getColumnClassName(position));
+    Kind kind = type.kind();
+    if (kind == Kind.STRING) {
+      return TEXT;
+    }
+    DriverQuirks quirks = DriverQuirks.of(description.real());
+    // Null for a class of the real driver's own, which we give as text.
+    Class<?> javaClass = PLAIN_CLASSES.get(description.getColumnClassName(position));
+    ArrayType array = ArrayType.of(type);
+    ObjectMaker objects;
+    if (array != null) {
+      objects =
+          (value, text) -> new WrittenArray(array.read(value), array.element(), database, quirks);
+    } else if (kind == Kind.BYTES || javaClass == byte[].class) {
+      objects = (value, text) -> value.asBytes();
+    } else if (kind == Kind.LONG && javaClass == java.sql.Date.class) {
+      // MySQL's YEAR. Connector/J shows it as a date in getString too.
+      Printer date = value -> StringUtils.leftPad(printer.print(value), 4, '0') + "-01-01";
+      objects = (value, text) -> java.sql.Date.valueOf(date.print(value));
+      if (quirks == DriverQuirks.CONNECTOR_J) {
+        return new CellConverter(
+            value -> java.sql.Date.valueOf(date.print(value)).toString(), objects, quirks);
+      }
+    } else {
+      objects = scalar(kind, javaClass);
+    }
+    return new CellConverter(printer, objects, quirks);
+  }
+
+  private static ObjectMaker scalar(Kind kind, @Nullable Class<?> javaClass) {
+    ObjectMaker plain =
+        kind.isTemporal()
+            ? (value, text) -> Times.stamp(value)
+            : kind == Kind.BOOL ? (value, text) -> value.asBoolean() : (value, text) -> text;
+    ObjectMaker typed =
+        javaClass == null
+            ? plain
+            : (value, text) -> new Value(plain.make(value, text), text).as(javaClass);
+    // No decimal class holds NaN or Infinity.
+    return kind != Kind.DOUBLE
+        ? typed
+        : (value, text) ->
+            Character.isDigit(text.charAt(text.length() - 1))
+                ? typed.make(value, text)
+                : Double.valueOf(text);
   }
 
   public Value value(Column column) throws SQLException {
@@ -74,28 +126,6 @@ public final class CellConverter {
       return Value.NULL;
     }
     String text = printer.print(column);
-    Object object = object(column, text);
-    boolean yearAsDate =
-        habit == DriverQuirks.CONNECTOR_J
-            && type.kind() == Kind.LONG
-            && object instanceof java.sql.Date;
-    return new Value(object, yearAsDate ? String.valueOf(object) : text, habit);
-  }
-
-  private @Nullable Object object(Column column, String text) throws SQLException {
-    Kind kind = type.kind();
-    if (array != null) {
-      return new WrittenArray(array.read(column), array.element(), database, habit);
-    } else if (kind == Kind.BYTES || javaClass == byte[].class) {
-      return column.asBytes();
-    } else if (kind == Kind.LONG && javaClass == java.sql.Date.class) {
-      // MySQL's YEAR.
-      return java.sql.Date.valueOf(StringUtils.leftPad(text, 4, '0') + "-01-01");
-    } else if (kind == Kind.DOUBLE && !Character.isDigit(text.charAt(text.length() - 1))) {
-      return Double.valueOf(text);
-    }
-    Object plain =
-        kind.isTemporal() ? Times.stamp(column) : kind == Kind.BOOL ? column.asBoolean() : text;
-    return javaClass == null ? plain : new Value(plain, text).as(javaClass);
+    return new Value(objects.make(column, text), text, quirks);
   }
 }

@@ -11,7 +11,7 @@ enum DriverQuirks {
   /** Its bytes are the server's text, which is not always what its getString gives. */
   CONNECTOR_J;
 
-  /** The habit of the driver that made an object. */
+  /** The quirks of the driver that made an object. */
   static DriverQuirks of(Object real) {
     String name = real.getClass().getName();
     if (name.startsWith("org.h2.")) {

@@ -44,16 +44,16 @@ public final class Value {
 
   private final @Nullable Object object;
   private @Nullable String text;
-  private final DriverQuirks habit;
+  private final DriverQuirks quirks;
 
   public Value(@Nullable Object object, @Nullable String text) {
     this(object, text, DriverQuirks.USUAL);
   }
 
-  Value(@Nullable Object object, @Nullable String text, DriverQuirks habit) {
+  Value(@Nullable Object object, @Nullable String text, DriverQuirks quirks) {
     this.object = object;
     this.text = text;
-    this.habit = habit;
+    this.quirks = quirks;
   }
 
   /** A plain Java value, with the text that databases usually give it. */
@@ -133,7 +133,7 @@ public final class Value {
 
   private long whole(long least, long most) throws SQLException {
     BigDecimal number = object == null ? BigDecimal.ZERO : number();
-    if (habit == DriverQuirks.H2 && number.scale() > 0 && !(object instanceof String)) {
+    if (quirks == DriverQuirks.H2 && number.scale() > 0 && !(object instanceof String)) {
       number = number.setScale(0, RoundingMode.HALF_UP);
     }
     if (number.compareTo(BigDecimal.valueOf(least).subtract(BigDecimal.ONE)) <= 0
@@ -160,7 +160,7 @@ public final class Value {
 
   @Nullable BigDecimal getBigDecimal(int scale) throws SQLException {
     RoundingMode mode =
-        habit == DriverQuirks.MARIADB ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
+        quirks == DriverQuirks.MARIADB ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
     return object == null ? null : number().setScale(scale, mode);
   }
 
@@ -182,13 +182,13 @@ public final class Value {
   byte @Nullable [] getBytes() throws SQLException {
     if (object instanceof byte[]) {
       return ((byte[]) object).clone();
-    } else if (habit == DriverQuirks.H2 && object instanceof UUID) {
+    } else if (quirks == DriverQuirks.H2 && object instanceof UUID) {
       UUID uuid = (UUID) object;
       return ByteBuffer.allocate(16)
           .putLong(uuid.getMostSignificantBits())
           .putLong(uuid.getLeastSignificantBits())
           .array();
-    } else if ((habit == DriverQuirks.H2 || habit == DriverQuirks.CONNECTOR_J)
+    } else if ((quirks == DriverQuirks.H2 || quirks == DriverQuirks.CONNECTOR_J)
         && object != null
         && !(object instanceof String)) {
       throw mismatch("bytes");
@@ -216,7 +216,7 @@ public final class Value {
       throw mismatch("a date");
     }
     LocalDateTime time =
-        habit == DriverQuirks.MARIADB ? local() : local().toLocalDate().atStartOfDay();
+        quirks == DriverQuirks.MARIADB ? local() : local().toLocalDate().atStartOfDay();
     return new java.sql.Date(in(calendar, time).getTime());
   }
 
@@ -250,7 +250,7 @@ public final class Value {
   private OffsetDateTime offsetDateTime() throws SQLException {
     if (object instanceof String) {
       throw mismatch("a time with an offset");
-    } else if (habit != DriverQuirks.USUAL) {
+    } else if (quirks != DriverQuirks.USUAL) {
       return instant().toInstant().atZone(ZoneId.systemDefault()).toOffsetDateTime();
     }
     return isZoned()
@@ -278,7 +278,7 @@ public final class Value {
   }
 
   private LocalDateTime dated() throws SQLException {
-    if (isClock() && (object instanceof String || habit == DriverQuirks.H2)) {
+    if (isClock() && (object instanceof String || quirks == DriverQuirks.H2)) {
       throw mismatch("a date");
     }
     return local();

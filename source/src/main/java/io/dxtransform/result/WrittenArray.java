@@ -16,14 +16,14 @@ final class WrittenArray extends ArraySurface {
   private final ArrayColumn value;
   private final FieldType element;
   private final Database database;
-  private final DriverQuirks habit;
+  private final DriverQuirks quirks;
   private @Nullable Array real;
 
-  WrittenArray(ArrayColumn value, FieldType element, Database database, DriverQuirks habit) {
+  WrittenArray(ArrayColumn value, FieldType element, Database database, DriverQuirks quirks) {
     this.value = value;
     this.element = element;
     this.database = database;
-    this.habit = habit;
+    this.quirks = quirks;
   }
 
   @Override
@@ -33,7 +33,7 @@ final class WrittenArray extends ArraySurface {
       String name = String.valueOf(element.sourceName()).replaceFirst("\\([\\d, -]+\\)", "");
       real =
           database.array(
-              name, value.toArray(text -> habit == DriverQuirks.H2 ? typed(text) : text));
+              name, value.toArray(text -> quirks == DriverQuirks.H2 ? typed(text) : text));
     }
     return real;
   }

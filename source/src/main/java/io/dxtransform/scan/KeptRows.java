@@ -4,6 +4,8 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.Program;
 import io.dxtransform.chain.Run;
+import io.dxtransform.database.ColumnMapping;
+import io.dxtransform.database.ColumnMapping.Reader;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.plan.StepInputs;
 import io.dxtransform.plan.TableScan;
@@ -42,14 +44,17 @@ public final class KeptRows implements AutoCloseable {
     this.real = real;
     this.batches = batches;
     Program program = scan.program();
-    this.run = program == null ? null : program.start(execution, field -> input(values, field));
-  }
-
-  private Column input(ValueCodec values, int field) throws SQLException {
     StepInputs inputs = scan.inputs();
-    return inputs.form(field) == null
-        ? values.read(real, inputs.position(field), inputs.type(field))
-        : values.readStepInput(real, inputs.position(field), inputs.type(field));
+    Reader[] readers = new Reader[scan.table().fields().size()];
+    for (int field : inputs.fields()) {
+      ColumnMapping mapping = values.mapping(inputs.type(field));
+      readers[field] = inputs.form(field) == null ? mapping.reader : mapping.stepInputReader;
+    }
+    this.run =
+        program == null
+            ? null
+            : program.start(
+                execution, field -> readers[field].read(this.real, inputs.position(field)));
   }
 
   /** Moves to the next kept row, and counts and logs those that it passes. */

@@ -4,6 +4,7 @@ import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.generic.GenericDatabase;
 import io.dxtransform.dialect.h2.H2Database;
+import io.dxtransform.dialect.h2.OldH2Database;
 import io.dxtransform.dialect.mysql.MysqlDatabase;
 import io.dxtransform.dialect.postgres.PostgresDatabase;
 import java.sql.Connection;
@@ -26,7 +27,7 @@ public final class Databases {
       case "H2":
         return meta.getDatabaseMajorVersion() >= 2
             ? new H2Database(connection)
-            : new GenericDatabase(connection);
+            : new OldH2Database(connection);
       default:
         return new GenericDatabase(connection);
     }

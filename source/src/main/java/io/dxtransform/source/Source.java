@@ -9,8 +9,12 @@ import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.rules.Rules;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One real connection under the rules. */
@@ -23,32 +27,53 @@ public final class Source implements AutoCloseable {
   private final RealDriver driver;
   private final Connection connection;
   private final Database database;
-  private final ProtectedCatalog catalog;
-  private final Map<String, String> aliases;
+  private @Nullable ProtectedCatalog catalog;
+  private Map<String, String> aliases = Collections.emptyMap();
   private @Nullable SideConnections side;
   private boolean closed;
   private final Transactions transactions = new Transactions();
 
+  /** Connects. The rules depend on the login, so {@link #apply} gives them afterwards. */
+  public Source(RealDriver driver) throws SQLException {
+    this.driver = driver;
+    this.connection = driver.connect();
+    try {
+      this.database = Databases.of(new Lent());
+    } catch (SQLException | RuntimeException | Error e) {
+      connection.close();
+      throw e;
+    }
+  }
+
   /**
-   * Takes over a connection and, unless the rules allow writes, makes it read-only.
+   * Puts the source under rules and, unless they allow writes, makes it read-only.
    *
    * @param aliases for the name of each source on this database, the schema that it stands for
    */
-  public Source(RealDriver driver, Connection connection, Rules rules, Map<String, String> aliases)
-      throws SQLException {
-    this.driver = driver;
-    this.connection = connection;
+  public void apply(Rules rules, Map<String, String> aliases) throws SQLException {
     this.aliases = aliases;
-    this.database = Databases.of(new Lent());
     this.catalog = new ProtectedCatalog(database.catalog(), database.dialect(), rules, aliases);
     secure();
   }
 
+  /** Ends a connect: fails unless the rules fit the tables of these sources. */
+  public static void checkRules(Rules rules, Collection<Source> sources) throws SQLException {
+    ProtectedCatalog.checkRules(
+        rules, sources.stream().map(Source::catalog).collect(Collectors.toList()));
+    for (Source source : sources) {
+      // A URL option may turn autocommit off, and a rollback must not undo our settings.
+      if (!source.connection.getAutoCommit()) {
+        source.connection.commit();
+      }
+    }
+  }
+
   /** The same source on a new connection of its own. */
   public Source connectAgain() throws SQLException {
-    Connection another = driver.connect();
+    Source another = new Source(driver);
     try {
-      return new Source(driver, another, rules(), aliases);
+      another.apply(rules(), aliases);
+      return another;
     } catch (SQLException e) {
       another.close();
       throw e;
@@ -75,7 +100,7 @@ public final class Source implements AutoCloseable {
   }
 
   public ProtectedCatalog catalog() {
-    return catalog;
+    return Objects.requireNonNull(catalog, "no rules have been applied");
   }
 
   public Dialect dialect() {
@@ -83,12 +108,12 @@ public final class Source implements AutoCloseable {
   }
 
   public Rules rules() {
-    return catalog.rules();
+    return catalog().rules();
   }
 
   /** Says that names may now mean something else, or that text may be read in another way. */
   public void forget() {
-    catalog.cache().clear();
+    catalog().cache().clear();
     database.state().forget();
   }
 

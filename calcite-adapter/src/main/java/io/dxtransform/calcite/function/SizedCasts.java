@@ -2,8 +2,8 @@ package io.dxtransform.calcite.function;
 
 import com.google.common.math.LongMath;
 import io.dxtransform.calcite.value.Casts;
+import io.dxtransform.calcite.value.CharValue;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Padded;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.temporal.ChronoField;
@@ -20,7 +20,7 @@ final class SizedCasts {
 
   static void register(Functions all) {
     add(all, Domain.DECIMAL, SizedCasts::decimal);
-    add(all, Domain.CHAR, a -> new Padded(padded(((Padded) a[0]).shown(), (Long) a[1])));
+    add(all, Domain.CHAR, a -> new CharValue(padded(((CharValue) a[0]).shown(), (Long) a[1])));
     add(all, Domain.TEXT, a -> TextFunctions.slice(a[0], 0, (Long) a[1]));
     for (Domain domain : Arrays.asList(Domain.TIMESTAMP, Domain.TIMESTAMPTZ)) {
       add(all, domain, a -> rounded((Temporal) a[0], (Long) a[1]));

@@ -15,6 +15,7 @@ import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.Domain;
 import io.dxtransform.calcite.value.IntervalValue;
 import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.database.ValueCodec;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
@@ -85,9 +86,8 @@ final class TemporalFunctions {
     return ((String) name).toUpperCase(Locale.ROOT);
   }
 
-  /** JDBC's classes would show a year outside the common era as another. */
   private static <T extends Temporal> T checked(T date) {
-    if (date.get(ChronoField.YEAR) < 1 || date.get(ChronoField.YEAR) > 9999) {
+    if (!ValueCodec.isCommon(date)) {
       throw new ArithmeticException();
     }
     return date;

@@ -7,8 +7,8 @@ import static io.dxtransform.calcite.value.Domain.CHAR;
 import static io.dxtransform.calcite.value.Domain.INTEGER;
 import static io.dxtransform.calcite.value.Domain.TEXT;
 
+import io.dxtransform.calcite.value.CharValue;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Padded;
 import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
@@ -70,7 +70,7 @@ final class TextFunctions {
     for (Domain domain : Arrays.asList(CHAR, TEXT)) {
       ScalarFunction.Formula body =
           a -> {
-            String text = a[0] instanceof Padded ? ((Padded) a[0]).shown() : (String) a[0];
+            String text = a[0] instanceof CharValue ? ((CharValue) a[0]).shown() : (String) a[0];
             return Like.matches(text, (String) a[1], (String) a[2], fold);
           };
       all.add(name, BOOLEAN, body, domain, TEXT, TEXT);

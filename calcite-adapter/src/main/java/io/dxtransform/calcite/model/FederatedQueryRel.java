@@ -1,8 +1,7 @@
 package io.dxtransform.calcite.model;
 
 import io.dxtransform.calcite.Federation;
-import io.dxtransform.calcite.Query;
-import io.dxtransform.result.Result;
+import io.dxtransform.calcite.Federation.Query;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.DataContext;

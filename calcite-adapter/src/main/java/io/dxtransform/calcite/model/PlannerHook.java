@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.model;
 
 import io.dxtransform.calcite.Federation;
-import io.dxtransform.calcite.Query;
+import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.plan.UncheckedSqlException;
 import io.dxtransform.calcite.value.QueryError;
 import java.lang.ref.WeakReference;

@@ -2,7 +2,7 @@ package io.dxtransform.calcite.model;
 
 import com.google.common.collect.Maps;
 import io.dxtransform.calcite.Federation;
-import io.dxtransform.calcite.Query;
+import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.plan.UncheckedSqlException;
 import io.dxtransform.table.Field;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package io.dxtransform.calcite.plan;
 
-import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
+import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.run.RowStream;
 import io.dxtransform.calcite.run.ScanHints;
 import io.dxtransform.calcite.value.ClientValues;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class FederatedPlan {
   private final Operator operator;
   private final List<Field> columns = new ArrayList<>();
-  private final List<Domain> domains = new ArrayList<>();
+  private final List<ClientValues.Exporter> exporters = new ArrayList<>();
   private final List<FieldType> parameters = new ArrayList<>();
   private final List<String> lines = new ArrayList<>();
 
@@ -50,7 +50,7 @@ public final class FederatedPlan {
       Domain domain = DomainTypes.domain(root.rel, field);
       Field origin = origin(root.rel, field);
       String label = labels.label(root.validatedRowType.getFieldNames().get(i), origin);
-      domains.add(domain);
+      exporters.add(ClientValues.exporter(domain));
       columns.add(
           origin == null
               ? new Field(label, ClientValues.typeOf(domain), true)
@@ -108,14 +108,14 @@ public final class FederatedPlan {
   }
 
   /** Rows of the values that {@code getObject} returns. */
-  public RowStream open(Context context) throws SQLException {
+  public RowStream open(QueryContext context) throws SQLException {
     RowStream rows = operator.open(context, ScanHints.ALL);
     RowStream exported =
         () -> {
           @Nullable Object[] row = rows.next();
           for (int i = 0; row != null && i < row.length; i++) {
             Object value = row[i];
-            row[i] = value == null ? null : ClientValues.export(value, domains.get(i));
+            row[i] = value == null ? null : exporters.get(i).export(value);
           }
           return row;
         };

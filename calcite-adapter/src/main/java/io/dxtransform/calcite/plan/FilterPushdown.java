@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.plan;
 
-import io.dxtransform.calcite.read.Where;
+import io.dxtransform.calcite.read.WhereBuilder.SourceFilter;
 import io.dxtransform.calcite.run.Constant;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.run.InSet;
@@ -19,7 +19,7 @@ import org.apache.calcite.sql.SqlKind;
  * NOT (id < 5 OR upper(name) = 'X')} it offers the source {@code id >= 5}.
  */
 final class FilterPushdown {
-  private static final Where.Condition NONE = where -> null;
+  private static final SourceFilter NONE = where -> null;
 
   private final RelPlanner planner;
   private final ExprCompiler compiler;
@@ -29,8 +29,8 @@ final class FilterPushdown {
     this.compiler = compiler;
   }
 
-  List<Where.Condition> conditions(List<RexNode> filters, boolean negated) throws SQLException {
-    List<Where.Condition> all = new ArrayList<>();
+  List<SourceFilter> conditions(List<RexNode> filters, boolean negated) throws SQLException {
+    List<SourceFilter> all = new ArrayList<>();
     for (RexNode filter : filters) {
       all.add(condition(filter, negated));
     }
@@ -38,7 +38,7 @@ final class FilterPushdown {
   }
 
   /** A condition that holds wherever a filter is true, or if negated, wherever it is false. */
-  private Where.Condition condition(RexNode filter, boolean negated) throws SQLException {
+  private SourceFilter condition(RexNode filter, boolean negated) throws SQLException {
     if (filter instanceof RexInputRef) {
       return where -> where.compare(column(filter), "=", new Constant(!negated));
     } else if (!(filter instanceof RexCall)) {
@@ -49,7 +49,7 @@ final class FilterPushdown {
     if (call.isA(SqlKind.NOT)) {
       return condition(operands.get(0), !negated);
     } else if (call.isA(SqlKind.AND) || call.isA(SqlKind.OR)) {
-      List<Where.Condition> parts = conditions(operands, negated);
+      List<SourceFilter> parts = conditions(operands, negated);
       return call.isA(SqlKind.AND) != negated
           ? where -> where.all(parts)
           : where -> where.any(parts);
@@ -69,7 +69,7 @@ final class FilterPushdown {
     return ((RexInputRef) reference).getIndex();
   }
 
-  private Where.Condition comparison(RexCall call, boolean negated) throws SQLException {
+  private SourceFilter comparison(RexCall call, boolean negated) throws SQLException {
     int side = call.getOperands().get(0) instanceof RexInputRef ? 0 : 1;
     RexNode reference = call.getOperands().get(side);
     RexNode other = call.getOperands().get(1 - side);
@@ -85,7 +85,7 @@ final class FilterPushdown {
     return where -> where.compare(column(reference), operator, value);
   }
 
-  private Where.Condition search(RexCall call, int column) throws SQLException {
+  private SourceFilter search(RexCall call, int column) throws SQLException {
     List<RexNode> rest = call.getOperands().subList(1, call.getOperands().size());
     SubqueryCompiler.Lazy<InSet> inSet;
     if (call instanceof RexSubQuery
@@ -109,7 +109,7 @@ final class FilterPushdown {
     } else {
       return NONE;
     }
-    return where -> where.among(column, context -> inSet.get(context).values());
+    return where -> where.in(column, context -> inSet.get(context).values());
   }
 
   /** A guess at the share of rows that a filter keeps. */

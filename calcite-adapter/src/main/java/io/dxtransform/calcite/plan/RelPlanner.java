@@ -2,7 +2,7 @@ package io.dxtransform.calcite.plan;
 
 import com.google.common.collect.Ordering;
 import io.dxtransform.calcite.read.Dataset;
-import io.dxtransform.calcite.read.Scan;
+import io.dxtransform.calcite.read.ScanOperator;
 import io.dxtransform.calcite.run.Constant;
 import io.dxtransform.calcite.run.CorrelatedLookup;
 import io.dxtransform.calcite.run.Expr;
@@ -167,8 +167,8 @@ final class RelPlanner {
     ExprCompiler compiler =
         new ExprCompiler(
             this, new PlanNode(Operators.values(Collections.emptyList()), slots, slots.size(), ""));
-    Scan scan =
-        new Scan(
+    ScanOperator scan =
+        new ScanOperator(
             dataset,
             wanted,
             new FilterPushdown(this, compiler).conditions(required.filters(), false));

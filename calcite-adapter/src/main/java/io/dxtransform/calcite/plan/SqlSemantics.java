@@ -20,6 +20,11 @@ public enum SqlSemantics {
     return meta.nullsAreSortedLow() ? NULL_LOW : USUAL;
   }
 
+  /** The name by which a query may qualify a table that JDBC lists under no schema. */
+  public String mainSchema() {
+    return this == SQLITE ? "main" : "";
+  }
+
   /** Our name for a function. */
   String function(String name) {
     return this == SQLITE && Functions.has(Functions.SQLITE + name)

@@ -2,11 +2,11 @@ package io.dxtransform.calcite.plan;
 
 import com.google.common.collect.Lists;
 import io.dxtransform.calcite.function.ScalarFunction;
-import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.run.InSet;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
+import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.run.QueryMemory;
 import io.dxtransform.calcite.run.RowBuffer;
 import io.dxtransform.calcite.run.RowStream;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class SubqueryCompiler {
   /** The result of a subquery or an IN list. */
   interface Lazy<T> {
-    T get(Context context) throws SQLException;
+    T get(QueryContext context) throws SQLException;
   }
 
   private final RexSubQuery query;
@@ -104,13 +104,13 @@ final class SubqueryCompiler {
     return correlated ? source : context -> context.once(identity, () -> source.get(context));
   }
 
-  private boolean exists(Context context) throws SQLException {
+  private boolean exists(QueryContext context) throws SQLException {
     try (RowStream found = rows.open(context, ScanHints.first(1))) {
       return found.next() != null;
     }
   }
 
-  private @Nullable Object[] onlyRow(Context context) throws SQLException {
+  private @Nullable Object[] onlyRow(QueryContext context) throws SQLException {
     try (RowStream found = rows.open(context, ScanHints.first(2))) {
       @Nullable Object[] first = found.next();
       if (first != null && found.next() != null) {

@@ -23,27 +23,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A table or view that may be read, with its visible columns, which are numbered from 0. */
 public final class Dataset {
-  private final ScanConnectionPool site;
+  private final ScanConnectionPool pool;
   private final SourceTable table;
-  private final @Nullable ViewReader expansion;
+  private final @Nullable ViewReader views;
   private final @Nullable SourceCondition condition;
   private final int[] positions;
   private final List<Field> fields = new ArrayList<>();
 
-  Dataset(ScanConnectionPool site, SourceTable table, @Nullable ViewReader expansion)
+  Dataset(ScanConnectionPool pool, SourceTable table, @Nullable ViewReader views)
       throws SQLException {
-    this.site = site;
+    this.pool = pool;
     this.table = table;
-    this.expansion = expansion;
+    this.views = views;
     this.positions = table.visible().stream().toArray();
     this.condition =
-        expansion == null && table.hasCondition() ? site.source().catalog().condition(table) : null;
-    if (expansion == null) {
+        views == null && table.hasCondition() ? pool.source().catalog().condition(table) : null;
+    if (views == null) {
       Arrays.stream(positions).forEach(position -> fields.add(table.fields().get(position)));
       return;
     }
     String none = "SELECT * FROM " + dialect().quote(table.name()) + " WHERE 1 = 0";
-    try (ResultSet result = expansion.query(site.source(), none, null)) {
+    try (ResultSet result = views.query(pool.source(), none, null)) {
       for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
         fields.add(expanded(result.getMetaData(), column));
       }
@@ -68,13 +68,13 @@ public final class Dataset {
   }
 
   public Domain domain(int column) {
-    return CellReader.domainOf(fields.get(column).type(), dialect());
+    return DomainMapping.domainOf(fields.get(column).type(), dialect());
   }
 
   /** Roughly how many rows it has. */
   public long size() throws SQLException {
     return table.relation().nature() == Relation.Nature.TABLE
-        ? site.size(table.name())
+        ? pool.size(table.name())
         : ScanConnectionPool.LARGE;
   }
 
@@ -86,7 +86,7 @@ public final class Dataset {
             && type.jdbcType() != Types.CLOB
             && type.jdbcType() != Types.NCLOB
             && !String.valueOf(type.sourceName()).startsWith("year");
-    return ordinary && (expansion != null || !table.changes(positions[column]));
+    return ordinary && (views != null || !table.changes(positions[column]));
   }
 
   /** Whether the source sorts by this column exactly as we do. */
@@ -101,16 +101,13 @@ public final class Dataset {
    * fetched twice, and must not count twice against an error limit.
    */
   public boolean suitsLookups(int column) throws SQLException {
-    boolean counted = table.isProtected() && site.source().rules().hasErrorLimit();
-    return isSortable(column)
-        && expansion == null
-        && !counted
-        && size() == ScanConnectionPool.LARGE;
+    boolean counted = table.isProtected() && pool.source().rules().hasErrorLimit();
+    return isSortable(column) && views == null && !counted && size() == ScanConnectionPool.LARGE;
   }
 
   /** The collation of a text column, where it is not the database's usual one. */
   @Nullable String collation(int column) {
-    return expansion != null ? "" : table.relation().collations().get(positions[column]);
+    return views != null ? "" : table.relation().collations().get(positions[column]);
   }
 
   String quote(int column) {
@@ -118,28 +115,28 @@ public final class Dataset {
   }
 
   int position(int column) {
-    return expansion == null ? positions[column] : column;
+    return views == null ? positions[column] : column;
   }
 
-  ScanConnectionPool site() {
-    return site;
+  ScanConnectionPool pool() {
+    return pool;
   }
 
   Database database() {
-    return site.source().database();
+    return pool.source().database();
   }
 
   Dialect dialect() {
-    return site.source().dialect();
+    return pool.source().dialect();
   }
 
   SourceTable table() {
     return table;
   }
 
-  /** The table whose chain a scan runs. An expansion gives rows that are already transformed. */
+  /** The table whose chain a scan runs. An expanded view's rows are already transformed. */
   SourceTable scanned() {
-    return expansion == null ? table : table.unprotected();
+    return views == null ? table : table.unprotected();
   }
 
   /** The {@code dx_where} that a scan must apply, or null. */
@@ -155,8 +152,8 @@ public final class Dataset {
     return mayQuote ? SqlState.withheld(error) : error;
   }
 
-  /** The way to a view that the driver expands; null for what is read directly. */
-  @Nullable ViewReader expansion() {
-    return expansion;
+  /** What reads this view through its expansion; null if the table is read directly. */
+  @Nullable ViewReader views() {
+    return views;
   }
 }

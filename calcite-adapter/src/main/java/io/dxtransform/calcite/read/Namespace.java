@@ -24,45 +24,45 @@ import org.jspecify.annotations.Nullable;
 /** The schemas and tables that a query can name. Names ignore letter case. */
 public final class Namespace {
 
-  private final Map<String, ScanConnectionPool> sites = new LinkedHashMap<>();
+  private final Map<String, ScanConnectionPool> pools = new LinkedHashMap<>();
   private final Map<String, String> storedSchemas = new HashMap<>();
-  private final @Nullable ViewReader expansion;
+  private final @Nullable ViewReader views;
 
-  public Namespace(@Nullable ViewReader expansion) {
-    this.expansion = expansion;
+  public Namespace(@Nullable ViewReader views) {
+    this.views = views;
   }
 
   /** Lets a name stand for a source's schema. The empty name holds tables that have no schema. */
-  public void add(String name, ScanConnectionPool site, String storedSchema) {
-    sites.put(name, site);
+  public void add(String name, ScanConnectionPool pool, String storedSchema) {
+    pools.put(name, pool);
     storedSchemas.put(name, storedSchema);
   }
 
   public @Nullable ViewReader views() {
-    return expansion;
+    return views;
   }
 
   public List<String> schemas() {
-    return new ArrayList<>(sites.keySet());
+    return new ArrayList<>(pools.keySet());
   }
 
   /** The schema's own spelling, or null if there is none of this name. */
   public @Nullable String schema(@Nullable String name) {
-    return sites.keySet().stream().filter(s -> s.equalsIgnoreCase(name)).findFirst().orElse(null);
+    return pools.keySet().stream().filter(s -> s.equalsIgnoreCase(name)).findFirst().orElse(null);
   }
 
-  /** Checks what was learned from the catalogs, and gives a value that changes if any is untrue. */
+  /** Revalidates the cached catalogs, and gives a number that changes when any of them does. */
   public long generation() throws SQLException {
     long sum = 0;
-    for (ScanConnectionPool site : new HashSet<>(sites.values())) {
-      sum += site.source().catalog().cache().refresh();
+    for (ScanConnectionPool pool : new HashSet<>(pools.values())) {
+      sum += pool.source().catalog().cache().refresh();
     }
     return sum;
   }
 
   public Set<String> tables(String schema) throws SQLException {
     Set<String> tables = new TreeSet<>();
-    for (Name name : site(schema).names()) {
+    for (Name name : pool(schema).names()) {
       if (name.schema().equals(storedSchemas.get(schema))) {
         tables.add(name.name());
       }
@@ -70,8 +70,8 @@ public final class Namespace {
     return tables;
   }
 
-  private ScanConnectionPool site(String schema) {
-    return Objects.requireNonNull(sites.get(schema));
+  private ScanConnectionPool pool(String schema) {
+    return Objects.requireNonNull(pools.get(schema));
   }
 
   /** Describes tables that {@link #tables} listed, and skips those dropped since. */
@@ -79,7 +79,7 @@ public final class Namespace {
     String stored = Objects.requireNonNull(storedSchemas.get(schema));
     List<SourceTable> found = new ArrayList<>();
     for (String name : names) {
-      SourceTable table = site(schema).source().catalog().find(new Name(stored, name));
+      SourceTable table = pool(schema).source().catalog().find(new Name(stored, name));
       if (table != null) {
         found.add(table);
       }
@@ -92,7 +92,7 @@ public final class Namespace {
     String stored = Objects.requireNonNull(storedSchemas.get(schema));
     List<Name> all =
         names.stream().map(name -> new Name(stored, name)).collect(Collectors.toList());
-    return site(schema).source().database().catalog().describe(all);
+    return pool(schema).source().database().catalog().describe(all);
   }
 
   /** The columns of a table's results. Those of a view that cannot be read are the catalog's. */
@@ -117,9 +117,9 @@ public final class Namespace {
     }
     SourceTable table = found.get(0);
     table.requireUniformChildren();
-    ScanConnectionPool site = site(schema);
+    ScanConnectionPool pool = pool(schema);
     Relation.Nature nature = table.relation().nature();
-    boolean allowed = site.source().catalog().allows(table.name());
+    boolean allowed = pool.source().catalog().allows(table.name());
     boolean ownRows =
         nature == Relation.Nature.TABLE
             || (nature == Relation.Nature.OPAQUE && table.isProtected());
@@ -127,8 +127,8 @@ public final class Namespace {
     boolean direct =
         (ownRows || allowed)
             && (allowed || table.relation().policies().isEmpty())
-            && (expansion == null || table.computable().isEmpty());
-    if (!direct && (expansion == null || site.source().dialect().rewriting() == null)) {
+            && (views == null || table.computable().isEmpty());
+    if (!direct && (views == null || pool.source().dialect().rewriting() == null)) {
       throw SqlState.refusal(
           "to read " + table.name(),
           "it is "
@@ -140,7 +140,7 @@ public final class Namespace {
               + ", which may show a protected table's raw rows",
           "If it does not, list it under \"allow\"");
     }
-    Dataset dataset = new Dataset(site, table, direct ? null : expansion);
+    Dataset dataset = new Dataset(pool, table, direct ? null : views);
     requireDistinct(tables(schema).stream().filter(name::equalsIgnoreCase), table);
     requireDistinct(dataset.fields().stream().map(Field::name), table);
     return dataset;

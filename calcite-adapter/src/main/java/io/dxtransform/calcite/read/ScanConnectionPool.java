@@ -2,6 +2,7 @@ package io.dxtransform.calcite.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.database.Queries;
 import io.dxtransform.dialect.Dialect;
@@ -10,6 +11,7 @@ import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -72,23 +74,23 @@ public final class ScanConnectionPool implements AutoCloseable {
    * Whether each scan needs a connection to itself. MySQL streams one result at a time, and
    * PostgreSQL streams inside a transaction, which one scan's failure would end for all.
    */
-  boolean scansApart() {
+  boolean needsOwnConnections() {
     return source.database().streamsOnlyInTransaction()
         || source.dialect().has(Trait.EXCLUSIVE_STREAMS);
   }
 
   /** The source on a connection that is free for a scan. */
   Source borrow() throws SQLException {
-    Source free = scansApart() ? takeIdle() : source;
+    Source free = needsOwnConnections() ? takeIdle() : source;
     if (free != null) {
       return free;
     }
-    Source twin = source.connectAgain();
+    Source scanner = source.connectAgain();
     try {
-      twin.connection().setAutoCommit(!source.database().streamsOnlyInTransaction());
-      return twin;
+      scanner.connection().setAutoCommit(!source.database().streamsOnlyInTransaction());
+      return scanner;
     } catch (SQLException e) {
-      twin.close();
+      scanner.close();
       throw e;
     }
   }
@@ -97,29 +99,26 @@ public final class ScanConnectionPool implements AutoCloseable {
     return idle.poll();
   }
 
-  /** Takes back a connection of a scan's own that is in good order. */
-  void giveBack(Source twin) throws SQLException {
-    if (!twin.connection().getAutoCommit()) {
-      twin.connection().rollback();
+  /** Takes back a connection whose scan ended cleanly. */
+  void giveBack(Source scanner) throws SQLException {
+    if (!scanner.connection().getAutoCommit()) {
+      scanner.connection().rollback();
     }
     synchronized (this) {
       if (!closed && idle.size() < IDLE_CONNECTIONS) {
-        idle.push(twin);
+        idle.push(scanner);
         return;
       }
     }
-    twin.close();
+    scanner.close();
   }
 
   /** Closes the connections that scans opened, and leaves the source's own. */
   @Override
   public synchronized void close() throws SQLException {
     closed = true;
-    Source twin = idle.poll();
-    if (twin != null) {
-      try (Source unused = twin) {
-        close();
-      }
-    }
+    List<Source> all = new ArrayList<>(idle);
+    idle.clear();
+    SqlCloseable.closeAll(all);
   }
 }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads what only the planner can: views over protected tables, policies and generated columns. */
 public final class ViewReader implements AutoCloseable {
   private final Map<Source, SourceSession> sessions = new HashMap<>();
-  private final RowAccounting ledger;
+  private final RowAccounting accounting;
   private final boolean pushdown;
   private final String log;
 
   /** The arguments are those of each {@link SourceSession}. */
-  public ViewReader(RowAccounting ledger, boolean pushdown, String log) {
-    this.ledger = ledger;
+  public ViewReader(RowAccounting accounting, boolean pushdown, String log) {
+    this.accounting = accounting;
     this.pushdown = pushdown;
     this.log = log;
   }
@@ -39,7 +39,7 @@ public final class ViewReader implements AutoCloseable {
       }
     }
     return sessions.computeIfAbsent(
-        source, key -> new SourceSession(source, ledger, pushdown, log, null));
+        source, key -> new SourceSession(source, accounting, pushdown, log, null));
   }
 
   /**
@@ -47,7 +47,7 @@ public final class ViewReader implements AutoCloseable {
    */
   ResultSet query(Source source, String sql, @Nullable Execution execution) throws SQLException {
     Request request = new Request(source.connection(), false, false);
-    request.begin(execution == null ? ledger.begin() : execution);
+    request.begin(execution == null ? accounting.begin() : execution);
     request.setFetchSize(source.database().streamingFetchSize());
     try {
       Rows rows =

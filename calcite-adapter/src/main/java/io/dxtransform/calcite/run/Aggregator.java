@@ -41,7 +41,7 @@ public final class Aggregator {
     private final List<@Nullable Object[]> unsorted =
         order == null ? Collections.emptyList() : new ArrayList<>();
 
-    void add(@Nullable Object[] row, Context context, RowBuffer account) throws SQLException {
+    void add(@Nullable Object[] row, QueryContext context, RowBuffer account) throws SQLException {
       if (!filter.holds(row, context)) {
         return;
       }
@@ -53,7 +53,7 @@ public final class Aggregator {
       }
     }
 
-    private void feed(@Nullable Object[] row, Context context, RowBuffer account)
+    private void feed(@Nullable Object[] row, QueryContext context, RowBuffer account)
         throws SQLException {
       @Nullable Object[] values = Expr.evalAll(arguments, row, context);
       if (values.length > 0 && values[0] == null) {
@@ -68,7 +68,7 @@ public final class Aggregator {
       account.take(accumulator.add(values));
     }
 
-    @Nullable Object result(Context context, RowBuffer account) throws SQLException {
+    @Nullable Object result(QueryContext context, RowBuffer account) throws SQLException {
       if (order != null) {
         unsorted.sort(order);
         for (@Nullable Object[] row : unsorted) {

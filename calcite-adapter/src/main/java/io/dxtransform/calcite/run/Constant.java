@@ -18,7 +18,7 @@ public final class Constant implements Expr {
   }
 
   @Override
-  public @Nullable Object eval(@Nullable Object[] row, Context context) {
+  public @Nullable Object eval(@Nullable Object[] row, QueryContext context) {
     return value;
   }
 }

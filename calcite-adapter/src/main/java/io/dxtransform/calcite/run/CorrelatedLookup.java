@@ -29,7 +29,7 @@ public final class CorrelatedLookup implements Operator {
   }
 
   @Override
-  public RowStream open(Context context, ScanHints hints) throws SQLException {
+  public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
     Object key = HashIndex.key(outerKeys, Expr.NO_ROW, context);
     if (key == null) {
       return () -> null;

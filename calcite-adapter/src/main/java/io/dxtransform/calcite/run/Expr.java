@@ -10,13 +10,13 @@ public interface Expr {
   @SuppressWarnings("MutablePublicArray") // It has no element to change.
   @Nullable Object[] NO_ROW = new Object[0];
 
-  @Nullable Object eval(@Nullable Object[] row, Context context) throws SQLException;
+  @Nullable Object eval(@Nullable Object[] row, QueryContext context) throws SQLException;
 
-  default boolean holds(@Nullable Object[] row, Context context) throws SQLException {
+  default boolean holds(@Nullable Object[] row, QueryContext context) throws SQLException {
     return Boolean.TRUE.equals(eval(row, context));
   }
 
-  static @Nullable Object[] evalAll(List<Expr> all, @Nullable Object[] row, Context context)
+  static @Nullable Object[] evalAll(List<Expr> all, @Nullable Object[] row, QueryContext context)
       throws SQLException {
     @Nullable Object[] values = new Object[all.size()];
     for (int i = 0; i < values.length; i++) {

@@ -32,7 +32,7 @@ public final class HashAggregation implements Operator {
   }
 
   @Override
-  public RowStream open(Context context, ScanHints hints) throws SQLException {
+  public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
     RowBuffer result = new RowBuffer(context);
     Map<Object, Aggregator.Group[]> groups = new LinkedHashMap<>();
     for (int set = 0; set < sets.size(); set++) {

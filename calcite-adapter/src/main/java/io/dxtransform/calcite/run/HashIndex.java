@@ -26,7 +26,7 @@ final class HashIndex {
 
   private final int[] following;
 
-  HashIndex(RowBuffer buffer, List<Expr> keys, Context context) throws SQLException {
+  HashIndex(RowBuffer buffer, List<Expr> keys, QueryContext context) throws SQLException {
     rows = buffer.rows();
     int buckets = Integer.highestOneBit(rows.size() + rows.size() / 2 + 1) * 2;
     buffer.take((long) BUCKET_BYTES * buckets + (long) Integer.BYTES * rows.size());
@@ -58,7 +58,7 @@ final class HashIndex {
     return bucket;
   }
 
-  static @Nullable Object key(List<Expr> keys, @Nullable Object[] row, Context context)
+  static @Nullable Object key(List<Expr> keys, @Nullable Object[] row, QueryContext context)
       throws SQLException {
     if (keys.size() == 1) {
       Object value = keys.get(0).eval(row, context);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HashJoin implements Operator {
   /** The most values of one column that are sent to a source. */
-  public static final int MOST_KEYS = 10_000;
+  public static final int MAX_KEYS = 10_000;
 
   /** One input. */
   public static final class Input {
@@ -62,11 +62,11 @@ public final class HashJoin implements Operator {
   }
 
   @Override
-  public RowStream open(Context context, ScanHints hints) throws SQLException {
+  public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
     RowBuffer firsts = new RowBuffer(context);
     RowStream firstRows = first.input.open(context, first.ownHints(hints));
     boolean more = true;
-    while (more && firsts.rows().size() <= MOST_KEYS) {
+    while (more && firsts.rows().size() <= MAX_KEYS) {
       more = move(firstRows, firsts);
     }
     if (!more) {
@@ -109,7 +109,7 @@ public final class HashJoin implements Operator {
     return all.closing(read).closing(rest);
   }
 
-  private ScanHints withKeys(ScanHints hints, RowBuffer firsts, Context context)
+  private ScanHints withKeys(ScanHints hints, RowBuffer firsts, QueryContext context)
       throws SQLException {
     ScanHints narrowed = second.ownHints(hints);
     for (int i = 0; i < second.keys.size() && !second.preserved; i++) {
@@ -133,7 +133,7 @@ public final class HashJoin implements Operator {
     private final RowBuffer buffer;
     private final Input streamed;
     private final RowStream probes;
-    private final Context context;
+    private final QueryContext context;
     private final HashIndex index;
     private final BitSet matched = new BitSet();
     private @Nullable Object @Nullable [] probe;
@@ -142,7 +142,7 @@ public final class HashJoin implements Operator {
     private int candidate = -1;
     private int unmatched = -1;
 
-    Probe(Input held, RowBuffer buffer, Input streamed, RowStream probes, Context context)
+    Probe(Input held, RowBuffer buffer, Input streamed, RowStream probes, QueryContext context)
         throws SQLException {
       this.held = held;
       this.buffer = buffer;

@@ -4,5 +4,5 @@ import java.sql.SQLException;
 
 /** A part of a plan. It is immutable, so that statements can share it. */
 public interface Operator {
-  RowStream open(Context context, ScanHints hints) throws SQLException;
+  RowStream open(QueryContext context, ScanHints hints) throws SQLException;
 }

@@ -25,7 +25,7 @@ public final class Operators {
     return (context, hints) -> filter(input.open(context, hints.unlimited()), condition, context);
   }
 
-  private static RowStream filter(RowStream rows, Expr condition, Context context) {
+  private static RowStream filter(RowStream rows, Expr condition, QueryContext context) {
     RowStream kept =
         () -> {
           @Nullable Object[] row = rows.next();
@@ -173,7 +173,7 @@ public final class Operators {
     };
   }
 
-  private static long count(Expr bound, Context context, long absent) throws SQLException {
+  private static long count(Expr bound, QueryContext context, long absent) throws SQLException {
     Long count = (Long) bound.eval(Expr.NO_ROW, context);
     if (count != null && count < 0) {
       throw QueryError.BAD_ARGUMENT.error("LIMIT and OFFSET must not be negative.");

@@ -13,16 +13,17 @@ public final class RowBuffer implements RowStream {
 
   private final List<@Nullable Object[]> rows = new ArrayList<>();
   private final QueryMemory.Share share;
-  private final Context context;
+  private final QueryContext context;
   private int read;
 
-  RowBuffer(Context context) {
+  RowBuffer(QueryContext context) {
     this.context = context;
     this.share = context.share();
   }
 
   /** All rows of an operator. */
-  public static RowBuffer of(Operator input, Context context, ScanHints hints) throws SQLException {
+  public static RowBuffer of(Operator input, QueryContext context, ScanHints hints)
+      throws SQLException {
     RowBuffer buffer = new RowBuffer(context);
     try (RowStream rows = input.open(context, hints)) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {

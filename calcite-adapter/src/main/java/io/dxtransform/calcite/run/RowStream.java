@@ -4,16 +4,16 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over rows. Nobody changes a row once it is handed on. */
-public interface RowStream extends Closer {
+public interface RowStream extends SqlCloseable {
   /** The next row, or null at the end and after it. */
   @Nullable Object @Nullable [] next() throws SQLException;
 
-  /** Frees what the pass holds. After a failure, the {@link Context} does. */
+  /** Frees what the pass holds. After a failure, the {@link QueryContext} does. */
   @Override
   default void close() throws SQLException {}
 
   /** These rows, with something to close after them. */
-  default RowStream closing(Closer other) {
+  default RowStream closing(SqlCloseable other) {
     RowStream rows = this;
     return new RowStream() {
       @Override

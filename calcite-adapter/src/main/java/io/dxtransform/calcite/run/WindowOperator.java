@@ -36,7 +36,7 @@ public final class WindowOperator implements Operator {
   }
 
   @Override
-  public RowStream open(Context context, ScanHints hints) throws SQLException {
+  public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
     RowBuffer buffer = RowBuffer.of(input, context, ScanHints.ALL);
     List<@Nullable Object[]> rows = buffer.rows();
     rows.sort(partitioning.thenComparing(order));
@@ -68,7 +68,7 @@ public final class WindowOperator implements Operator {
   /** The sorted rows of one partition, and the current row's place among them, from 0. */
   public static final class Partition {
     private final List<@Nullable Object[]> rows;
-    private final Context context;
+    private final QueryContext context;
     private final RowBuffer account;
     private int current;
     private int firstPeer;
@@ -78,7 +78,7 @@ public final class WindowOperator implements Operator {
     private long frameStart;
     private long frameEnd;
 
-    private Partition(List<@Nullable Object[]> rows, Context context) {
+    private Partition(List<@Nullable Object[]> rows, QueryContext context) {
       this.rows = rows;
       this.context = context;
       this.account = new RowBuffer(context);

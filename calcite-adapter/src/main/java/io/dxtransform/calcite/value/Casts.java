@@ -1,6 +1,8 @@
 package io.dxtransform.calcite.value;
 
+import io.dxtransform.database.Floats;
 import io.dxtransform.dialect.Times;
+import io.dxtransform.result.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -14,8 +16,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -51,11 +51,11 @@ public final class Casts {
   /** Converts a value of a domain from which a cast {@link #exists}. */
   public static Object cast(Object value, Domain to) throws SQLException {
     if (to == Domain.CHAR) {
-      return value instanceof Padded ? value : new Padded(text(value));
+      return value instanceof CharValue ? value : new CharValue(text(value));
     } else if (to == Domain.TEXT || to == Domain.OTHER) {
       return text(value);
     }
-    boolean isText = value instanceof String || value instanceof Padded;
+    boolean isText = value instanceof String || value instanceof CharValue;
     try {
       return isText ? parse(value.toString(), to) : convert(value, to);
     } catch (ArithmeticException e) {
@@ -226,9 +226,7 @@ public final class Casts {
     } else if (value instanceof LocalTime) {
       return Times.CLOCK.format((LocalTime) value);
     } else if (value instanceof Instant) {
-      ZonedDateTime time = ((Instant) value).atZone(ZoneId.systemDefault());
-      return Times.STAMP.format(time)
-          + DateTimeFormatter.ofPattern("xxxxx").format(time).replaceAll(":00$", "");
+      return String.valueOf(Value.of(value).getString());
     } else if (value instanceof byte[]) {
       return "\\x" + Hex.encodeHexString((byte[]) value);
     }
@@ -241,11 +239,7 @@ public final class Casts {
     } else if (number.doubleValue() == 0) {
       return number.toString().replace(".0", "");
     }
-    BigDecimal digits = new BigDecimal(number.toString()).stripTrailingZeros();
-    int exponent = digits.precision() - digits.scale() - 1;
-    return exponent >= -4 && exponent < (number instanceof Float ? 6 : 15)
-        ? digits.toPlainString()
-        : String.format(
-            Locale.ROOT, "%se%+03d", digits.movePointLeft(exponent).toPlainString(), exponent);
+    return Floats.print(
+        new BigDecimal(number.toString()), -4, number instanceof Float ? 6 : 15, "e%+03d");
   }
 }

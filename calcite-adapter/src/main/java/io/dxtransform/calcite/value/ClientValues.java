@@ -38,6 +38,11 @@ public final class ClientValues {
           LocalDateTime.class,
           Instant.class);
 
+  /** Converts the values of one result column, other than NULL. */
+  public interface Exporter {
+    Object export(Object value) throws SQLException;
+  }
+
   private ClientValues() {}
 
   /** The JDBC type of a computed column. */
@@ -83,28 +88,31 @@ public final class ClientValues {
    * What {@code getObject} returns. An Instant stays one, so that a getter's calendar cannot shift
    * it.
    */
-  public static Object export(Object value, Domain domain) throws SQLException {
+  public static Exporter exporter(Domain domain) {
     switch (domain) {
       case INTEGER:
-        return Math.toIntExact((Long) value);
+        return value -> Math.toIntExact((Long) value);
       case CHAR:
-        return ((Padded) value).shown();
+        return value -> ((CharValue) value).shown();
       case DATE:
-        Date day = Date.valueOf((LocalDate) value);
-        if (!day.toLocalDate().equals(value)) {
-          throw QueryError.unsupported("a date that java.sql.Date lacks, such as 10 October 1582");
-        }
-        return day;
+        return ClientValues::sqlDate;
       case TIME:
-        return new ExactTime((LocalTime) value);
+        return value -> new ExactTime((LocalTime) value);
       case TIMESTAMP:
-        return ClockStamp.of((LocalDateTime) value);
-
+        return value -> ClockStamp.of((LocalDateTime) value);
       case INTERVAL:
-        return value.toString();
+        return Object::toString;
       default:
-        return value;
+        return value -> value;
     }
+  }
+
+  private static Date sqlDate(Object value) throws SQLException {
+    Date day = Date.valueOf((LocalDate) value);
+    if (!day.toLocalDate().equals(value)) {
+      throw QueryError.unsupported("a date that java.sql.Date lacks, such as 10 October 1582");
+    }
+    return day;
   }
 
   /**

@@ -16,7 +16,7 @@ public enum Domain {
   REAL,
   /** Double. */
   DOUBLE,
-  /** {@link Padded}. */
+  /** {@link CharValue}. */
   CHAR,
   /** String. */
   TEXT,

@@ -20,7 +20,7 @@ public final class Values {
   public static int compare(Object left, Object right) {
     if (left instanceof Long) {
       return Long.compare((Long) left, (Long) right);
-    } else if (left instanceof String || left instanceof Padded) {
+    } else if (left instanceof String || left instanceof CharValue) {
       return byCodePoint(left.toString(), right.toString());
     } else if (left instanceof Double || left instanceof Float) {
       // Adding zero makes the negative zero positive.
@@ -77,8 +77,8 @@ public final class Values {
       return OBJECT;
     } else if (value instanceof String) {
       return 2 * OBJECT + 2L * ((String) value).length();
-    } else if (value instanceof Padded) {
-      return 5 * OBJECT + 4L * ((Padded) value).shown().length();
+    } else if (value instanceof CharValue) {
+      return 5 * OBJECT + 4L * ((CharValue) value).shown().length();
     } else if (value instanceof byte[]) {
       return OBJECT + (long) ((byte[]) value).length;
     } else if (value instanceof BigDecimal) {

@@ -35,6 +35,7 @@ public final class H2Dialect extends Dialect {
             Trait.DOTS_INTO_VALUES,
             Trait.FROM_AFTER_NTH_VALUE,
             Trait.LIMIT,
+            Trait.UUID_CASTS,
             Trait.LIMIT_WITH_COMMA,
             Trait.IMPLICIT_DUAL,
             Trait.PRINTED_LABELS,

@@ -42,6 +42,8 @@ public final class MysqlDialect extends Dialect {
             Trait.TYPED_LABELS,
             Trait.KEY_GROUPING,
             Trait.DEFINER_IS_CURRENT_USER,
+            Trait.TRIMMED_CHARS,
+            Trait.ZERO_DATES,
             Trait.DIAGNOSTICS,
             Trait.EXCLUSIVE_STREAMS,
             Trait.CATALOG_IS_SCHEMA);
@@ -82,6 +84,16 @@ public final class MysqlDialect extends Dialect {
   @Override
   public Rewriting rewriting() {
     return rewriting;
+  }
+
+  @Override
+  public boolean findsPrefixes(@Nullable String collation) {
+    return String.valueOf(collation).matches(".*_(bin|general_ci|0900_ai_ci)");
+  }
+
+  @Override
+  public boolean canHold(String text, @Nullable String collation) {
+    return String.valueOf(collation).startsWith("utf8mb4");
   }
 
   @Override

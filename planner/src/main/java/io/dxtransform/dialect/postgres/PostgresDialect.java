@@ -49,6 +49,7 @@ public final class PostgresDialect extends Dialect {
             Trait.USER_OPERATORS,
             Trait.DOMAINS,
             Trait.SEARCH_PATH,
+            Trait.UUID_CASTS,
             Trait.CURSORS,
             Trait.ERRORS_END_TRANSACTIONS),
         "OFFSET ONLY RETURNING DO");
@@ -75,6 +76,11 @@ public final class PostgresDialect extends Dialect {
   }
 
   /** Only ASCII letters fold. */
+  @Override
+  public boolean findsPrefixes(@Nullable String collation) {
+    return collation == null;
+  }
+
   @Override
   public String fold(String word) {
     char[] letters = word.toCharArray();

@@ -12,7 +12,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** A database of which we know only what JDBC tells. */
-public final class GenericDatabase extends Database implements SessionState {
+public class GenericDatabase extends Database implements SessionState {
   private final Dialect dialect;
   private final Catalog catalog;
   private final ValueCodec values = new GenericValues();

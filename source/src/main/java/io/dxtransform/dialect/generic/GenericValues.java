@@ -1,13 +1,12 @@
 package io.dxtransform.dialect.generic;
 
-import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.LongColumn;
+import io.dxtransform.database.ColumnMapping.Reader;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigInteger;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 
@@ -19,19 +18,24 @@ final class GenericValues extends ValueCodec {
 
   /** Some sources, SQLite for one, store text in a column of any type and read it as 0. */
   @Override
-  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
+  protected Reader reader(FieldType type) {
     if (type.kind() == Kind.LONG) {
-      String text = row.getString(position);
-      return text == null ? new LongColumn() : new LongColumn(new BigInteger(text));
+      return (row, at) -> {
+        String text = row.getString(at);
+        return text == null ? new LongColumn() : new LongColumn(new BigInteger(text));
+      };
     }
-    try {
-      return super.read(row, position, type);
-    } catch (SQLException e) {
-      // A source that has failed fails again here. Otherwise the message may quote the value.
-      String text = row.getString(position);
-      return type.kind() == Kind.DATE
-          ? new DateColumn(java.sql.Date.valueOf(text))
-          : new DateColumn(Timestamp.valueOf(text));
-    }
+    Reader plain = super.reader(type);
+    return (row, at) -> {
+      try {
+        return plain.read(row, at);
+      } catch (SQLException e) {
+        // A source that has failed fails again here. Otherwise the message may quote the value.
+        String text = row.getString(at);
+        return type.kind() == Kind.DATE
+            ? new DateColumn(java.sql.Date.valueOf(text))
+            : new DateColumn(Timestamp.valueOf(text));
+      }
+    };
   }
 }

@@ -13,6 +13,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 
 /** H2, version 2. */
 public final class H2Database extends Database {
@@ -61,6 +62,16 @@ public final class H2Database extends Database {
   @Override
   public Stage stage(List<SubqueryColumn> columns) {
     return new ObjectStage(dialect, values, columns);
+  }
+
+  @Override
+  public String identity(String url) {
+    return StringUtils.substringBefore(url, ";");
+  }
+
+  @Override
+  public void enableStreaming() throws SQLException {
+    new Queries(connection).run("SET LAZY_QUERY_EXECUTION TRUE");
   }
 
   /** H2 computes a whole result before it returns the first row. */

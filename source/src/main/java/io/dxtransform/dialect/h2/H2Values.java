@@ -1,13 +1,13 @@
 package io.dxtransform.dialect.h2;
 
-import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DoubleColumn;
+import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.Reader;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Calendar;
@@ -39,26 +39,25 @@ final class H2Values extends ValueCodec {
   }
 
   @Override
-  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
-    return type.jdbcType() == Types.ARRAY
-        ? H2Arrays.read(row, position)
-        : super.read(row, position, type);
+  protected Reader reader(FieldType type) {
+    return type.jdbcType() == Types.ARRAY ? H2Arrays::read : super.reader(type);
   }
 
   @Override
-  public String print(Column value, FieldType type) {
-    String text = super.print(value, type);
-    if (type.isFloating()) {
-      return type.jdbcType() == Types.REAL
-          ? Float.valueOf(text).toString()
-          : Double.valueOf(text).toString();
-    }
-    String spelling = String.valueOf(type.sourceName());
-    if (spelling.startsWith("DECFLOAT") && ((DoubleColumn) value).isFinite()) {
-      return new BigDecimal(text).stripTrailingZeros().toString();
+  protected Printer textPrinter(FieldType type) {
+    Printer plain = super.textPrinter(type);
+    if (type.jdbcType() == Types.REAL) {
+      return value -> Float.valueOf(plain.print(value)).toString();
+    } else if (type.isFloating()) {
+      return value -> Double.valueOf(plain.print(value)).toString();
+    } else if (String.valueOf(type.sourceName()).startsWith("DECFLOAT")) {
+      return value ->
+          ((DoubleColumn) value).isFinite()
+              ? new BigDecimal(plain.print(value)).stripTrailingZeros().toString()
+              : plain.print(value);
     } else if (type.jdbcType() == Types.TIMESTAMP_WITH_TIMEZONE) {
-      return text + Times.offset(Times.stamp(value));
+      return value -> plain.print(value) + Times.offset(Times.stamp(value));
     }
-    return type.kind() == Kind.BOOL ? text.toUpperCase(Locale.ROOT) : text;
+    return type.kind() == Kind.BOOL ? value -> plain.print(value).toUpperCase(Locale.ROOT) : plain;
   }
 }

@@ -2,6 +2,7 @@ package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
@@ -29,7 +30,7 @@ final class ObjectStage implements Stage {
 
   private final Dialect dialect;
   private final H2Rewriting rewriting;
-  private final ValueCodec codec;
+  private final Printer[] printers;
   private final List<SubqueryColumn> slots;
   private final List<List<@Nullable Object>> columns = new ArrayList<>();
   private int rows;
@@ -38,7 +39,7 @@ final class ObjectStage implements Stage {
   ObjectStage(Dialect dialect, ValueCodec codec, List<SubqueryColumn> slots) {
     this.dialect = dialect;
     this.rewriting = (H2Rewriting) Objects.requireNonNull(dialect.rewriting());
-    this.codec = codec;
+    this.printers = codec.printers(slots);
     this.slots = slots;
     slots.forEach(slot -> columns.add(new ArrayList<>()));
   }
@@ -67,7 +68,7 @@ final class ObjectStage implements Stage {
       bytes += 2L * value.getByteSize();
       add(slot, ((ArrayColumn) value).toArray(text -> text));
     } else {
-      add(slot, codec.print(value, type));
+      add(slot, printers[slot].print(value));
     }
   }
 

@@ -2,6 +2,7 @@ package io.dxtransform.dialect.mysql;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
@@ -42,7 +43,7 @@ final class JsonStage implements Stage {
   private static final int SET_BYTES = 128;
 
   private final Rewriting rewriting;
-  private final ValueCodec codec;
+  private final Printer[] printers;
   private final long longestStatement;
   private final boolean textAsBytes;
   private final Dialect dialect;
@@ -61,7 +62,7 @@ final class JsonStage implements Stage {
       List<SubqueryColumn> slots)
       throws SQLException {
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
-    this.codec = codec;
+    this.printers = codec.printers(slots);
     this.longestStatement = session.maxAllowedPacket();
     this.textAsBytes = MysqlRewriting.fetchesTextAsBytes(session);
     this.dialect = dialect;
@@ -102,7 +103,7 @@ final class JsonStage implements Stage {
       return columns.get(slot).encode(Objects.requireNonNull(value.asBytes()));
     }
     // Numbers print as a driver shows them, and a FLOAT with fewer digits than it holds.
-    return type.kind().isNumber() ? String.valueOf(value.asString()) : codec.print(value, type);
+    return type.kind().isNumber() ? String.valueOf(value.asString()) : printers[slot].print(value);
   }
 
   private void append(int slot, @Nullable String text) {

@@ -14,6 +14,7 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, through Connector/J or MariaDB's driver. */
@@ -57,6 +58,18 @@ public final class MysqlDatabase extends Database {
   @Override
   public ValueCodec values() {
     return values;
+  }
+
+  /** The server adds the client's host to it. */
+  @Override
+  public String loginName() throws SQLException {
+    return StringUtils.substringBeforeLast(super.loginName(), "@");
+  }
+
+  /** A connection sees all the databases of its server. */
+  @Override
+  public String identity(String url) {
+    return url.replaceFirst("^.*?//([^/]*).*", "mysql://$1");
   }
 
   @Override

@@ -2,9 +2,12 @@ package io.dxtransform.dialect.mysql;
 
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
+import com.alibaba.datax.common.element.DateColumn.DateType;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
 import io.dxtransform.database.BinaryJson;
+import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.Reader;
 import io.dxtransform.database.Floats;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Times;
@@ -28,6 +31,7 @@ import java.time.zone.ZoneRules;
 import java.util.Calendar;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -50,15 +54,18 @@ final class MysqlValues extends ValueCodec {
   }
 
   @Override
-  public Column readStepInput(ResultSet row, int position, FieldType type) throws SQLException {
-    byte[] bytes = row.getBytes(position);
-    String text = bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
-    if (!isTimestamp(type)) {
-      return new StringColumn(text);
-    }
-    return text == null
-        ? new DateColumn()
-        : new DateColumn(ClockStamp.of(LocalDateTime.parse(text.replace(' ', 'T'))));
+  protected Reader stepInputReader(FieldType type) {
+    boolean timestamp = isTimestamp(type);
+    return (row, at) -> {
+      byte[] bytes = row.getBytes(at);
+      String text = bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+      if (!timestamp) {
+        return new StringColumn(text);
+      }
+      return text == null
+          ? new DateColumn()
+          : new DateColumn(ClockStamp.of(LocalDateTime.parse(text.replace(' ', 'T'))));
+    };
   }
 
   @Override
@@ -88,21 +95,22 @@ final class MysqlValues extends ValueCodec {
     if (type.kind() != Kind.DATETIME || type.scale() == 0 || !session.results().printsMicros) {
       return super.printer(type);
     }
+    Printer plain = mapping(type).printer;
     return value ->
-        StringUtils.substringBefore(print(value, type), ".")
+        StringUtils.substringBefore(plain.print(value), ".")
             + "."
             + StringUtils.leftPad(
                 Integer.toString(Times.stamp(value).getNanos() / 1000), type.scale(), '0');
   }
 
   @Override
-  public String stored(String text, FieldType type) {
-    if (type.kind() != Kind.OTHER) {
-      return text;
-    } else if (MysqlTypes.is(type, "set")) {
-      return MysqlTypes.inSetOrder(text, type);
+  protected UnaryOperator<String> normalizer(FieldType type) {
+    if (type.kind() == Kind.OTHER && MysqlTypes.is(type, "set")) {
+      return text -> MysqlTypes.inSetOrder(text, type);
     }
-    return MysqlTypes.is(type, "json") ? BinaryJson.print(text, JsonNumbers::print) : text;
+    return type.kind() == Kind.OTHER && MysqlTypes.is(type, "json")
+        ? text -> BinaryJson.print(text, JsonNumbers::print)
+        : super.normalizer(type);
   }
 
   /**
@@ -110,31 +118,44 @@ final class MysqlValues extends ValueCodec {
    * parse, nor does a TIME that is a span of more than a day.
    */
   @Override
-  public Column read(ResultSet row, int position, FieldType type) throws SQLException {
+  protected Reader reader(FieldType type) {
+    Reader plain = super.reader(type);
     if (MysqlTypes.is(type, "year")) {
-      return new LongColumn(StringUtils.left(row.getString(position), 4));
-    }
-    String text = type.kind().isTemporal() ? dateText(row, position) : null;
-    if (text == null) {
-      return super.read(row, position, type);
-    } else if (type.kind() == Kind.DATE) {
-      return DateColumn.ofClock(LocalDate.parse(text).atStartOfDay(), DateColumn.DateType.DATE);
+      return (row, at) -> new LongColumn(StringUtils.left(row.getString(at), 4));
     } else if (type.kind() == Kind.DATETIME) {
-      LocalDateTime clock = LocalDateTime.parse(text.replace(' ', 'T'));
-      if (!connectorJ && type.scale() % 6 != 0) {
-        // MariaDB's driver misprints a short fraction.
-        clock = clock.withNano(row.getTimestamp(position).getNanos());
-      }
-      if (!connectorJ && followsGap(clock)) {
-        // MariaDB's driver moves a time that the JVM's clock skips, even in its text.
-        Calendar utc = Calendar.getInstance(TimeZone.getTimeZone("UTC"), Locale.ROOT);
-        clock =
-            LocalDateTime.ofInstant(row.getTimestamp(position, utc).toInstant(), ZoneOffset.UTC);
-      }
-      return new DateColumn(ClockStamp.of(clock));
+      boolean shortFraction = type.scale() % 6 != 0;
+      return (row, at) -> {
+        String text = dateText(row, at);
+        return text == null ? plain.read(row, at) : datetime(text, row, at, shortFraction);
+      };
+    } else if (!type.kind().isTemporal()) {
+      return plain;
     }
-    return DateColumn.ofClock(
-        LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0)), DateColumn.DateType.TIME);
+    Function<String, Column> parser =
+        type.kind() == Kind.DATE
+            ? text -> DateColumn.ofClock(LocalDate.parse(text).atStartOfDay(), DateType.DATE)
+            : text ->
+                DateColumn.ofClock(
+                    LocalTime.parse(text).atDate(LocalDate.ofEpochDay(0)), DateType.TIME);
+    return (row, at) -> {
+      String text = dateText(row, at);
+      return text == null ? plain.read(row, at) : parser.apply(text);
+    };
+  }
+
+  private Column datetime(String text, ResultSet row, int at, boolean shortFraction)
+      throws SQLException {
+    LocalDateTime clock = LocalDateTime.parse(text.replace(' ', 'T'));
+    if (!connectorJ && shortFraction) {
+      // MariaDB's driver misprints a fraction of fewer than six digits.
+      clock = clock.withNano(row.getTimestamp(at).getNanos());
+    }
+    if (!connectorJ && followsGap(clock)) {
+      // MariaDB's driver moves a time that the JVM's clock skips, even in its text.
+      Calendar utc = Calendar.getInstance(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+      clock = LocalDateTime.ofInstant(row.getTimestamp(at, utc).toInstant(), ZoneOffset.UTC);
+    }
+    return new DateColumn(ClockStamp.of(clock));
   }
 
   private static boolean followsGap(LocalDateTime clock) {
@@ -155,32 +176,37 @@ final class MysqlValues extends ValueCodec {
   }
 
   @Override
-  public String print(Column value, FieldType type) {
+  protected Printer textPrinter(FieldType type) {
+    Printer plain = super.textPrinter(type);
+    boolean bit = MysqlTypes.is(type, "bit");
     if (type.kind() == Kind.BOOL) {
-      boolean truth = Boolean.TRUE.equals(value.asBoolean());
-      return MysqlTypes.is(type, "bit") && !connectorJ ? String.valueOf(truth) : truth ? "1" : "0";
-    }
-    if (MysqlTypes.is(type, "bit")) {
-      BigInteger bits = new BigInteger(1, value.asBytes());
-      return connectorJ
-          ? bits.toString()
-          : "b'" + StringUtils.stripStart(bits.toString(2), "0") + "'";
-    }
-    String text = super.print(value, type);
-    if (type.isFloating()) {
-      return printFloat(text, type.jdbcType() == Types.REAL);
+      String yes = bit && !connectorJ ? "true" : "1";
+      String no = bit && !connectorJ ? "false" : "0";
+      return value -> Boolean.TRUE.equals(value.asBoolean()) ? yes : no;
+    } else if (bit) {
+      return value -> printBits(new BigInteger(1, value.asBytes()));
+    } else if (type.isFloating()) {
+      boolean single = type.jdbcType() == Types.REAL;
+      return value -> printFloat(plain.print(value), single);
     } else if (connectorJ && type.kind() == Kind.DOUBLE) {
-      return new BigDecimal(text).toString();
+      return value -> new BigDecimal(plain.print(value)).toString();
     }
-    if (type.kind() != Kind.DATETIME && type.kind() != Kind.TIME) {
-      return text;
-    }
+    boolean fractional =
+        (type.kind() == Kind.DATETIME || type.kind() == Kind.TIME) && type.scale() != 0;
+    return fractional ? value -> padFraction(plain.print(value), type.scale()) : plain;
+  }
+
+  private String printBits(BigInteger bits) {
+    return connectorJ
+        ? bits.toString()
+        : "b'" + StringUtils.stripStart(bits.toString(2), "0") + "'";
+  }
+
+  private String padFraction(String text, int scale) {
     String fraction = StringUtils.substringAfter(text, ".");
-    return type.scale() == 0 || (connectorJ && fraction.isEmpty())
+    return connectorJ && fraction.isEmpty()
         ? text
-        : StringUtils.substringBefore(text, ".")
-            + "."
-            + StringUtils.rightPad(fraction, type.scale(), '0');
+        : StringUtils.substringBefore(text, ".") + "." + StringUtils.rightPad(fraction, scale, '0');
   }
 
   /** The server prints six digits of a FLOAT. Connector/J reads them, and prints as Java does. */

@@ -2,6 +2,7 @@ package io.dxtransform.dialect.postgres;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
@@ -31,7 +32,7 @@ final class ArrayStage implements Stage {
   private static final AtomicLong STAGES_SENT = new AtomicLong();
 
   private final Dialect dialect;
-  private final ValueCodec codec;
+  private final Printer[] printers;
   private final PostgresSettings settings;
   private final List<SubqueryColumn> slots;
   private final StringBuilder[] arrays;
@@ -42,7 +43,7 @@ final class ArrayStage implements Stage {
   ArrayStage(
       Dialect dialect, ValueCodec codec, PostgresSettings settings, List<SubqueryColumn> slots) {
     this.dialect = dialect;
-    this.codec = codec;
+    this.printers = codec.printers(slots);
     this.settings = settings;
     this.slots = slots;
     arrays = new StringBuilder[slots.size()];
@@ -56,7 +57,7 @@ final class ArrayStage implements Stage {
 
   @Override
   public void put(int slot, Column value) {
-    append(slot, value.getRawData() == null ? null : codec.print(value, slots.get(slot).type()));
+    append(slot, value.getRawData() == null ? null : printers[slot].print(value));
   }
 
   private boolean isText(int slot) {

@@ -1,7 +1,7 @@
 package io.dxtransform.dialect.postgres;
 
-import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.BinaryJson;
+import io.dxtransform.database.ColumnMapping.Printer;
 import io.dxtransform.database.Floats;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.ValueCodec;
@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Hex;
@@ -49,7 +50,7 @@ final class PostgresValues extends ValueCodec {
   public @Nullable Printer printer(FieldType type) throws SQLException {
     if (type.kind() == Kind.DATETIME && PostgresTypes.isZoned(type)) {
       ZoneId zone = zoneOf(session.text("SHOW TimeZone"));
-      return zone == null ? null : value -> printIn(zone, value, type);
+      return zone == null ? null : value -> printIn(zone, Times.stamp(value));
     }
     return prints(type) ? super.printer(type) : null;
   }
@@ -78,10 +79,9 @@ final class PostgresValues extends ValueCodec {
     return ZoneId.getAvailableZoneIds().contains(name) ? ZoneId.of(name) : null;
   }
 
-  private String printIn(ZoneId zone, Column value, FieldType type) {
-    Timestamp stamp = Times.stamp(value);
+  private static String printIn(ZoneId zone, Timestamp stamp) {
     if (ValueLimits.isInfinite(stamp.getTime())) {
-      return print(value, type);
+      return printDate(stamp, false, true);
     }
     int offset = zone.getRules().getOffset(stamp.toInstant()).getTotalSeconds();
     int jvmOffset = TimeZone.getDefault().getOffset(stamp.getTime()) / 1000;
@@ -96,24 +96,29 @@ final class PostgresValues extends ValueCodec {
   }
 
   @Override
-  public String stored(String text, FieldType type) {
+  protected UnaryOperator<String> normalizer(FieldType type) {
     return type.kind() == Kind.OTHER && "jsonb".equals(type.sourceName())
-        ? BinaryJson.print(text, number -> new BigDecimal(number).toPlainString())
-        : text;
+        ? text -> BinaryJson.print(text, number -> new BigDecimal(number).toPlainString())
+        : super.normalizer(type);
   }
 
   @Override
-  public String print(Column value, FieldType type) {
+  protected Printer textPrinter(FieldType type) {
+    Printer plain = super.textPrinter(type);
     if (type.kind() == Kind.BOOL) {
-      return Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
+      return value -> Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
     } else if (type.kind() == Kind.BYTES) {
-      return "\\x" + Hex.encodeHexString(value.asBytes());
+      return value -> "\\x" + Hex.encodeHexString(value.asBytes());
     } else if (type.isFloating()) {
-      return printFloat(super.print(value, type), type.jdbcType() == Types.REAL);
-    } else if (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME) {
-      return printDate(Times.stamp(value), type);
+      boolean single = type.jdbcType() == Types.REAL;
+      return value -> printFloat(plain.print(value), single);
+    } else if (type.kind() == Kind.DATE) {
+      return value -> printDate(Times.stamp(value), true, false);
+    } else if (type.kind() == Kind.DATETIME) {
+      boolean zoned = PostgresTypes.isZoned(type);
+      return value -> printDate(Times.stamp(value), false, zoned);
     }
-    return super.print(value, type);
+    return plain;
   }
 
   private static String printFloat(String text, boolean single) {
@@ -125,14 +130,14 @@ final class PostgresValues extends ValueCodec {
     return Floats.print(new BigDecimal(digits), -4, single ? 6 : 15, "e%+03d");
   }
 
-  private static String printDate(Timestamp stamp, FieldType type) {
+  private static String printDate(Timestamp stamp, boolean dayOnly, boolean zoned) {
     if (ValueLimits.isInfinite(stamp.getTime())) {
       return stamp.getTime() > 0 ? "infinity" : "-infinity";
     }
     String text = Times.STAMP.format(stamp.toLocalDateTime()).replace("+", "");
-    if (type.kind() == Kind.DATE) {
+    if (dayOnly) {
       text = StringUtils.substringBefore(text, " ");
-    } else if (PostgresTypes.isZoned(type)) {
+    } else if (zoned) {
       text += Times.offset(stamp);
     }
     if (stamp.getTime() >= 0) {

@@ -4,11 +4,11 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The value of a CHAR column, whose trailing spaces show but do not count. */
-public final class Padded {
+public final class CharValue {
   private final String shown;
   private final String text;
 
-  public Padded(String shown) {
+  public CharValue(String shown) {
     this.shown = shown;
     this.text = StringUtils.stripEnd(shown, " ");
   }
@@ -19,7 +19,7 @@ public final class Padded {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Padded && text.equals(((Padded) other).text);
+    return other instanceof CharValue && text.equals(((CharValue) other).text);
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.dxtransform.calcite.read;
 
 import com.alibaba.datax.common.element.Column;
-import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.read.WhereBuilder.SourceFilter;
 import io.dxtransform.calcite.run.Operator;
+import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.run.RowStream;
 import io.dxtransform.calcite.run.ScanHints;
 import io.dxtransform.copy.SourceCondition;
@@ -22,7 +23,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches some columns of a dataset through its chain. */
-public final class Scan implements Operator {
+public final class ScanOperator implements Operator {
   /** So few keys cost nothing to send, however small the table. */
   private static final int FEW_KEYS = 100;
 
@@ -31,33 +32,33 @@ public final class Scan implements Operator {
 
   private final Dataset dataset;
   private final int[] columns;
-  private final List<Where.Condition> conditions;
+  private final List<SourceFilter> conditions;
   private final boolean whole;
   private final TableScan scan;
   private final String select;
   private final @Nullable String size;
-  private final CellReader[] readers;
+  private final DomainMapping[] readers;
   private final List<String> order = new ArrayList<>();
 
-  public Scan(Dataset dataset, BitSet wanted, List<Where.Condition> filters) {
+  public ScanOperator(Dataset dataset, BitSet wanted, List<SourceFilter> filters) {
     this.dataset = dataset;
     this.columns = wanted.stream().toArray();
     this.conditions = new ArrayList<>(filters);
     this.whole = filters.isEmpty();
-    this.readers = new CellReader[columns.length];
+    this.readers = new DomainMapping[columns.length];
     BitSet fields = new BitSet();
     StringJoiner names = new StringJoiner(", ").setEmptyValue("1");
     for (int i = 0; i < columns.length; i++) {
-      readers[i] = new CellReader(dataset.fields().get(columns[i]), dataset.database());
-      fields.set(dataset.position(columns[i]), dataset.expansion() == null);
+      readers[i] = new DomainMapping(dataset.fields().get(columns[i]), dataset.database());
+      fields.set(dataset.position(columns[i]), dataset.views() == null);
       names.add(dataset.quote(columns[i]));
     }
     this.scan = new TableScan(dataset.dialect(), dataset.scanned(), fields);
     this.select =
-        dataset.expansion() == null
+        dataset.views() == null
             ? scan.select() + (dataset.condition() == null ? "" : " " + SourceCondition.ALIAS)
             : "SELECT " + names + " FROM " + dataset.dialect().quote(dataset.table().name());
-    this.size = dataset.expansion() == null ? scan.size(fields) : null;
+    this.size = dataset.views() == null ? scan.size(fields) : null;
     SourceCondition own = dataset.condition();
     if (own != null) {
       conditions.add(where -> own.sql());
@@ -79,64 +80,62 @@ public final class Scan implements Operator {
 
   public List<String> explain() throws SQLException {
     List<String> lines = new ArrayList<>();
-    lines.add(sql(whereClause(new Where(dataset, null), ScanHints.ALL), ScanHints.ALL));
+    lines.add(sql(whereClause(new WhereBuilder(dataset, null), ScanHints.ALL), ScanHints.ALL));
     scan.steps().forEach(step -> lines.add("  step in the JVM: " + step));
     return lines;
   }
 
-  private String whereClause(Where where, ScanHints demand) throws SQLException {
-    List<Where.Condition> all = new ArrayList<>(conditions);
-    for (Map.Entry<Integer, Collection<Object>> key : demand.keys().entrySet()) {
+  private String whereClause(WhereBuilder where, ScanHints hints) throws SQLException {
+    List<SourceFilter> all = new ArrayList<>(conditions);
+    for (Map.Entry<Integer, Collection<Object>> key : hints.keys().entrySet()) {
       int count = key.getValue().size();
       if (count <= FEW_KEYS || count < dataset.size() / 4) {
-        all.add(it -> it.among(columns[key.getKey()], unused -> key.getValue()));
+        all.add(it -> it.in(columns[key.getKey()], unused -> key.getValue()));
       }
     }
     String condition = where.all(all);
     return condition == null ? "" : " WHERE " + condition;
   }
 
-  private String sql(String where, ScanHints demand) {
+  private String sql(String where, ScanHints hints) {
     boolean limited =
-        demand.rows() < Integer.MAX_VALUE
-            && !scan.losesRows()
-            && dataset.dialect().has(Trait.LIMIT);
+        hints.rows() < Integer.MAX_VALUE && !scan.losesRows() && dataset.dialect().has(Trait.LIMIT);
     return select
         + where
         + orderBy()
-        + (limited ? " LIMIT " + demand.rows() : Rewriting.allRows(dataset.dialect()));
+        + (limited ? " LIMIT " + hints.rows() : Rewriting.allRows(dataset.dialect()));
   }
 
   private String orderBy() {
     return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
   }
 
-  private String widthSql(String where, ScanHints demand) {
-    boolean few = demand.rows() < MOST_MEASURED;
+  private String widthSql(String where, ScanHints hints) {
+    boolean few = hints.rows() < MOST_MEASURED;
     long spare = scan.losesRows() ? 2L * Database.FETCH_SIZE : 0;
     String table = dataset.dialect().quote(dataset.table().name()) + " " + SourceCondition.ALIAS;
     return RowWidth.HEAD
         + ("SELECT " + size + " AS dx_bytes FROM " + table + where)
-        + (few ? orderBy() + " LIMIT " + (demand.rows() + spare) : " LIMIT " + MOST_MEASURED)
+        + (few ? orderBy() + " LIMIT " + (hints.rows() + spare) : " LIMIT " + MOST_MEASURED)
         + RowWidth.tail(dataset.dialect());
   }
 
   @Override
-  public RowStream open(Context context, ScanHints demand) throws SQLException {
-    Where where = new Where(dataset, context);
-    String clause = whereClause(where, demand);
-    boolean isLong = whole && demand.keys().isEmpty() && demand.rows() >= ScanConnectionPool.LARGE;
-    SourceStatement statement = new SourceStatement(dataset, context);
+  public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
+    WhereBuilder where = new WhereBuilder(dataset, context);
+    String clause = whereClause(where, hints);
+    boolean isLong = whole && hints.keys().isEmpty() && hints.rows() >= ScanConnectionPool.LARGE;
+    ScanStatement statement = new ScanStatement(dataset, context);
     KeptRows rows;
     try {
       if (size != null) {
-        statement.measure(widthSql(clause, demand), where.bound());
+        statement.measure(widthSql(clause, hints), where.bound());
       }
-      rows = statement.run(sql(clause, demand), where.bound(), scan, isLong);
+      rows = statement.run(sql(clause, hints), where.bound(), scan, isLong);
     } catch (SQLException e) {
       throw dataset.shown(dataset.database().values().explain(e));
     }
-    boolean direct = dataset.expansion() == null;
+    boolean direct = dataset.views() == null;
     RowStream values =
         () -> {
           if (!statement.next()) {

@@ -4,6 +4,7 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.ClientValues;
 import io.dxtransform.calcite.value.Domain;
+import io.dxtransform.database.ColumnMapping;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
@@ -21,31 +22,34 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column of a source's result as values of its domain. */
-final class CellReader {
+/** Gives one column's values in its domain: those of the source, and those that steps wrote. */
+final class DomainMapping {
   private interface Getter {
     @Nullable Object get(ResultSet row, int position) throws SQLException;
   }
 
+  private interface Converter {
+    @Nullable Object convert(Column value) throws SQLException;
+  }
+
   private final Field field;
   private final Domain domain;
-  private final Dialect dialect;
-  private final ValueCodec values;
   private final Getter getter;
+  private final Converter converter;
 
-  CellReader(Field field, Database database) {
+  DomainMapping(Field field, Database database) {
+    Dialect dialect = database.dialect();
+    ColumnMapping mapping = database.values().mapping(field.type());
     this.field = field;
-    this.dialect = database.dialect();
-    this.values = database.values();
     this.domain = domainOf(field.type(), dialect);
-    this.getter = dialect.rewriting() == null ? this::loose : typed();
+    this.converter = converter(domain, mapping);
+    this.getter = dialect.rewriting() == null ? untyped() : typed(dialect, mapping);
   }
 
   static Domain domainOf(FieldType type, Dialect dialect) {
@@ -64,7 +68,7 @@ final class CellReader {
         }
         return known && type.jdbcType() == Types.REAL ? Domain.REAL : Domain.DOUBLE;
       case STRING:
-        boolean pads = known && !dialect.has(Trait.MODAL_OPERATORS);
+        boolean pads = known && !dialect.has(Trait.TRIMMED_CHARS);
         return pads && type.jdbcType() == Types.CHAR ? Domain.CHAR : Domain.TEXT;
       case BOOL:
         return Domain.BOOLEAN;
@@ -87,8 +91,8 @@ final class CellReader {
     }
   }
 
-  private Getter typed() {
-    if (dialect.has(Trait.MODAL_OPERATORS)
+  private Getter typed(Dialect dialect, ColumnMapping mapping) {
+    if (dialect.has(Trait.ZERO_DATES)
         && (field.type().kind().isTemporal()
             || "year".equals(StringUtils.left(field.type().sourceName(), 4)))) {
       // MariaDB's driver misprints a fraction of fewer than six digits.
@@ -98,7 +102,7 @@ final class CellReader {
         String text = parses ? row.getString(at) : null;
         return text != null
             ? LocalDateTime.parse(text.replace(' ', 'T'))
-            : written(values.read(row, at, field.type()));
+            : written(mapping.reader.read(row, at));
       };
     }
     switch (domain) {
@@ -142,30 +146,32 @@ final class CellReader {
     return row.wasNull() ? null : value;
   }
 
-  /** JDBC's classes would show an infinite date, or one before the common era, as another. */
   private static @Nullable Temporal common(@Nullable Temporal date) {
-    if (date != null && (date.get(ChronoField.YEAR) < 1 || date.get(ChronoField.YEAR) > 9999)) {
+    if (date != null && !ValueCodec.isCommon(date)) {
       throw new IllegalArgumentException();
     }
     return date;
   }
 
   /** For a source that, like SQLite, may hold a value of any type in any column. */
-  private @Nullable Object loose(ResultSet row, int position) throws SQLException {
-    Object value =
-        domain == Domain.TEXT || domain == Domain.OTHER
-            ? row.getString(position)
-            : row.getObject(position);
-    if (value == null) {
-      return null;
+  private Getter untyped() {
+    if (domain == Domain.TEXT || domain == Domain.OTHER) {
+      return ResultSet::getString;
     } else if (domain == Domain.BYTES) {
-      return row.getBytes(position);
-    } else if (domain == Domain.BOOLEAN && value instanceof Number) {
-      return Casts.cast(value.toString(), domain);
-    } else if (field.type().kind().isTemporal() && !(value instanceof String)) {
-      value = domain == Domain.TIME ? row.getTime(position) : row.getTimestamp(position);
+      return (row, at) -> row.getObject(at) == null ? null : row.getBytes(at);
     }
-    return ClientValues.admit(value, domain);
+    boolean temporal = field.type().kind().isTemporal();
+    return (row, at) -> {
+      Object value = row.getObject(at);
+      if (value == null) {
+        return null;
+      } else if (domain == Domain.BOOLEAN && value instanceof Number) {
+        return Casts.cast(value.toString(), domain);
+      } else if (temporal && !(value instanceof String)) {
+        value = domain == Domain.TIME ? row.getTime(at) : row.getTimestamp(at);
+      }
+      return ClientValues.admit(value, domain);
+    };
   }
 
   @Nullable Object read(ResultSet row, int position) throws SQLException {
@@ -184,28 +190,29 @@ final class CellReader {
 
   /** The value that a step wrote. */
   @Nullable Object written(Column value) throws SQLException {
-    if (value.getRawData() == null) {
-      return null;
-    }
+    return value.getRawData() == null ? null : converter.convert(value);
+  }
+
+  private static Converter converter(Domain domain, ColumnMapping mapping) {
     switch (domain) {
       case INTEGER:
       case BIGINT:
-        return value.asLong();
+        return Column::asLong;
       case DECIMAL:
-        return Casts.plain(Objects.requireNonNull(value.asBigDecimal()));
+        return value -> Casts.plain(Objects.requireNonNull(value.asBigDecimal()));
       case BOOLEAN:
-        return value.asBoolean();
+        return Column::asBoolean;
       case BYTES:
-        return value.asBytes();
+        return Column::asBytes;
       case TIMESTAMPTZ:
-        return Times.stamp(value).toInstant();
+        return value -> Times.stamp(value).toInstant();
       case DATE:
       case TIME:
       case TIMESTAMP:
-        return Casts.cast(Times.local(value), domain);
+        return value -> Casts.cast(Times.local(value), domain);
       default:
-        String text = Objects.requireNonNull(value.asString());
-        return Casts.cast(values.stored(text, field.type()), domain);
+        return value ->
+            Casts.cast(mapping.normalizer.apply(Objects.requireNonNull(value.asString())), domain);
     }
   }
 }

@@ -1,12 +1,12 @@
 package io.dxtransform.calcite.read;
 
 import io.dxtransform.calcite.run.Constant;
-import io.dxtransform.calcite.run.Context;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.run.HashJoin;
+import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.value.Casts;
+import io.dxtransform.calcite.value.CharValue;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Padded;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.step.sql.NoSqlForm;
@@ -33,22 +33,21 @@ import org.jspecify.annotations.Nullable;
  * query keeps, and cannot fail or warn on any row. The query checks every row again. A method
  * returns null where it has no such condition.
  */
-public final class Where {
+public final class WhereBuilder {
   /** A part of a query's filter, as the source can apply it. */
-  public interface Condition {
-    @Nullable String sql(Where where) throws SQLException;
+  public interface SourceFilter {
+    @Nullable String sql(WhereBuilder where) throws SQLException;
   }
 
-  /** Values that are known once the statement runs. */
-  public interface Listing {
-    Collection<Object> values(Context context) throws SQLException;
+  /** The values of an IN list, which are known only once the statement runs. */
+  public interface ValueList {
+    Collection<Object> values(QueryContext context) throws SQLException;
   }
 
   private static final String NEVER = "1 = 0";
   private static final Pattern PLAIN = Pattern.compile("[\\w .,:@*/+-]*");
   private static final Pattern ASCII = Pattern.compile("[ -~]*");
   private static final Pattern PREFIX = Pattern.compile("[A-Za-z0-9]+%");
-  private static final Pattern KNOWN_COLLATION = Pattern.compile(".*_(bin|general_ci|0900_ai_ci)");
 
   /** MySQL compares a longer number as a float. */
   private static final int MOST_DIGITS = 30;
@@ -57,17 +56,16 @@ public final class Where {
   private static final int SHORT_LIST = 1000;
 
   private final Dataset dataset;
-  private final @Nullable Context context;
-  private final boolean known;
-  private final boolean mysql;
+  private final @Nullable QueryContext context;
+  private final boolean hasDialect;
+
   private final List<String> bound = new ArrayList<>();
 
-  /** Without a context it writes for a plan, with a question mark for what is not yet known. */
-  Where(Dataset dataset, @Nullable Context context) {
+  /** Without a context it writes for EXPLAIN, with a question mark for what is not yet known. */
+  WhereBuilder(Dataset dataset, @Nullable QueryContext context) {
     this.dataset = dataset;
     this.context = context;
-    this.known = dataset.dialect().rewriting() != null;
-    this.mysql = dataset.dialect().has(Trait.MODAL_OPERATORS);
+    this.hasDialect = dataset.dialect().rewriting() != null;
   }
 
   /** The values of the parameters written so far. */
@@ -75,9 +73,9 @@ public final class Where {
     return bound;
   }
 
-  public @Nullable String all(List<Condition> conditions) throws SQLException {
+  public @Nullable String all(List<SourceFilter> conditions) throws SQLException {
     StringJoiner text = new StringJoiner(" AND ");
-    for (Condition condition : conditions) {
+    for (SourceFilter condition : conditions) {
       String sql = attempt(condition);
       if (sql != null) {
         text.add(sql);
@@ -86,9 +84,9 @@ public final class Where {
     return text.length() == 0 ? null : text.toString();
   }
 
-  public @Nullable String any(List<Condition> conditions) throws SQLException {
+  public @Nullable String any(List<SourceFilter> conditions) throws SQLException {
     StringJoiner text = new StringJoiner(" OR ", "(", ")");
-    for (Condition condition : conditions) {
+    for (SourceFilter condition : conditions) {
       String sql = conditions.size() > SHORT_LIST / 10 ? null : attempt(condition);
       if (sql == null) {
         return null;
@@ -98,7 +96,7 @@ public final class Where {
     return text.toString();
   }
 
-  private @Nullable String attempt(Condition condition) throws SQLException {
+  private @Nullable String attempt(SourceFilter condition) throws SQLException {
     int before = bound.size();
     String sql = condition.sql(this);
     if (sql == null) {
@@ -109,7 +107,7 @@ public final class Where {
 
   public @Nullable String isNull(int column, boolean wanted) {
     // Some drivers read a zero date as NULL, and MySQL finds one by IS NULL.
-    boolean plain = !mysql || !dataset.domain(column).isDate();
+    boolean plain = !dataset.dialect().has(Trait.ZERO_DATES) || !dataset.domain(column).isDate();
     return dataset.isSearchable(column) && plain
         ? dataset.quote(column) + (wanted ? " IS NULL" : " IS NOT NULL")
         : null;
@@ -152,7 +150,7 @@ public final class Where {
   private @Nullable String byCodePoint(int column, String operator, String value) {
     Rewriting rewriting = dataset.dialect().rewriting();
     // H2 orders text by UTF-16 units, which agree with code points beside ASCII.
-    if (rewriting == null || dataset.expansion() != null || !PLAIN.matcher(value).matches()) {
+    if (rewriting == null || dataset.views() != null || !PLAIN.matcher(value).matches()) {
       return null;
     }
     try {
@@ -167,31 +165,25 @@ public final class Where {
   /** A LIKE whose escape is no letter or digit. */
   public @Nullable String like(int column, Expr operand) throws SQLException {
     Object pattern = valueOf(operand);
-    String collation = dataset.collation(column);
-    // Other collations refuse LIKE, or take two letters for one.
-    boolean ordinary =
-        mysql
-            ? collation != null && KNOWN_COLLATION.matcher(collation).matches()
-            : collation == null && dataset.dialect().has(Trait.STRICT_COMPARISONS);
     return dataset.isSearchable(column)
             && dataset.domain(column).isText()
-            && ordinary
+            && dataset.dialect().findsPrefixes(dataset.collation(column))
             && pattern instanceof String
             && PREFIX.matcher((String) pattern).matches()
         ? dataset.quote(column) + " LIKE '" + pattern + "'"
         : null;
   }
 
-  public @Nullable String among(int column, Listing listing) throws SQLException {
+  public @Nullable String in(int column, ValueList source) throws SQLException {
     if (!dataset.isSearchable(column)) {
       return null;
     } else if (context == null) {
       return dataset.quote(column) + " IN (...)";
     }
-    Collection<Object> values = listing.values(context);
+    Collection<Object> values = source.values(context);
     boolean texts = dataset.domain(column).isText();
-    if (values.size() > (known ? HashJoin.MOST_KEYS : SHORT_LIST)
-        || (texts && values.size() + bound.size() > HashJoin.MOST_KEYS)) {
+    if (values.size() > (hasDialect ? HashJoin.MAX_KEYS : SHORT_LIST)
+        || (texts && values.size() + bound.size() > HashJoin.MAX_KEYS)) {
       return null;
     }
     StringJoiner list = new StringJoiner(", ", dataset.quote(column) + " IN (", ")");
@@ -210,11 +202,11 @@ public final class Where {
     Domain domain = dataset.domain(column);
     if (value instanceof Long || value instanceof BigDecimal) {
       return domain.isExactNumber() ? number(new BigDecimal(value.toString()), domain) : null;
-    } else if (value instanceof String || value instanceof Padded) {
+    } else if (value instanceof String || value instanceof CharValue) {
       return domain == (value instanceof String ? Domain.TEXT : Domain.CHAR)
           ? text(column, value.toString())
           : null;
-    } else if (!known) {
+    } else if (!hasDialect) {
       return null;
     } else if (value instanceof LocalDate || value instanceof LocalDateTime) {
       LocalDateTime time = Casts.local(value);
@@ -226,7 +218,7 @@ public final class Where {
       LocalDateTime time = LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC);
       return isOrdinary(time) ? "TIMESTAMP WITH TIME ZONE '" + Casts.text(time) + "+00'" : null;
     } else if (value instanceof UUID && domain == Domain.UUID) {
-      return mysql ? null : "CAST('" + value + "' AS UUID)";
+      return dataset.dialect().has(Trait.UUID_CASTS) ? "CAST('" + value + "' AS UUID)" : null;
     }
     return value instanceof Boolean && domain == Domain.BOOLEAN ? value.toString() : null;
   }
@@ -242,7 +234,7 @@ public final class Where {
     BigDecimal number = Casts.plain(value.stripTrailingZeros());
     // An unknown source may keep decimals as floats.
     boolean exact =
-        known
+        hasDialect
             ? number.precision() <= MOST_DIGITS && number.scale() <= MOST_DIGITS
             : domain != Domain.DECIMAL && number.scale() == 0 && number.precision() < 19;
     return exact ? number.toPlainString() : null;
@@ -250,31 +242,22 @@ public final class Where {
 
   /** Under any collation, text equals itself. But the column's character set must hold it. */
   private @Nullable String text(int column, String value) {
-    if (!known
+    if (!hasDialect
         && (value.isEmpty() || dataset.fields().get(column).type().jdbcType() != Types.VARCHAR)) {
       return null;
     } else if (PLAIN.matcher(value).matches()) {
       return "'" + value + "'";
-    } else if (dataset.expansion() != null
-        || !(ASCII.matcher(value).matches() || holds(column, value))) {
+    } else if (dataset.views() != null
+        || !(ASCII.matcher(value).matches() || canHold(column, value))) {
       return null;
     }
     bound.add(value);
     return "?";
   }
 
-  private boolean holds(int column, String value) {
-    Rewriting rewriting = dataset.dialect().rewriting();
-    if (value.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
-      return false;
-    } else if (rewriting == null || mysql) {
-      return mysql && String.valueOf(dataset.collation(column)).startsWith("utf8mb4");
-    }
-    try {
-      rewriting.words().text(value);
-      return true;
-    } catch (NoSqlForm e) {
-      return false;
-    }
+  private boolean canHold(int column, String value) {
+    return value.indexOf(0) < 0
+        && StandardCharsets.UTF_8.newEncoder().canEncode(value)
+        && dataset.dialect().canHold(value, dataset.collation(column));
   }
 }

@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.read;
 
-import io.dxtransform.calcite.run.Closer;
-import io.dxtransform.calcite.run.Context;
+import io.dxtransform.calcite.run.QueryContext;
+import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
@@ -25,12 +25,12 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** One scan's statement on its source, from borrowing a connection to giving it back. */
-final class SourceStatement implements Context.Fetch {
+final class ScanStatement implements QueryContext.OpenStatement {
   private static final Logger LOG = Logger.getLogger("io.dxtransform");
 
   private final Dataset dataset;
-  private final ScanConnectionPool site;
-  private final Context context;
+  private final ScanConnectionPool pool;
+  private final QueryContext context;
   private final Source source;
   private final MemoryReservation memory = RowWidth.reservation();
   private int fetchSize;
@@ -41,11 +41,11 @@ final class SourceStatement implements Context.Fetch {
   private boolean cancelled;
   private boolean closed;
 
-  SourceStatement(Dataset dataset, Context context) throws SQLException {
+  ScanStatement(Dataset dataset, QueryContext context) throws SQLException {
     this.dataset = dataset;
-    this.site = dataset.site();
+    this.pool = dataset.pool();
     this.context = context;
-    this.source = site.borrow();
+    this.source = pool.borrow();
     this.fetchSize = dataset.database().streamingFetchSize();
   }
 
@@ -63,11 +63,11 @@ final class SourceStatement implements Context.Fetch {
       throws SQLException {
     context.opened(this);
     context.checkRunning();
-    ViewReader expansion = dataset.expansion();
+    ViewReader views = dataset.views();
     SessionScan scan = SessionScan.of(planned, source.database());
     KeptRows kept;
-    if (expansion != null) {
-      kept = scan.open(expansion.query(source, sql, context.execution()), context.execution());
+    if (views != null) {
+      kept = scan.open(views.query(source, sql, context.execution()), context.execution());
     } else if (isLong && dataset.dialect().has(Trait.CURSORS)) {
       ReadAhead cursor =
           new ReadAhead(source, prefix -> prepare(prefix + sql, parameters).execute(), fetchSize);
@@ -76,9 +76,9 @@ final class SourceStatement implements Context.Fetch {
       kept = scan.open(prepare(sql, parameters).executeQuery(), context.execution());
     }
     rows = kept;
-    if (expansion == null
+    if (views == null
         && source.database().commitProbe() != null
-        && !site.source().catalog().cache().isCurrent(dataset.table())) {
+        && !pool.source().catalog().cache().isCurrent(dataset.table())) {
       // The scan may have waited for the very DDL that changed its table.
       throw SqlState.refusal(
           "to read " + dataset.table().name(),
@@ -129,7 +129,8 @@ final class SourceStatement implements Context.Fetch {
     cancelled = true;
     Connection connection = source.connection();
 
-    try (Closer unused = site.scansApart() ? () -> connection.abort(Runnable::run) : () -> {}) {
+    try (SqlCloseable unused =
+        pool.needsOwnConnections() ? () -> connection.abort(Runnable::run) : () -> {}) {
       Cancels.send(connection, statement);
     } catch (SQLException e) {
       LOG.log(Level.FINE, "A source ignored the order to stop", e);
@@ -144,14 +145,14 @@ final class SourceStatement implements Context.Fetch {
     closed = true;
     memory.close();
     context.closed(this);
-    if (!site.scansApart()) {
+    if (!pool.needsOwnConnections()) {
       closeStatement();
       return;
     }
     try {
       if (!failed && !cancelled && endsSoon()) {
         closeStatement();
-        site.giveBack(source);
+        pool.giveBack(source);
         return;
       }
     } catch (SQLException e) {
@@ -179,7 +180,7 @@ final class SourceStatement implements Context.Fetch {
       return true;
     }
     // Reading on in a view would run its chain, and count rows that nobody asked for.
-    for (int i = 0; i < Database.FETCH_SIZE && dataset.expansion() == null; i++) {
+    for (int i = 0; i < Database.FETCH_SIZE && dataset.views() == null; i++) {
       if (!rows.real().next()) {
         return true;
       }

@@ -5,10 +5,8 @@ import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,9 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one run of a plan. Only {@link #cancel} may be called from another thread. */
-public final class Context implements AutoCloseable {
+public final class QueryContext implements AutoCloseable {
   /** A statement that is open on a source. */
-  public interface Fetch extends Closer {
+  public interface OpenStatement extends SqlCloseable {
     void cancel();
   }
 
@@ -34,10 +32,10 @@ public final class Context implements AutoCloseable {
   private final Instant started = Instant.now().truncatedTo(ChronoUnit.MICROS);
   private final IdentityHashMap<Object, Object> kept = new IdentityHashMap<>();
   private final Map<Integer, @Nullable Object[]> outerRows = new HashMap<>();
-  private final Set<Fetch> fetches = ConcurrentHashMap.newKeySet();
+  private final Set<OpenStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
-  public Context(List<@Nullable Object> parameters, Execution execution, long maxMemory) {
+  public QueryContext(List<@Nullable Object> parameters, Execution execution, long maxMemory) {
     this.parameters = parameters;
     this.execution = execution;
     this.memory = new QueryMemory(maxMemory);
@@ -79,12 +77,12 @@ public final class Context implements AutoCloseable {
     return Objects.requireNonNull(outerRows.get(variable));
   }
 
-  public void opened(Fetch fetch) {
-    fetches.add(fetch);
+  public void opened(OpenStatement statement) {
+    statements.add(statement);
   }
 
-  public void closed(Fetch fetch) {
-    fetches.remove(fetch);
+  public void closed(OpenStatement statement) {
+    statements.remove(statement);
   }
 
   public void checkRunning() throws SQLException {
@@ -96,21 +94,13 @@ public final class Context implements AutoCloseable {
 
   public void cancel() {
     cancelled = true;
-    fetches.forEach(Fetch::cancel);
+    statements.forEach(OpenStatement::cancel);
   }
 
   @Override
   public void close() throws SQLException {
     kept.clear();
     memory.releaseAll();
-    closeAll(new ArrayList<>(fetches).iterator());
-  }
-
-  private static void closeAll(Iterator<Fetch> rest) throws SQLException {
-    if (rest.hasNext()) {
-      try (Fetch unused = rest.next()) {
-        closeAll(rest);
-      }
-    }
+    SqlCloseable.closeAll(statements);
   }
 }
