@@ -137,6 +137,7 @@ class SessionCommandsTest {
             set @a = 1, @'b c' := ', global x = 1', @password = coalesce(null, 2)
             set session transaction isolation level repeatable read, read only
             set role none
+            set foreign_key_checks = 1, sql_safe_updates = 0
             show full tables from %1$s like 't'
             show full columns in t
             show index from t
