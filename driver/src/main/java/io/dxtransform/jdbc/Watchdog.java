@@ -2,7 +2,7 @@ package io.dxtransform.jdbc;
 
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Request;
-import io.dxtransform.scan.Daemons;
+import io.dxtransform.scan.DaemonThreadFactory;
 import java.sql.SQLException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watchdog implements Runnable {
   private static final long TICK_MILLIS = 100;
-  private static final Daemons THREADS = new Daemons("dxtransform-timeout");
+  private static final DaemonThreadFactory THREADS = new DaemonThreadFactory("dxtransform-timeout");
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
   private final Request request;

@@ -158,7 +158,7 @@ public final class SourceTable {
   }
 
   /** The field as a column of a subquery. */
-  public SubqueryColumn slot(int field) {
+  public SubqueryColumn subqueryColumn(int field) {
     Map<Integer, String> collations = relation.collations();
     return new SubqueryColumn(
         fields.get(field),

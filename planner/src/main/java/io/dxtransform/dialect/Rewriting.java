@@ -11,25 +11,28 @@ public interface Rewriting {
   SqlWords words();
 
   /** Gives a step's SQL form the type and collation that its column has in a transformed copy. */
-  String typed(String expression, SubqueryColumn slot) throws NoSqlForm;
+  String typed(String expression, SubqueryColumn column) throws NoSqlForm;
 
-  /** An expression's value as a column of the slot's type would hold it, as far as CAST can. */
-  default String assigned(String expression, SubqueryColumn slot) {
+  /** An expression's value as a column of the given type would hold it, as far as CAST can. */
+  default String assigned(String expression, SubqueryColumn column) {
     try {
-      return typed(expression, slot);
+      return typed(expression, column);
     } catch (NoSqlForm e) {
       return expression;
     }
   }
 
-  /** Ends a subquery so that no outer condition runs before its own. */
+  /**
+   * A clause such as {@code OFFSET 0}, which keeps the source from merging a subquery into the
+   * outer query. No outer condition then runs before the subquery's own.
+   */
   String fence();
 
-  /** Whether CASE WHEN hands on a column of this type unchanged. */
+  /** Whether {@code CASE WHEN ... THEN column END} keeps the type of such a column. */
   boolean survivesCase(FieldType type);
 
   /** The value where a condition holds, and NULL elsewhere. */
-  default String when(String condition, String value, SubqueryColumn slot) {
+  default String when(String condition, String value, SubqueryColumn column) {
     return "CASE WHEN " + condition + " THEN " + value + " END";
   }
 

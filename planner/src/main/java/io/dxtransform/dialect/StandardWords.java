@@ -12,7 +12,7 @@ import java.time.zone.ZoneRules;
 import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.lang3.StringUtils;
 
-/** The words that most databases spell alike. */
+/** The SQL forms of steps that most databases spell alike. */
 public abstract class StandardWords implements SqlWords {
   private static final int MOST_DIGITS = 30;
 
@@ -39,7 +39,7 @@ public abstract class StandardWords implements SqlWords {
     return Hex.encodeHexString(value.getBytes(StandardCharsets.UTF_8));
   }
 
-  protected static NoSqlForm differs(FieldType type) {
+  protected static NoSqlForm noFormFor(FieldType type) {
     return new NoSqlForm("SQL does not treat type " + type.sourceName() + " as the JVM does");
   }
 
@@ -53,14 +53,14 @@ public abstract class StandardWords implements SqlWords {
   protected final void requireWallClock(FieldType type) throws NoSqlForm {
     requireReadable(type);
     if (type.kind() != Kind.DATE && (type.kind() != Kind.DATETIME || isZoned(type))) {
-      throw differs(type);
+      throw noFormFor(type);
     }
   }
 
   /** A literal that every database takes as an exact number. */
   protected static String exact(BigDecimal number, FieldType type) throws NoSqlForm {
     if (!type.kind().isNumber() || type.isFloating()) {
-      throw differs(type);
+      throw noFormFor(type);
     }
     if (number.precision() > MOST_DIGITS || Math.abs((long) number.scale()) > MOST_DIGITS) {
       throw new NoSqlForm("its number has too many digits");
@@ -80,8 +80,8 @@ public abstract class StandardWords implements SqlWords {
     requireWallClock(type);
     // The JVM compares instants, which order as the clock does except where the clock jumps.
     ZoneRules zone = session.zone().toZoneId().getRules();
-    boolean steady = zone.getOffset(time.minusDays(1)).equals(zone.getOffset(time.plusDays(1)));
-    if (!steady
+    boolean sameOffset = zone.getOffset(time.minusDays(1)).equals(zone.getOffset(time.plusDays(1)));
+    if (!sameOffset
         || time.getYear() < 1900
         || time.getYear() > 9999
         || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {

@@ -43,7 +43,10 @@ public final class Times {
     return seconds % 3600 == 0 ? offset.substring(0, 3) : offset;
   }
 
-  /** The time of a date or timestamp, or that of its text if JDBC has moved it from there. */
+  /**
+   * The wall-clock time of a date or timestamp. JDBC shifts one that falls in a gap of the JVM's
+   * zone, so the source's text is used where it means the same instant.
+   */
   public static LocalDateTime shown(java.util.Date value, String text) {
     boolean day = !(value instanceof Timestamp);
     LocalDateTime moved =

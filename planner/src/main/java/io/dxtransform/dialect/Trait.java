@@ -5,9 +5,11 @@ public enum Trait {
   // Tokens
   /** Block comments nest. */
   NESTED_COMMENTS,
+  /** The server runs, or might run, what a comment that starts with an exclamation mark holds. */
+  EXECUTABLE_COMMENTS,
   /** Two slashes start a comment. */
   SLASH_COMMENTS,
-  /** {@code #} starts a comment, two dashes need a space after them, and some comments run. */
+  /** {@code #} starts a comment, and two dashes need a space after them. */
   HASH_COMMENTS,
   /** A name may start with a digit or a dollar sign, so a dot beside it is no decimal point. */
   DIGITS_START_NAMES,
@@ -65,6 +67,12 @@ public enum Trait {
   KEY_GROUPING,
   /** Users define operators, casts and types, and {@code row.name} can call a function. */
   USER_OPERATORS,
+  /** {@code set_config()} changes a setting from inside a query. */
+  SET_CONFIG,
+  /** Functions such as {@code pg_stat_get_numscans} count the uses of an index. */
+  INDEX_COUNTERS,
+  /** SET and SHOW take only constants, so they can call no routine. */
+  CONSTANT_SESSION_COMMANDS,
   /** A cast to a domain runs its checks. */
   DOMAINS,
   /** A name without a schema is looked for along a path, so we send it with the one we found. */

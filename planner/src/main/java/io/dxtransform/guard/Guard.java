@@ -72,7 +72,7 @@ public final class Guard {
     Name reached = tables.resolve(outline);
     RoutineGuard routines = tables.routines();
     // PostgreSQL's session commands hold no expressions, and must get no query ahead of them.
-    if ((!scanned.isEmpty() || !dialect.has(Trait.USER_OPERATORS))
+    if ((!scanned.isEmpty() || !dialect.has(Trait.CONSTANT_SESSION_COMMANDS))
         && routines.addStatement(outline)) {
       commands.add(Command.SETTING);
     }
@@ -97,7 +97,7 @@ public final class Guard {
     return expand(commands, outline, tables, reached != null);
   }
 
-  /** Resolves and expands a query that we made of one which has been cleared. */
+  /** Resolves and expands a query that we made of one which has been checked. */
   public Outline expandOwn(Tokens query) throws SQLException {
     Outline outline = Outline.of(query, dialect);
     TableResolver tables = new TableResolver(catalog, writes);

@@ -23,7 +23,7 @@ final class IndexCounters {
   private IndexCounters() {}
 
   static Tokens zeroed(Tokens tokens, Dialect dialect) throws SQLException {
-    for (int at = 0; at < tokens.size() && dialect.has(Trait.USER_OPERATORS); at++) {
+    for (int at = 0; at < tokens.size() && dialect.has(Trait.INDEX_COUNTERS); at++) {
       int open = at + 3;
       int close = tokens.partner(open);
       if (tokens.get(at).is("PG_CATALOG")

@@ -267,7 +267,7 @@ final class RoutineGuard {
   }
 
   private boolean isSetConfig(DottedName call) {
-    return dialect.has(Trait.USER_OPERATORS) && call.last().value().equals("set_config");
+    return dialect.has(Trait.SET_CONFIG) && call.last().value().equals("set_config");
   }
 
   /** With a table in the statement, the setting could change at any later row. */

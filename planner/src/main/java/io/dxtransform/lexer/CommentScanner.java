@@ -38,7 +38,10 @@ final class CommentScanner {
     return at;
   }
 
-  /** A gap as it will be sent. MySQL's drivers look for parameters with a lexer of their own. */
+  /**
+   * The space and comments between two tokens, as they will be sent. MySQL's drivers find
+   * parameters with a lexer of their own, so characters that could mislead it become spaces.
+   */
   String text(int from, int to) {
     if (to - from == 1 && sql.charAt(from) == ' ') {
       return " ";
@@ -75,10 +78,9 @@ final class CommentScanner {
   }
 
   private int blockEnd(int from) throws SQLException {
-    if (sql.startsWith("/*!", from) || sql.startsWith("/*M!", from)) {
-      if (!dialect.has(Trait.NESTED_COMMENTS)) {
-        throw Lexer.unreadable("the server runs what a /*! comment holds");
-      }
+    if (dialect.has(Trait.EXECUTABLE_COMMENTS)
+        && (sql.startsWith("/*!", from) || sql.startsWith("/*M!", from))) {
+      throw Lexer.unreadable("the server runs what a /*! comment holds");
     }
     int depth = 0;
     int at = from;

@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Turns JDBC escapes into plain SQL, so that the real driver cannot make text that we did not read.
- * Only functions, dates and times stay, since each driver has its own SQL for them.
+ * Turns JDBC escapes into plain SQL, as {@code {limit 5}} into {@code limit 5}, so that the real
+ * driver cannot make text that we did not read. Only functions, dates and times stay, since each
+ * driver has its own SQL for them.
  */
 final class Escapes {
   private static final Words KEPT = new Words("FN D T TS");

@@ -34,7 +34,7 @@ public final class Lexer {
   private final boolean freeOperators;
   private final boolean anyCharacter;
   private final boolean standard;
-  private final CommentScanner gaps;
+  private final CommentScanner comments;
   private final QuoteScanner quotes;
   private final List<Token> tokens = new ArrayList<>();
   private String lead = "";
@@ -51,8 +51,8 @@ public final class Lexer {
     this.freeOperators = dialect.has(Trait.FREE_OPERATORS);
     this.anyCharacter = dialect.has(Trait.ANY_CHARACTER_IN_NAMES);
     this.standard = dialect.has(Trait.STANDARD_TOKENS_ONLY);
-    this.gaps = new CommentScanner(sql, dialect);
-    this.quotes = new QuoteScanner(sql, dialect, gaps);
+    this.comments = new CommentScanner(sql, dialect);
+    this.quotes = new QuoteScanner(sql, dialect, comments);
   }
 
   /** Reads text that has no parameters. */
@@ -84,8 +84,8 @@ public final class Lexer {
 
   private List<Token> readAll() throws SQLException {
     while (true) {
-      int start = gaps.skip(at);
-      lead = gaps.text(at, start);
+      int start = comments.skip(at);
+      lead = comments.text(at, start);
       at = start;
       if (at == sql.length()) {
         return tokens;

@@ -38,13 +38,13 @@ final class QuoteScanner {
 
   private final String sql;
   private final Dialect dialect;
-  private final CommentScanner gaps;
+  private final CommentScanner comments;
   private final boolean extendedStrings;
 
-  QuoteScanner(String sql, Dialect dialect, CommentScanner gaps) {
+  QuoteScanner(String sql, Dialect dialect, CommentScanner comments) {
     this.sql = sql;
     this.dialect = dialect;
-    this.gaps = gaps;
+    this.comments = comments;
     this.extendedStrings = dialect.has(Trait.EXTENDED_STRINGS);
   }
 
@@ -93,7 +93,7 @@ final class QuoteScanner {
     StringBuilder value = null;
     int end = first.end;
     while (extendedStrings && continues(end)) {
-      Quoted next = quoted(Token.Type.STRING, gaps.skip(end), Backslash.REFUSED);
+      Quoted next = quoted(Token.Type.STRING, comments.skip(end), Backslash.REFUSED);
       value = (value == null ? new StringBuilder(first.value) : value).append(next.value);
       end = next.end;
     }
@@ -101,7 +101,7 @@ final class QuoteScanner {
   }
 
   private boolean continues(int end) throws SQLException {
-    int next = gaps.skip(end);
+    int next = comments.skip(end);
     return sql.startsWith("'", next)
         && StringUtils.containsAny(sql.substring(end, next), '\n', '\r');
   }
@@ -157,7 +157,7 @@ final class QuoteScanner {
         name
             ? quoted(Token.Type.QUOTED_NAME, open, Backslash.PLAIN)
             : string(open, Backslash.PLAIN);
-    if (sql.regionMatches(true, gaps.skip(raw.end), "UESCAPE", 0, "UESCAPE".length())
+    if (sql.regionMatches(true, comments.skip(raw.end), "UESCAPE", 0, "UESCAPE".length())
         || (!name && dialect.settings().backslashEscapes())) {
       throw Lexer.unreadable("it changes what marks a Unicode escape");
     }

@@ -1,6 +1,6 @@
 package io.dxtransform.lexer;
 
-/** The tokens from one index up to, and without, another. */
+/** A range of token indexes: {@code from} is in it, and {@code to} is not. */
 public final class Span {
   public static final Span EMPTY = new Span(0, 0);
 

@@ -65,7 +65,7 @@ public final class Sql {
         .trim();
   }
 
-  /** Ends the adding, so that a plan can hold it. */
+  /** Makes it unmodifiable, so that a plan can hold it. */
   public Sql frozen() {
     tokens = Collections.unmodifiableList(tokens);
     return this;

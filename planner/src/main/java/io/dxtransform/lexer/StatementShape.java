@@ -4,7 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 
-/** A query with its compared literals taken out, so that one plan serves every key lookup. */
+/**
+ * A query with its compared literals taken out, so that {@code WHERE id = 1} and {@code WHERE id =
+ * 2} share one cached plan. Each such literal gets a slot: a number by which an execution supplies
+ * it.
+ */
 public final class StatementShape {
   private static final Words COMPARISONS = new Words("= < > <= >= <> !=");
 

@@ -57,6 +57,7 @@ public final class Token {
     return type;
   }
 
+  /** The space and comments before it. */
   public String lead() {
     return lead;
   }
@@ -75,7 +76,10 @@ public final class Token {
     return keyword;
   }
 
-  /** A parameter's number, or a literal's if it varies between uses of one plan; else 0. */
+  /**
+   * The number of a parameter or stage, or of a literal that {@link StatementShape} took out; else
+   * 0.
+   */
   public int slot() {
     return slot;
   }

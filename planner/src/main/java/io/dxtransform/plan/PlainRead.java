@@ -14,7 +14,7 @@ import io.dxtransform.syntax.Outline;
 import io.dxtransform.table.Kind;
 import java.util.Collections;
 
-/** How simple a query is, as far as that saves work in checking its plan against the catalog. */
+/** Whether a query is so simple that checking its plan against the catalog can be cheaper. */
 public enum PlainRead {
   NO,
   /**

@@ -17,7 +17,10 @@ public final class Plan {
   /** Whether the answer is the plan itself. The source's would count hidden rows. */
   public final boolean explains;
 
-  /** Whether no label of ours holds one of the literals. */
+  /**
+   * Whether it also serves the same statement with other literals. It does not if one is part of a
+   * column label.
+   */
   public final boolean fitsOtherLiterals;
 
   /** Whether the source's warnings, and its errors about data, must be withheld. */

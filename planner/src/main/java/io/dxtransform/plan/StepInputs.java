@@ -51,7 +51,7 @@ public final class StepInputs {
         .orElse(null);
   }
 
-  /** Refuses a session in which the steps would not see their usual values. */
+  /** Refuses to run if the session's settings now call for another way to fetch a field. */
   public void requireSuited(Dialect session) throws SQLException {
     for (int field : fields) {
       if (forms[field] == null && session.stepInput(types[field]) != null) {

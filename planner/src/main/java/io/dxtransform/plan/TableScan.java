@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableScan {
   /** Rows whose columns are declared this short make a small batch whatever they hold. */
-  private static final long NARROW = 2097;
+  private static final long NARROW_ROW_BYTES = 2097;
 
   private final Dialect dialect;
   private final SourceTable table;
@@ -41,7 +41,7 @@ public final class TableScan {
    *
    * @param wanted the fields whose transformed values are needed
    * @param fetched the fields to fetch as they are, besides the chain's inputs
-   * @param placed for fields that are among the leading expressions as they are, their positions
+   * @param leadingPositions the position of each field that a leading expression fetches bare
    */
   public TableScan(
       Dialect dialect,
@@ -49,13 +49,13 @@ public final class TableScan {
       BitSet wanted,
       BitSet fetched,
       List<String> leading,
-      Map<Integer, Integer> placed) {
+      Map<Integer, Integer> leadingPositions) {
     this.dialect = dialect;
     this.table = table;
     this.program = table.isProtected() ? table.chain().select(wanted) : null;
     this.selected = new ArrayList<>(leading);
     this.positions = new int[table.fields().size()];
-    placed.forEach((field, position) -> positions[field] = position);
+    leadingPositions.forEach((field, position) -> positions[field] = position);
     BitSet needed = (BitSet) fetched.clone();
     written = wanted.stream().filter(table::changes).toArray();
     inputs = new StepInputs(dialect, table, program == null ? new BitSet() : program.inputs());
@@ -92,7 +92,10 @@ public final class TableScan {
     return "SELECT " + selectList() + " FROM " + dialect.quote(table.name());
   }
 
-  /** A condition that the query must have, which fails in a session that does not suit. Or null. */
+  /**
+   * A condition that fails the query if the session's settings would change what the steps see. Or
+   * null.
+   */
   public @Nullable String precondition() {
     return precondition;
   }
@@ -158,6 +161,6 @@ public final class TableScan {
         declared += type.precision() > 0 ? type.precision() : Integer.MAX_VALUE;
       }
     }
-    return declared > NARROW ? sum.toString() : null;
+    return declared > NARROW_ROW_BYTES ? sum.toString() : null;
   }
 }

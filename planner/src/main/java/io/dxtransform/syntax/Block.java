@@ -47,7 +47,7 @@ public final class Block {
   boolean combined;
   boolean modified;
   boolean renamed;
-  boolean tested;
+  boolean existsQuery;
   boolean outerJoins;
   boolean naturalJoins;
   boolean nestedJoins;
@@ -90,7 +90,7 @@ public final class Block {
     return !writes && !combined && !modified && others.containsAll(clauses.keySet());
   }
 
-  /** The FROM item of another block that this block alone supplies, or null. */
+  /** If it is the only block of a subquery in FROM, that subquery's item; else null. */
   public @Nullable FromItem holder() {
     return holder;
   }
@@ -99,14 +99,17 @@ public final class Block {
     return writes;
   }
 
-  /** Whether its columns are known outside by position: in a set operation or by a name list. */
+  /**
+   * Whether its columns are matched by position: in a UNION, or by an alias list such as {@code t
+   * (a, b)}.
+   */
   public boolean isPositional() {
     return combined || renamed;
   }
 
   /** Whether it is the query of an EXISTS, whose select list does not matter. */
-  public boolean isTested() {
-    return tested;
+  public boolean isExistsQuery() {
+    return existsQuery;
   }
 
   public boolean hasOuterJoins() {

@@ -28,7 +28,7 @@ public final class ColumnNames {
 
   /** Whether a query lies behind an item, and not a table, a function or a list of values. */
   public boolean isQuery(FromItem item) {
-    return item.heading != null;
+    return item.namingBlock != null;
   }
 
   /** Whether a select list surely has a column of this name. */
@@ -54,7 +54,7 @@ public final class ColumnNames {
           .mapToObj(field -> table.fields().get(field).name())
           .collect(Collectors.toList());
     }
-    return item.heading == null ? Collections.emptyList() : labels(item.heading);
+    return item.namingBlock == null ? Collections.emptyList() : labels(item.namingBlock);
   }
 
   /** A column whose name we cannot tell has an empty one. */

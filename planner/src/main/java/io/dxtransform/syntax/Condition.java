@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A condition that can neither fail on a row nor show one: it only compares columns. */
+/**
+ * A simple condition, such as {@code id = 2 OR name LIKE ?}. It only compares, so it can neither
+ * fail on a row nor quote one.
+ */
 public final class Condition {
   final List<DottedName> columns = new ArrayList<>();
   boolean testsNull;

@@ -94,8 +94,9 @@ public final class Conditions {
   }
 
   /**
-   * Whether a part of a clause can fail on no row, but for its subquery. The safe ones cannot and,
-   * on PostgreSQL, nor can some more that only the source can test.
+   * Whether a part of a clause cannot fail on any row, apart from what its subquery does. That is
+   * true of a simple condition and, on PostgreSQL, also of {@code lower(name) = 'ann'} and {@code
+   * id IN (SELECT ...)}.
    */
   public boolean isHarmless(Block block, Span clause, Span part) {
     if (overloaded) {
@@ -107,7 +108,8 @@ public final class Conditions {
   }
 
   /**
-   * It becomes a join, which sees only kept rows. Any other subquery may be run for a hidden one.
+   * {@code column IN (SELECT ...)} becomes a join, which sees only kept rows. Any other subquery
+   * may be run for a hidden row.
    */
   private boolean isSemiJoin(Span part) {
     DottedName column = DottedName.column(tokens, part.from());
@@ -120,7 +122,9 @@ public final class Conditions {
   /** The column of an expression that is one call which cannot fail, or null. */
   public @Nullable DottedName harmlessCall(Block block, Span span) {
     DottedName column =
-        strict && !overloaded ? TotalCalls.columnAt(tokens, origins, block, span.from()) : null;
+        strict && !overloaded
+            ? InfallibleCalls.columnAt(tokens, origins, block, span.from())
+            : null;
     return column != null && tokens.after(span.from() + 1) == span.to() ? column : null;
   }
 
@@ -263,7 +267,7 @@ public final class Conditions {
         values.add(value);
         return constants.at;
       }
-      if (takesCalls && TotalCalls.columnAt(tokens, origins, block, from) != null) {
+      if (takesCalls && InfallibleCalls.columnAt(tokens, origins, block, from) != null) {
         kinds.add(null);
         return tokens.after(from + 1);
       }

@@ -22,7 +22,11 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Replacements for spans of a statement. Labels that the source takes from the text stay. */
+/**
+ * Replacements for spans of a statement. Where the source labels a column with its text, an edited
+ * one gets an alias, so that {@code SELECT (SELECT 1 FROM t)} keeps its label when {@code t} is
+ * replaced.
+ */
 public final class Edits {
   private static final int LONGEST_LABEL = 255;
 
@@ -33,7 +37,7 @@ public final class Edits {
   private final TreeMap<Integer, Edit> edits = new TreeMap<>();
   private final Map<Integer, List<Token>> insertions = new HashMap<>();
   private final Map<FromItem, String> aliases = new HashMap<>();
-  private final Map<String, List<FromItem>> namesakes = new HashMap<>();
+  private final Map<String, List<FromItem>> itemsByName = new HashMap<>();
   private final Map<String, Boolean> clashing = new HashMap<>();
   private @Nullable Set<String> schemaQualified;
   private boolean quotesLiterals;
@@ -46,7 +50,7 @@ public final class Edits {
     for (FromItem item : outline.items()) {
       Token name = item.exposedName();
       if (name != null) {
-        namesakes
+        itemsByName
             .computeIfAbsent(dialect.columnKey(name.value()), key -> new ArrayList<>())
             .add(item);
       }
@@ -120,7 +124,7 @@ public final class Edits {
   /** Whether only its schema tells an item from another, as a subquery has no schema. */
   private boolean clashes(Token name) {
     List<FromItem> others =
-        namesakes.getOrDefault(dialect.columnKey(name.value()), Collections.emptyList());
+        itemsByName.getOrDefault(dialect.columnKey(name.value()), Collections.emptyList());
     return clashing.computeIfAbsent(
         dialect.columnKey(name.value()),
         key -> {
@@ -245,7 +249,10 @@ public final class Edits {
     return labels;
   }
 
-  /** A stage makes any statement a prepared one, which loses its braces, and has - - for --. */
+  /**
+   * A stage makes any statement a prepared one. The real driver then translates its JDBC escapes,
+   * and we write {@code --1} as {@code - -1}. Both would change a label.
+   */
   private boolean changesWhenPrepared(Span span) {
     return dialect.has(Trait.TYPED_LABELS)
         && IntStream.range(span.from(), span.to() - 1)

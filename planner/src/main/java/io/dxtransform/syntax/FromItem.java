@@ -21,7 +21,7 @@ public final class FromItem {
   @Nullable Block cteQuery;
 
   /** The block that names the columns of its subquery or WITH query. */
-  @Nullable Block heading;
+  @Nullable Block namingBlock;
 
   Span cteColumns = Span.EMPTY;
   Span span = Span.EMPTY;

@@ -14,7 +14,7 @@ final class FromScanner {
   private static final Words NO_ALIASES = new Words("ON USING TABLESAMPLE WITH FOR");
   private static final Words HINTS = new Words("USE IGNORE FORCE");
   private static final Words END_A_WRITE = new Words("SET RETURNING WHEN");
-  private static final Words DELTAS = new Words("OLD NEW FINAL");
+  private static final Words DELTA_TABLES = new Words("OLD NEW FINAL");
 
   private final Outline outline;
   private final Tokens tokens;
@@ -102,7 +102,7 @@ final class FromScanner {
       }
       at = wrapped ? end + 1 : end;
     } else if (tokens.are(at, "ROWS", "FROM", "(")
-        || (DELTAS.has(tokens.get(at)) && tokens.are(at + 1, "TABLE", "("))) {
+        || (DELTA_TABLES.has(tokens.get(at)) && tokens.are(at + 1, "TABLE", "("))) {
       at = expression(at + 2);
     } else if (function != null && tokens.get(function.span().to()).is("(")) {
       at = expression(function.span().to());
@@ -110,9 +110,9 @@ final class FromScanner {
       at = name(item, at);
       at += at < to && tokens.get(at).is("*") ? 1 : 0;
     }
-    at = decorations(item, at, to);
+    at = aliasAndHints(item, at, to);
     item.span = new Span(from, at);
-    item.heading = inner.isEmpty() ? null : inner.get(0);
+    item.namingBlock = inner.isEmpty() ? null : inner.get(0);
     for (Block each : inner) {
       each.renamed = !item.aliasColumns.isEmpty();
       if (inner.size() == 1 && !each.isPositional()) {
@@ -137,7 +137,7 @@ final class FromScanner {
       throw Outline.unclassified(tokens.get(open + 1));
     }
     block.nestedJoins |= block.items.size() > before + 1;
-    int at = decorations(item, tokens.after(open), to);
+    int at = aliasAndHints(item, tokens.after(open), to);
     FromItem first = block.items.get(before);
     if (block.items.size() == before + 1 && item.extras.isEmpty() && item.aliasColumns.isEmpty()) {
       // A table may stand alone in parentheses, but the subquery that takes its place may not.
@@ -164,7 +164,7 @@ final class FromScanner {
     return name.span().to();
   }
 
-  private int decorations(FromItem item, int from, int to) throws SQLException {
+  private int aliasAndHints(FromItem item, int from, int to) throws SQLException {
     int at = from;
     if (at < to && tokens.are(at, "PARTITION", "(")) {
       at = extra(item, at, at + 1);
@@ -267,7 +267,7 @@ final class FromScanner {
   }
 
   private int expression(int at) throws SQLException {
-    query.own(at);
+    query.recordOwner(at);
     if (tokens.opens(at)) {
       query.inside(at, Block.Role.NESTED);
     }

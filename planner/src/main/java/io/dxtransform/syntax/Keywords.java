@@ -8,8 +8,8 @@ import io.dxtransform.lexer.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells what a keyword does where it stands. Each test errs towards staying in a FROM clause, where
- * a mistake finds a table too many and not one too few.
+ * Tells what a keyword does where it stands. In doubt it says that a FROM clause goes on, since
+ * finding a table too many is safe and missing one is not.
  */
 final class Keywords {
   private static final Words QUERY_STARTS = new Words("SELECT WITH VALUES TABLE");

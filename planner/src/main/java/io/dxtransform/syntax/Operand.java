@@ -30,7 +30,7 @@ public enum Operand {
     return value instanceof InputStream || value instanceof Reader ? UNSAFE : OBJECT;
   }
 
-  /** Whether a database that converts operands freely would leave such a column as it is. */
+  /** Whether MySQL or H2 would compare such a column with it and not convert the column. */
   boolean suits(Kind column) {
     switch (this) {
       case NOTHING:

@@ -4,7 +4,10 @@ import io.dxtransform.copy.SourceTable;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 
-/** The field of a table that a column of a query hands on unchanged. */
+/**
+ * The table column behind a column of a query: in {@code SELECT name AS n FROM t}, {@code t.name}
+ * is the origin of {@code n}.
+ */
 public final class Origin {
   private final String name;
   private final FromItem item;

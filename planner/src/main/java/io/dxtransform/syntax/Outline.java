@@ -14,7 +14,10 @@ import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What the scanner found in a statement. */
+/**
+ * The structure of a statement: its query blocks, their FROM items, and which tokens belong to
+ * each.
+ */
 public final class Outline {
   final List<Block> blocks = new ArrayList<>();
   final List<FromItem> items = new ArrayList<>();
@@ -50,7 +53,7 @@ public final class Outline {
       DottedName cte = item.cte;
       if (cte != null) {
         item.cteQuery = outline.cteQueries.get(cte);
-        item.heading = item.cteQuery;
+        item.namingBlock = item.cteQuery;
         item.cteColumns = new Span(cte.span().to(), tokens.after(cte.span().to()));
       }
     }

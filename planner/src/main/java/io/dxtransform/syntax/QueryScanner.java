@@ -59,7 +59,7 @@ final class QueryScanner {
         new QueryScanner(outline, dialect, scope, block == null ? outer : block, innerRole);
     inner.outerClause = block == null ? outerClause : clause;
     List<Block> blocks = inner.scan(new Span(open + 1, tokens.partner(open)));
-    blocks.forEach(each -> each.tested = tokens.get(open - 1).is("EXISTS"));
+    blocks.forEach(each -> each.existsQuery = tokens.get(open - 1).is("EXISTS"));
     return blocks;
   }
 
@@ -73,7 +73,7 @@ final class QueryScanner {
       at = write(at, span.to());
     }
     while (at < span.to()) {
-      own(at);
+      recordOwner(at);
       if (tokens.opens(at)) {
         inside(at, Block.Role.NESTED);
         at = tokens.after(at);
@@ -87,7 +87,7 @@ final class QueryScanner {
   }
 
   /** Notes which block and clause a token is in. */
-  void own(int at) {
+  void recordOwner(int at) {
     outline.owners[at] = block == null ? outer : block;
     outline.clauses[at] = block == null ? outerClause : clause;
   }
@@ -101,7 +101,7 @@ final class QueryScanner {
       throw Outline.unclassified(token);
     } else if (selecting && token.is("AS") && at + 1 < span.to() && tokens.get(at + 1).isName()) {
       // Any keyword can be a label.
-      own(at + 1);
+      recordOwner(at + 1);
       return at + 2;
     } else if (token.is("FROM")) {
       return from(at, span);

@@ -89,6 +89,6 @@ public abstract class Database {
     return Long.MAX_VALUE;
   }
 
-  /** Fails if one of a statement's warnings says that it did so. */
+  /** Fails if a warning says that the source gave NULL for a value that was too long. */
   public void requireNoOverflow(@Nullable SQLWarning warnings) throws SQLException {}
 }

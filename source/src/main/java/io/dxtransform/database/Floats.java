@@ -3,7 +3,7 @@ package io.dxtransform.database;
 import java.math.BigDecimal;
 import java.util.Locale;
 
-/** Floating numbers as servers print them. */
+/** Prints floating-point numbers as servers do. */
 public final class Floats {
   private Floats() {}
 

@@ -9,11 +9,11 @@ import java.util.List;
 /** Transformed rows on their way back to the source, as the parameters of a query. */
 public interface Stage {
 
-  /** Adds a cell that was fetched with {@link Rewriting#fetch}. */
-  void copy(int slot, ResultSet row, int position) throws SQLException;
+  /** Adds, to the column at an index, a cell that was fetched with {@link Rewriting#fetch}. */
+  void copy(int index, ResultSet row, int position) throws SQLException;
 
   /** Adds a value that a step wrote. */
-  void put(int slot, Column value);
+  void put(int index, Column value);
 
   void endRow();
 
@@ -29,8 +29,8 @@ public interface Stage {
   default void sendAhead() throws SQLException {}
 
   /**
-   * A SELECT of the rows under the slots' names. It adds a binding for each of its parameters, and
-   * hands the rows over to those, so it can be called only once.
+   * A SELECT of the rows under the columns' names. It adds a binding for each of its parameters,
+   * and hands the rows over to those, so it can be called only once.
    */
   String select(List<Binding> bindings) throws SQLException;
 

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CatalogCheck {
   /**
-   * A plan that has not run for this long is checked first too, so as not to run it for nothing.
+   * A plan that has been idle for this long is also checked before it runs, since it is more likely
+   * to be stale.
    */
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
 

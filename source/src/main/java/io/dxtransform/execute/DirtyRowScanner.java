@@ -5,7 +5,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.database.Queries;
 import io.dxtransform.plan.DirtyRowScan;
-import io.dxtransform.scan.Daemons;
+import io.dxtransform.scan.DaemonThreadFactory;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Source;
@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 /** Runs one connection's scans for the dirty rows that a step's SQL form drops. */
 public final class DirtyRowScanner implements AutoCloseable {
   private static final long INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(5);
-  private static final long GRACE_MILLIS = 2000;
+  private static final long WAIT_AT_CLOSE_MILLIS = 2000;
 
-  /** When any connection last swept each table for each log. */
+  /** When any connection last scanned each table for each log. */
   private static final Map<String, Long> LAST_SCANNED = new HashMap<>();
 
   private final Source source;
-  private final RowAccounting ledger;
+  private final RowAccounting accounting;
   private final String log;
   private final Map<Name, Long> notBefore = new HashMap<>();
   private final Deque<DirtyRowScan> waiting = new ArrayDeque<>();
@@ -43,10 +43,13 @@ public final class DirtyRowScanner implements AutoCloseable {
   private @Nullable Statement running;
   private boolean closed;
 
-  /** The log names the rules and the dirty log, whose connections share the work. */
-  public DirtyRowScanner(Source source, RowAccounting ledger, String log) {
+  /**
+   * Connections with the same {@code log}, which identifies the rules and the dirty log, share the
+   * background scans.
+   */
+  public DirtyRowScanner(Source source, RowAccounting accounting, String log) {
     this.source = source;
-    this.ledger = ledger;
+    this.accounting = accounting;
     this.log = log;
   }
 
@@ -64,7 +67,7 @@ public final class DirtyRowScanner implements AutoCloseable {
         request.execution().countKeptBySource(Queries.readAll(count, row -> row.getLong(1)).get(0));
       }
       if (scan.ofStatement != null) {
-        drain(
+        logAll(
             scan,
             statements.query(scan.ofStatement, 0, source.database().streamingFetchSize(), false),
             request.execution());
@@ -72,7 +75,7 @@ public final class DirtyRowScanner implements AutoCloseable {
     }
   }
 
-  private void drain(DirtyRowScan scan, ResultSet dirty, Execution execution) throws SQLException {
+  private void logAll(DirtyRowScan scan, ResultSet dirty, Execution execution) throws SQLException {
     try (KeptRows rows =
         new SessionScan(scan.table, source.database().values()).open(dirty, execution)) {
       while (rows.next()) {
@@ -99,7 +102,7 @@ public final class DirtyRowScanner implements AutoCloseable {
     }
     waiting.add(scan);
     if (thread == null) {
-      thread = new Daemons("dxtransform-sweep").newThread(this::work);
+      thread = new DaemonThreadFactory("dxtransform-sweep").newThread(this::scanWaitingTables);
       thread.start();
     }
   }
@@ -109,20 +112,20 @@ public final class DirtyRowScanner implements AutoCloseable {
         source.driver().identity() + "\n" + log + "\n" + table);
   }
 
-  private synchronized @Nullable DirtyRowScan take(@Nullable Statement statement) {
+  private synchronized @Nullable DirtyRowScan nextScan(@Nullable Statement statement) {
     running = statement;
     DirtyRowScan next = closed ? null : waiting.poll();
     thread = next == null ? null : thread;
     return next;
   }
 
-  private void work() {
+  private void scanWaitingTables() {
     try (Connection connection = source.driver().connect();
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);
       statement.setFetchSize(source.database().streamingFetchSize());
-      for (DirtyRowScan scan = take(statement); scan != null; scan = take(statement)) {
-        drain(scan, statement.executeQuery(scan.ofWholeTable), ledger.begin());
+      for (DirtyRowScan scan = nextScan(statement); scan != null; scan = nextScan(statement)) {
+        logAll(scan, statement.executeQuery(scan.ofWholeTable), accounting.begin());
       }
     } catch (SQLException e) {
       synchronized (this) {
@@ -136,7 +139,7 @@ public final class DirtyRowScanner implements AutoCloseable {
     }
   }
 
-  /** Gives a running sweep a moment to end, and then stops it. */
+  /** Gives a running scan a moment to end, and then stops it. */
   @Override
   public void close() throws SQLException {
     Thread worker;
@@ -145,7 +148,7 @@ public final class DirtyRowScanner implements AutoCloseable {
     }
     try {
       if (worker != null) {
-        worker.join(GRACE_MILLIS);
+        worker.join(WAIT_AT_CLOSE_MILLIS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

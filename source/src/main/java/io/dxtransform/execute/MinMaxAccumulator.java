@@ -28,7 +28,7 @@ final class MinMaxAccumulator {
   /** The connection on which values are compared. */
   static final class Comparer implements AutoCloseable {
     private final Source source;
-    private @Nullable Connection side;
+    private @Nullable Connection sideConnection;
     private final Dialect dialect;
     private final long longestStatement;
 
@@ -40,31 +40,31 @@ final class MinMaxAccumulator {
 
     /** MySQL runs nothing else on a connection while a result streams. */
     private Connection connection(boolean duringScan) throws SQLException {
-      if (duringScan && side == null && dialect.has(Trait.EXCLUSIVE_STREAMS)) {
-        side = source.driver().connect();
+      if (duringScan && sideConnection == null && dialect.has(Trait.EXCLUSIVE_STREAMS)) {
+        sideConnection = source.driver().connect();
       }
-      return side == null ? source.connection() : side;
+      return sideConnection == null ? source.connection() : sideConnection;
     }
 
     @Override
     public void close() throws SQLException {
-      if (side != null) {
-        side.close();
+      if (sideConnection != null) {
+        sideConnection.close();
       }
     }
   }
 
   private final Comparer comparer;
 
-  private final SubqueryColumn slot;
+  private final SubqueryColumn column;
   private final String call;
   private Stage batch;
 
-  MinMaxAccumulator(Comparer comparer, SubqueryColumn slot, String function) throws SQLException {
+  MinMaxAccumulator(Comparer comparer, SubqueryColumn column, String function) throws SQLException {
     this.comparer = comparer;
-    this.slot = slot;
-    this.call = function + "(" + comparer.dialect.quote(slot.name()) + ")";
-    this.batch = comparer.source.database().stage(Collections.singletonList(slot));
+    this.column = column;
+    this.call = function + "(" + comparer.dialect.quote(column.name()) + ")";
+    this.batch = comparer.source.database().stage(Collections.singletonList(column));
   }
 
   private Rewriting rewriting() {
@@ -75,9 +75,9 @@ final class MinMaxAccumulator {
     reader.put(rows, field, batch, 0);
     batch.endRow();
     if (batch.bytes() > BATCH_BYTES || batch.statementBytes() > comparer.longestStatement / 2) {
-      Stage next = comparer.source.database().stage(Collections.singletonList(slot));
+      Stage next = comparer.source.database().stage(Collections.singletonList(column));
       compare(
-          rewriting().fetch(call, slot.type()),
+          rewriting().fetch(call, column.type()),
           true,
           row -> {
             next.copy(0, row, 1);

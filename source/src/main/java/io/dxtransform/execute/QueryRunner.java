@@ -86,8 +86,8 @@ public final class QueryRunner implements PlanRunner {
       return request.statements().deliver(plan.sql, Collections.emptyList());
     }
     Execution execution = request.execution();
-    boolean awaited = source.rules().hasErrorLimit() || source.rules().warns();
-    List<DirtyRowScan> first = awaited ? plan.dirtyRowScans : Collections.emptyList();
+    boolean needsDirtyRowsFirst = source.rules().hasErrorLimit() || source.rules().warns();
+    List<DirtyRowScan> first = needsDirtyRowsFirst ? plan.dirtyRowScans : Collections.emptyList();
     Outcome outcome;
     try (Stages stages = new Stages(source, plan.stages)) {
       if (!plan.stages.isEmpty() || !first.isEmpty()) {
@@ -101,7 +101,7 @@ public final class QueryRunner implements PlanRunner {
       execution.finish();
       outcome = deliver(request, stages);
     }
-    if (!awaited) {
+    if (!needsDirtyRowsFirst) {
       plan.dirtyRowScans.forEach(dirtyRows::runLater);
     }
     return outcome;

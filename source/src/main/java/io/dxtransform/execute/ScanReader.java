@@ -128,17 +128,17 @@ public final class ScanReader {
   }
 
   /** Adds the current row's transformed value of a field to a stage. */
-  void put(KeptRows rows, int field, Stage stage, int slot) throws SQLException {
+  void put(KeptRows rows, int field, Stage stage, int index) throws SQLException {
     Column written = rows.written(field);
     if (written == null) {
-      putRaw(rows, field, stage, slot);
+      putRaw(rows, field, stage, index);
     } else {
-      stage.put(slot, written);
+      stage.put(index, written);
     }
   }
 
-  void putRaw(KeptRows rows, int field, Stage stage, int slot) throws SQLException {
-    stage.copy(slot, rows.real(), plan.copies.get(field));
+  void putRaw(KeptRows rows, int field, Stage stage, int index) throws SQLException {
+    stage.copy(index, rows.real(), plan.copies.get(field));
   }
 
   boolean isNull(KeptRows rows, int field) throws SQLException {

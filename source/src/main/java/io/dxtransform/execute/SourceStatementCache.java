@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The real statements behind one of the client's. Each is reused for as long as its SQL is. */
 public final class SourceStatementCache {
-  /** A staged join needs one for each table, and a window one for each size. */
-  private static final int KEPT = 8;
+  /**
+   * A staged join needs one for each table, and a streamed query one for each LIMIT that it tries.
+   */
+  private static final int MOST_STATEMENTS = 8;
 
   private final Connection connection;
   private final Request request;
-  private @Nullable Text failed;
-  private final List<Line> lines = new ArrayList<>(2);
+  private @Nullable FilledSql failed;
+  private final List<CachedStatement> cache = new ArrayList<>(2);
 
   SourceStatementCache(Connection connection, Request request) {
     this.connection = connection;
@@ -38,15 +40,16 @@ public final class SourceStatementCache {
   /** Runs SQL whose results go to the client as they are, under the client's settings. */
   public Outcome deliver(Sql sql, List<Stage> stages) throws SQLException {
     CatalogCheck check = request.check();
-    Line line =
-        line(sql, stages, request.scrollable(), check == null ? request.keys() : null, check);
+    CachedStatement cached =
+        statementFor(
+            sql, stages, request.scrollable(), check == null ? request.keys() : null, check);
     try {
-      boolean hasRows = line.run(request.maxRows(), request.fetchSize());
+      boolean hasRows = cached.run(request.maxRows(), request.fetchSize());
       return check == null
-          ? Outcome.of(line.statement, hasRows)
-          : Outcome.of(line.statement, check.verify(line.statement));
+          ? Outcome.of(cached.statement, hasRows)
+          : Outcome.of(cached.statement, check.verify(cached.statement));
     } finally {
-      line.forgetStagedRows();
+      cached.forgetStagedRows();
     }
   }
 
@@ -54,53 +57,54 @@ public final class SourceStatementCache {
   public ResultSet query(Sql sql, long maxRows, int fetchSize, boolean scrollable)
       throws SQLException {
     CatalogCheck check = request.check();
-    Line line = line(sql, Collections.emptyList(), scrollable, null, check);
-    line.run(maxRows, fetchSize);
-    return check == null ? line.statement.getResultSet() : check.verify(line.statement).get(0);
+    CachedStatement cached = statementFor(sql, Collections.emptyList(), scrollable, null, check);
+    cached.run(maxRows, fetchSize);
+    return check == null ? cached.statement.getResultSet() : check.verify(cached.statement).get(0);
   }
 
   /** Runs SQL that returns nothing. */
   void run(Sql sql) throws SQLException {
     CatalogCheck check = request.check();
-    Line line = line(sql, Collections.emptyList(), false, null, check);
-    line.run(0, 0);
+    CachedStatement cached = statementFor(sql, Collections.emptyList(), false, null, check);
+    cached.run(0, 0);
     if (check != null) {
-      check.verify(line.statement);
+      check.verify(cached.statement);
     }
   }
 
-  /** For a position in the SQL that failed last, that in the user's tokens; 0 if it has none. */
+  /** Maps a position in the SQL that failed last to one in the user's text; 0 if it has none. */
   public int positionIn(List<Token> typed, int position) {
-    Text text = failed;
+    FilledSql text = failed;
     return text == null
         ? position
-        : Positions.inUsersText(position, text.source.tokens(), text::written, typed);
+        : UserTextPositions.inUsersText(position, text.source.tokens(), text::written, typed);
   }
 
   public @Nullable ResultSetMetaData describe(Sql sql, List<Stage> stages) throws SQLException {
-    Line line = described(sql, stages);
-    return line.noting(((PreparedStatement) line.statement)::getMetaData);
+    CachedStatement cached = described(sql, stages);
+    return cached.rememberingFailure(((PreparedStatement) cached.statement)::getMetaData);
   }
 
   public ParameterTypes parameters(Sql sql, List<Stage> stages) throws SQLException {
-    Line line = described(sql, stages);
+    CachedStatement cached = described(sql, stages);
     return new ParameterTypes(
-        line.noting(((PreparedStatement) line.statement)::getParameterMetaData), line.text.order);
+        cached.rememberingFailure(((PreparedStatement) cached.statement)::getParameterMetaData),
+        cached.text.order);
   }
 
   /** H2 cannot describe a stage before it is bound, and pgjdbc describes what is bound. */
-  private Line described(Sql sql, List<Stage> stages) throws SQLException {
-    Line line = line(sql, stages, request.scrollable(), null, null);
-    line.text.bind((PreparedStatement) line.statement, false);
-    return line;
+  private CachedStatement described(Sql sql, List<Stage> stages) throws SQLException {
+    CachedStatement cached = statementFor(sql, stages, request.scrollable(), null, null);
+    cached.text.bind((PreparedStatement) cached.statement, false);
+    return cached;
   }
 
   /** The SQL as it is sent, for a plan. */
   public String show(Sql sql, List<Stage> stages) throws SQLException {
-    return new Text(sql, stages, false, false).sql.trim();
+    return new FilledSql(sql, stages, false, false).sql.trim();
   }
 
-  private Line line(
+  private CachedStatement statementFor(
       Sql sql,
       List<Stage> stages,
       boolean scrollable,
@@ -109,23 +113,23 @@ public final class SourceStatementCache {
       throws SQLException {
     boolean bindsKey = request.bindsKey() && !sql.binds();
     boolean prepared = request.prepared() || sql.binds() || bindsKey;
-    boolean constant = (request.prepared() || bindsKey) && stages.isEmpty();
+    boolean sameTextEachTime = (request.prepared() || bindsKey) && stages.isEmpty();
     String prefix = check == null ? "" : check.prefix();
     String suffix = check == null ? "" : check.suffix();
     failed = null;
-    for (int i = lines.size() - 1; i >= 0; i--) {
-      Line line = lines.get(i);
-      boolean fits = line.scrollable == scrollable && line.keys == keys;
-      if (fits && constant && line.sql == sql && line.text.suffix.equals(suffix)) {
-        return line;
-      } else if (fits && !prepared && line.sql == null) {
-        line.text = new Text(sql, stages, false, false).between(prefix, suffix);
-        return line;
-      } else if (!line.text.stages.isEmpty() || (i == 0 && lines.size() == KEPT)) {
-        lines.remove(i).close();
+    for (int i = cache.size() - 1; i >= 0; i--) {
+      CachedStatement cached = cache.get(i);
+      boolean fits = cached.scrollable == scrollable && cached.keys == keys;
+      if (fits && sameTextEachTime && cached.sql == sql && cached.text.suffix.equals(suffix)) {
+        return cached;
+      } else if (fits && !prepared && cached.sql == null) {
+        cached.text = new FilledSql(sql, stages, false, false).between(prefix, suffix);
+        return cached;
+      } else if (!cached.text.stages.isEmpty() || (i == 0 && cache.size() == MOST_STATEMENTS)) {
+        cache.remove(i).close();
       }
     }
-    Text text = new Text(sql, stages, prepared, bindsKey).between(prefix, suffix);
+    FilledSql text = new FilledSql(sql, stages, prepared, bindsKey).between(prefix, suffix);
     // pgjdbc fetches an updatable result as text, as it does that of a plain statement.
     Statement statement =
         bindsKey
@@ -134,9 +138,10 @@ public final class SourceStatementCache {
                 scrollable ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY,
                 ResultSet.CONCUR_UPDATABLE)
             : prepared ? prepare(text.sql, scrollable, keys) : create(scrollable);
-    Line line = new Line(prepared ? sql : null, statement, text, scrollable, keys);
-    lines.add(line);
-    return line;
+    CachedStatement cached =
+        new CachedStatement(prepared ? sql : null, statement, text, scrollable, keys);
+    cache.add(cached);
+    return cached;
   }
 
   private Statement create(boolean scrollable) throws SQLException {
@@ -161,13 +166,13 @@ public final class SourceStatementCache {
   }
 
   void close() throws SQLException {
-    while (!lines.isEmpty()) {
-      lines.remove(lines.size() - 1).close();
+    while (!cache.isEmpty()) {
+      cache.remove(cache.size() - 1).close();
     }
   }
 
   /** SQL with its places filled, and where its parameters come from. */
-  private final class Text implements Sql.Filler {
+  private final class FilledSql implements Sql.Filler {
     /**
      * For each parameter, the user's number, 0 for the next staged one, or minus a literal's slot.
      */
@@ -181,14 +186,15 @@ public final class SourceStatementCache {
     String sql;
     String suffix = "";
 
-    Text(Sql source, List<Stage> stages, boolean prepared, boolean bindsKey) throws SQLException {
+    FilledSql(Sql source, List<Stage> stages, boolean prepared, boolean bindsKey)
+        throws SQLException {
       this.bindsKey = bindsKey;
       this.source = source;
       this.stages = stages;
       this.sql = source.write(this, prepared);
     }
 
-    Text between(String prefix, String probe) {
+    FilledSql between(String prefix, String probe) {
       suffix = probe;
       sql = probe.isEmpty() ? sql : prefix + sql + ";" + probe;
       return this;
@@ -240,24 +246,24 @@ public final class SourceStatementCache {
     }
   }
 
-  private final class Line implements Request.Interrupter {
+  private final class CachedStatement implements Request.Interrupter {
     /** Null for a plain statement, which takes any text. */
     final @Nullable Sql sql;
 
     final Statement statement;
     final boolean scrollable;
     final @Nullable Object keys;
-    Text text;
+    FilledSql text;
     private long maxRows;
     private int fetchSize;
     private volatile boolean closed;
     private volatile boolean running;
     private final int usualFetchSize;
 
-    Line(
+    CachedStatement(
         @Nullable Sql sql,
         Statement statement,
-        Text text,
+        FilledSql text,
         boolean scrollable,
         @Nullable Object keys)
         throws SQLException {
@@ -282,7 +288,7 @@ public final class SourceStatementCache {
       running = true;
       try {
         request.working(this);
-        return noting(this::execute);
+        return rememberingFailure(this::execute);
       } finally {
         // A cancel that is on its way must arrive before the next statement starts.
         synchronized (this) {
@@ -292,7 +298,7 @@ public final class SourceStatementCache {
     }
 
     /** Notes the text if the source rejects it. */
-    <T> T noting(Source.Work<T> work) throws SQLException {
+    <T> T rememberingFailure(Source.Work<T> work) throws SQLException {
       try {
         return work.run();
       } catch (SQLException e) {
@@ -320,7 +326,10 @@ public final class SourceStatementCache {
       statement.close();
     }
 
-    /** They no longer count against the memory budget, so nothing may keep them on the heap. */
+    /**
+     * Staged rows that were sent no longer count against the memory budget, so they must leave the
+     * heap.
+     */
     void forgetStagedRows() throws SQLException {
       if (!text.staged.isEmpty() && text.stages.stream().noneMatch(Stage::isReadLazily)) {
         text.staged.clear();

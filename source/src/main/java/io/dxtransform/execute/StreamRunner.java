@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes each row of one table through the chain as it arrives. */
 final class StreamRunner implements PlanRunner {
   /** Beyond this many rows, a cursor is cheaper than fetching the first ones again. */
-  private static final int LARGEST_WINDOW = 50_000;
+  private static final int LARGEST_LIMIT = 50_000;
 
   private final Source source;
   private final Database database;
@@ -42,7 +42,7 @@ final class StreamRunner implements PlanRunner {
   private final int[] changed;
   private final @Nullable Header[] headers;
   private final Printer[] printers;
-  private final Map<Long, Sql> windows = new HashMap<>();
+  private final Map<Long, Sql> queriesByLimit = new HashMap<>();
 
   StreamRunner(Source source, ScanReader reader, QueryPlan query, PlanRunner asQuery)
       throws SQLException {
@@ -81,7 +81,7 @@ final class StreamRunner implements PlanRunner {
   private Rows open(Request request, MemoryReservation memory) throws SQLException {
     if (!scan.losesRows()) {
       return request.scrollable()
-          ? held(request, memory, paged, 0, Paging.ALL)
+          ? readIntoMemory(request, memory, paged, 0, Paging.ALL)
           : rows(
               fetch(request, paged, request.maxRows(), request.fetchSize()),
               request,
@@ -95,30 +95,30 @@ final class StreamRunner implements PlanRunner {
         database.streamsOnlyInTransaction() ? database.stopsEarly() : request.fetchSize() != 0;
     if (needed > Integer.MAX_VALUE / 2
         || !source.dialect().has(Trait.LIMIT)
-        || (needed > LARGEST_WINDOW && streams)) {
+        || (needed > LARGEST_LIMIT && streams)) {
       int size =
           needed != Paging.ALL && request.fetchSize() == 0
               ? database.streamingFetchSize()
               : request.fetchSize();
       return request.scrollable()
-          ? held(request, memory, plan.unlimited, offset, limit)
+          ? readIntoMemory(request, memory, plan.unlimited, offset, limit)
           : rows(fetch(request, plan.unlimited, 0, size), request, offset, limit);
     }
     // Nobody knows how many rows it takes to keep enough, so ask for more until they do.
-    for (long window = needed + needed / 4 + 16; ; window *= 8) {
+    for (long rawLimit = needed + needed / 4 + 16; ; rawLimit *= 8) {
       if (request.scrollable()) {
-        reader.reserve(request, memory, plan.orderBy + " LIMIT " + window, true);
+        reader.reserve(request, memory, plan.orderBy + " LIMIT " + rawLimit, true);
       }
-      KeptRows kept = reader.query(request, window(window), 0, 0, true);
+      KeptRows kept = reader.query(request, withLimit(rawLimit), 0, 0, true);
       ResultSet result = kept.real();
-      boolean complete = !result.last() || result.getRow() < window;
+      boolean complete = !result.last() || result.getRow() < rawLimit;
       result.beforeFirst();
-      if (complete || holds(kept, needed)) {
+      if (complete || hasKeptRows(kept, needed)) {
         return rows(kept, request, offset, limit);
       }
       kept.close();
-      if (window > LARGEST_WINDOW) {
-        return held(request, memory, plan.unlimited, offset, limit);
+      if (rawLimit > LARGEST_LIMIT) {
+        return readIntoMemory(request, memory, plan.unlimited, offset, limit);
       }
     }
   }
@@ -131,24 +131,26 @@ final class StreamRunner implements PlanRunner {
         : plan.paging.hasLimit() ? limit : database.sessionRowLimit();
   }
 
-  private static boolean holds(KeptRows kept, long needed) throws SQLException {
+  private static boolean hasKeptRows(KeptRows kept, long needed) throws SQLException {
     try {
-      return kept.holds(needed);
+      return kept.hasKeptRows(needed);
     } catch (SQLException e) {
       kept.close();
       throw e;
     }
   }
 
-  private Sql window(long rows) {
-    if (windows.size() > 16) {
-      windows.clear();
+  private Sql withLimit(long rows) {
+    if (queriesByLimit.size() > 16) {
+      queriesByLimit.clear();
     }
-    return windows.computeIfAbsent(rows, size -> new Sql().add(plan.ordered).add(" LIMIT " + size));
+    return queriesByLimit.computeIfAbsent(
+        rows, size -> new Sql().add(plan.ordered).add(" LIMIT " + size));
   }
 
   /** Reads the kept rows into memory, while the real driver holds only a few raw ones. */
-  private Rows held(Request request, MemoryReservation memory, Sql sql, long offset, long limit)
+  private Rows readIntoMemory(
+      Request request, MemoryReservation memory, Sql sql, long offset, long limit)
       throws SQLException {
     long maxRows = scan.losesRows() ? 0 : request.maxRows();
     long wanted = limit(request);

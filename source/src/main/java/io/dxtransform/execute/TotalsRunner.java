@@ -48,34 +48,34 @@ final class TotalsRunner implements PlanRunner {
 
   private Value[] total(Request request) throws SQLException {
     long[] counts = new long[plan.fields.size()];
-    @Nullable MinMaxAccumulator[] extremes = new MinMaxAccumulator[counts.length];
+    @Nullable MinMaxAccumulator[] accumulators = new MinMaxAccumulator[counts.length];
     try (MinMaxAccumulator.Comparer comparer = new MinMaxAccumulator.Comparer(source);
         MemoryReservation memory = RowWidth.reservation()) {
-      for (int i = 0; i < extremes.length; i++) {
+      for (int i = 0; i < accumulators.length; i++) {
         String function = plan.functions.get(i);
-        extremes[i] =
+        accumulators[i] =
             function.equals("COUNT")
                 ? null
                 : new MinMaxAccumulator(
-                    comparer, plan.scan.table.table().slot(plan.fields.get(i)), function);
+                    comparer, plan.scan.table.table().subqueryColumn(plan.fields.get(i)), function);
       }
       try (KeptRows rows = reader.open(request, memory)) {
         while (rows.next()) {
-          for (int i = 0; i < extremes.length; i++) {
-            MinMaxAccumulator extreme = extremes[i];
+          for (int i = 0; i < accumulators.length; i++) {
+            MinMaxAccumulator accumulator = accumulators[i];
             int field = plan.fields.get(i);
-            if (extreme != null) {
-              extreme.add(reader, rows, field);
+            if (accumulator != null) {
+              accumulator.add(reader, rows, field);
             } else if (field < 0 || !reader.isNull(rows, field)) {
               counts[i]++;
             }
           }
         }
       }
-      Value[] totals = new Value[extremes.length];
+      Value[] totals = new Value[accumulators.length];
       for (int i = 0; i < totals.length; i++) {
-        MinMaxAccumulator extreme = extremes[i];
-        totals[i] = extreme == null ? Value.of(counts[i]) : extreme.result();
+        MinMaxAccumulator accumulator = accumulators[i];
+        totals[i] = accumulator == null ? Value.of(counts[i]) : accumulator.result();
       }
       return totals;
     }

@@ -9,7 +9,10 @@ import java.sql.SQLXML;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Closes the ways from a value to the real driver's connection. */
+/**
+ * Wraps the arrays, LOBs and nested results that a client gets, since the real driver's own would
+ * lead to the real connection.
+ */
 public final class JdbcValueGuard {
   private JdbcValueGuard() {}
 

@@ -7,7 +7,10 @@ import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What a route hands to a result: a cursor, whose cells are its own or a real result's. */
+/**
+ * The rows behind a {@link Result}. A cell is either our own, as one that a step wrote is, or is
+ * read from the real result.
+ */
 public interface Rows extends AutoCloseable {
   boolean next() throws SQLException;
 

@@ -75,7 +75,7 @@ public final class Value {
 
   /** A copy of a real cell that outlives its row. */
   public static Value of(ResultSet row, int column) throws SQLException {
-    return RealCells.copy(row, column);
+    return RealCellCopier.copy(row, column);
   }
 
   /** About how much memory it takes. */

@@ -76,7 +76,7 @@ public final class KeptRows implements AutoCloseable {
   }
 
   /** Whether a scrollable result has this many kept rows. It leaves no trace, and rewinds. */
-  public boolean holds(long rows) throws SQLException {
+  public boolean hasKeptRows(long rows) throws SQLException {
     long kept = 0;
     while (kept < rows && real.next()) {
       kept += run == null || run.wouldAccept() ? 1 : 0;

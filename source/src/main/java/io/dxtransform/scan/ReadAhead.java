@@ -31,7 +31,7 @@ public final class ReadAhead implements KeptRows.Batches {
           1,
           TimeUnit.SECONDS,
           new SynchronousQueue<>(),
-          new Daemons("dxtransform-read-ahead"));
+          new DaemonThreadFactory("dxtransform-read-ahead"));
 
   /** The cursor holds raw rows, so no client may be able to name it. */
   private final String name = "dxtransform_" + UUID.randomUUID().toString().replace("-", "");
@@ -40,7 +40,7 @@ public final class ReadAhead implements KeptRows.Batches {
   private final Transactions.Mark transaction;
   private final int size;
 
-  /** They take turns, as a statement's next result closes its last. */
+  /** Two are used in turn, since running a statement again closes its last result. */
   private final Statement[] statements = new Statement[2];
 
   private @Nullable CompletableFuture<ResultSet> pending;

@@ -17,7 +17,11 @@ public final class GenericDialect extends Dialect {
   public GenericDialect(SessionSettings settings, String quote) {
     super(
         settings,
-        EnumSet.of(Trait.STANDARD_TOKENS_ONLY, Trait.UNSCOPED_CTES, Trait.LIMIT_WITH_COMMA),
+        EnumSet.of(
+            Trait.STANDARD_TOKENS_ONLY,
+            Trait.EXECUTABLE_COMMENTS,
+            Trait.UNSCOPED_CTES,
+            Trait.LIMIT_WITH_COMMA),
         "");
     this.quote = quote;
   }

@@ -15,15 +15,15 @@ import java.util.function.UnaryOperator;
 public final class H2Dialect extends Dialect {
   private final Rewriting rewriting;
   private final UnaryOperator<String> folding;
-  private final boolean caseBlind;
+  private final boolean ignoresCase;
 
   /**
    * Both depend on the database's settings.
    *
    * @param folding gives the name that an unquoted word stands for
-   * @param caseBlind whether quoted names ignore letter case too
+   * @param ignoresCase whether quoted names ignore letter case too
    */
-  public H2Dialect(SessionSettings settings, UnaryOperator<String> folding, boolean caseBlind) {
+  public H2Dialect(SessionSettings settings, UnaryOperator<String> folding, boolean ignoresCase) {
     super(
         settings,
         EnumSet.of(
@@ -44,7 +44,7 @@ public final class H2Dialect extends Dialect {
             Trait.SHARED_TEMPORARY_TABLES),
         "OFFSET MINUS QUALIFY TOP");
     this.folding = folding;
-    this.caseBlind = caseBlind;
+    this.ignoresCase = ignoresCase;
     rewriting = new H2Rewriting(this);
   }
 
@@ -65,7 +65,7 @@ public final class H2Dialect extends Dialect {
 
   @Override
   public String columnKey(String name) {
-    return caseBlind ? name.toUpperCase(Locale.ENGLISH) : name;
+    return ignoresCase ? name.toUpperCase(Locale.ENGLISH) : name;
   }
 
   @Override

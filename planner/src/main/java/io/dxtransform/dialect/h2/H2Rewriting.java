@@ -46,14 +46,14 @@ final class H2Rewriting implements Rewriting {
   }
 
   @Override
-  public String typed(String expression, SubqueryColumn slot) {
-    return "CAST(" + expression + " AS " + spelling(slot.type()) + ")";
+  public String typed(String expression, SubqueryColumn column) {
+    return "CAST(" + expression + " AS " + spelling(column.type()) + ")";
   }
 
   /** Under a condition that is always false, a bare CASE would have no type. */
   @Override
-  public String when(String condition, String value, SubqueryColumn slot) {
-    return typed(Rewriting.super.when(condition, value, slot), slot);
+  public String when(String condition, String value, SubqueryColumn column) {
+    return typed(Rewriting.super.when(condition, value, column), column);
   }
 
   @Override

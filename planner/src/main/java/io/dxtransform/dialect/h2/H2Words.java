@@ -34,7 +34,7 @@ final class H2Words extends StandardWords {
         || spelling.equals("UUID")) {
       return "CAST(" + value + " AS VARCHAR)";
     }
-    throw differs(type);
+    throw noFormFor(type);
   }
 
   @Override
@@ -121,7 +121,7 @@ final class H2Words extends StandardWords {
   @Override
   protected String widened(String value, FieldType type) throws NoSqlForm {
     if (String.valueOf(type.sourceName()).startsWith("DECFLOAT")) {
-      throw differs(type);
+      throw noFormFor(type);
     }
     return "CAST(" + value + " AS NUMERIC(1000, " + type.scale() + "))";
   }

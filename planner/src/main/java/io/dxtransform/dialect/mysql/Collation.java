@@ -11,8 +11,8 @@ final class Collation {
   private final String name;
   private final String charset;
 
-  Collation(SubqueryColumn slot) {
-    name = Objects.toString(slot.collation(), "utf8mb4_general_ci");
+  Collation(SubqueryColumn column) {
+    name = Objects.toString(column.collation(), "utf8mb4_general_ci");
     charset = StringUtils.substringBefore(name, "_");
   }
 

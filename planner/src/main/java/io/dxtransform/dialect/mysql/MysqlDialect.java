@@ -30,6 +30,7 @@ public final class MysqlDialect extends Dialect {
     Set<Trait> traits =
         EnumSet.of(
             Trait.HASH_COMMENTS,
+            Trait.EXECUTABLE_COMMENTS,
             Trait.DIGITS_START_NAMES,
             Trait.BACKTICKS,
             Trait.BACKSLASH_MISREAD_IN_NAMES,

@@ -39,10 +39,10 @@ final class MysqlRewriting implements Rewriting {
   }
 
   @Override
-  public String typed(String expression, SubqueryColumn slot) throws NoSqlForm {
-    FieldType type = slot.type();
+  public String typed(String expression, SubqueryColumn column) throws NoSqlForm {
+    FieldType type = column.type();
     if (type.jdbcType() == Types.VARCHAR) {
-      return typedText(expression, type.precision(), new Collation(slot));
+      return typedText(expression, type.precision(), new Collation(column));
     } else if (type.jdbcType() == Types.DECIMAL && type.precision() > 0) {
       return "CAST(" + expression + " AS DECIMAL(" + type.precision() + ", " + type.scale() + "))";
     } else if (type.jdbcType() == Types.BIGINT) {
@@ -84,14 +84,14 @@ final class MysqlRewriting implements Rewriting {
   }
 
   @Override
-  public String assigned(String expression, SubqueryColumn slot) {
-    FieldType type = slot.type();
+  public String assigned(String expression, SubqueryColumn column) {
+    FieldType type = column.type();
     if (type.kind() == Kind.LONG && !MysqlTypes.is(type, "year")) {
       return "CAST(" + expression + (type.unsigned() ? " AS UNSIGNED)" : " AS SIGNED)");
     }
     return MysqlTypes.isAny(type, "date", "datetime", "time")
         ? "CAST(" + expression + " AS " + type.sourceName() + ")"
-        : Rewriting.super.assigned(expression, slot);
+        : Rewriting.super.assigned(expression, column);
   }
 
   @Override

@@ -59,7 +59,7 @@ final class MysqlWords extends StandardWords {
     if (type.kind() == Kind.STRING || plainNumber || MysqlTypes.isAny(type, "enum", "set")) {
       return unicode(value);
     }
-    throw differs(type);
+    throw noFormFor(type);
   }
 
   @Override
@@ -115,7 +115,7 @@ final class MysqlWords extends StandardWords {
   public String compareNumber(String value, FieldType type, String operator, BigDecimal number)
       throws NoSqlForm {
     if (MysqlTypes.is(type, "year")) {
-      throw differs(type);
+      throw noFormFor(type);
     }
     return super.compareNumber(value, type, operator, number);
   }
@@ -128,7 +128,7 @@ final class MysqlWords extends StandardWords {
   @Override
   protected String widened(String value, FieldType type) throws NoSqlForm {
     if (type.precision() - type.scale() > 30) {
-      throw differs(type);
+      throw noFormFor(type);
     }
     return "CAST(" + value + " AS DECIMAL(65, " + type.scale() + "))";
   }

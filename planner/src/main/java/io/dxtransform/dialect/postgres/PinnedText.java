@@ -48,7 +48,7 @@ final class PinnedText implements StepInput {
   private static final Pattern NAME =
       Pattern.compile("(?:.*\\.)?([a-z_\\d ]+?)(?:\\(.*\\)([a-z ]*))?(\\[])?");
 
-  private static final Pattern UNSTYLED =
+  private static final Pattern SAME_UNDER_ANY_SETTING =
       Pattern.compile(
           "uuid|jsonb?|jsonpath|xml|inet|cidr|macaddr8?|bit( varying)?|tsvector|tsquery|oid|pg_lsn"
               + "|text|name|character( varying)?|bpchar|boolean|smallint|integer|bigint|numeric"
@@ -129,7 +129,7 @@ final class PinnedText implements StepInput {
     }
     Matcher parts = NAME.matcher(PostgresTypes.spelling(type));
     String name = parts.matches() ? parts.group(1) + StringUtils.defaultString(parts.group(2)) : "";
-    if (UNSTYLED.matcher(name).matches()) {
+    if (SAME_UNDER_ANY_SETTING.matcher(name).matches()) {
       // Once pgjdbc turns to binary transfer, its text for an array lacks the bounds.
       return type.jdbcType() == Types.ARRAY
           ? new PinnedText(zone, EnumSet.noneOf(Setting.class))

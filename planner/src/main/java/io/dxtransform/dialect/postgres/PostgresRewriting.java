@@ -31,11 +31,11 @@ final class PostgresRewriting implements Rewriting {
   }
 
   @Override
-  public String typed(String expression, SubqueryColumn slot) {
-    String cast = "CAST(" + expression + " AS " + PostgresTypes.spelling(slot.type()) + ")";
-    String collation = slot.collation();
+  public String typed(String expression, SubqueryColumn column) {
+    String cast = "CAST(" + expression + " AS " + PostgresTypes.spelling(column.type()) + ")";
+    String collation = column.collation();
     return collation == null
-            || !(slot.type().kind() == Kind.STRING || slot.type().kind() == Kind.OTHER)
+            || !(column.type().kind() == Kind.STRING || column.type().kind() == Kind.OTHER)
         ? cast
         : cast + " COLLATE " + collation;
   }

@@ -52,7 +52,7 @@ final class PostgresWords extends StandardWords {
         || spelling.matches("uuid|jsonb?")) {
       return value + "::text";
     }
-    throw differs(type);
+    throw noFormFor(type);
   }
 
   @Override

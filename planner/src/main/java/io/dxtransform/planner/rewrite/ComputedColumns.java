@@ -82,6 +82,6 @@ final class ComputedColumns {
 
   private String typed(int field) {
     return Objects.requireNonNull(dialect.rewriting())
-        .assigned("(" + item.computed().get(field) + ")", table.slot(field));
+        .assigned("(" + item.computed().get(field) + ")", table.subqueryColumn(field));
   }
 }

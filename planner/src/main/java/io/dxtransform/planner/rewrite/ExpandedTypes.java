@@ -33,20 +33,21 @@ final class ExpandedTypes {
 
   /** The catalog knows a type best, unless a step has changed its kind or made its text longer. */
   private static Field expanded(Field declared, FieldType found) {
-    FieldType was = declared.type();
-    Kind before = JdbcTypes.kindOf(was.jdbcType());
+    FieldType declaredType = declared.type();
+    Kind before = JdbcTypes.kindOf(declaredType.jdbcType());
     Kind after = found.kind();
     int precision = found.precision();
     precision = precision < 0 || precision > LONGEST_DECLARED ? FieldType.UNLIMITED : precision;
-    FieldType type = was;
+    FieldType type = declaredType;
     if (after == Kind.STRING) {
       boolean longer =
-          was.kind() == Kind.STRING
-              && was.precision() != FieldType.UNLIMITED
-              && (precision == FieldType.UNLIMITED || precision > was.precision());
+          declaredType.kind() == Kind.STRING
+              && declaredType.precision() != FieldType.UNLIMITED
+              && (precision == FieldType.UNLIMITED || precision > declaredType.precision());
       boolean wasEnum =
-          !was.labels().isEmpty() && String.valueOf(found.sourceName()).matches("(?i)varchar|text");
-      type = before != Kind.STRING || longer || wasEnum ? FieldType.text(precision) : was;
+          !declaredType.labels().isEmpty()
+              && String.valueOf(found.sourceName()).matches("(?i)varchar|text");
+      type = before != Kind.STRING || longer || wasEnum ? FieldType.text(precision) : declaredType;
     } else if (before == Kind.STRING || (before == Kind.LONG && after == Kind.DOUBLE)) {
       type = new FieldType(after, found.jdbcType(), null, precision, found.scale(), false);
     }

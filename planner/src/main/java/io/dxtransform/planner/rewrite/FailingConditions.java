@@ -21,12 +21,19 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /**
- * Finds conditions that can fail without the value of any column that is held back. Tested on a
- * hidden row, such a condition would tell by its error that the row meets the other ones.
+ * Finds conditions that can fail even though every risky column is held back. Each of these fails
+ * only if row 2 exists, and so would tell of it although it is hidden:
+ *
+ * <pre>{@code
+ * WHERE id = 2 AND 1 / (random() * 0)::int = 1
+ * WHERE id = 2 AND score = (SELECT total FROM orders)     "more than one row"
+ * }</pre>
+ *
+ * <p>{@link SqlSubquery} then adds a barrier, so that hidden rows are gone before the test.
  */
 final class FailingConditions {
   /** Words before a bracket that PostgreSQL need not compute anew for each row. */
-  private static final Words STEADY =
+  private static final Words NOT_VOLATILE =
       new Words(
           "NOT OR IN EXISTS ANY SOME BETWEEN LIKE WHEN THEN ELSE HAVING VALUES LATERAL OVER FILTER"
               + " CAST COALESCE NULLIF GREATEST LEAST COUNT SUM AVG MIN MAX ROUND ABS LOWER UPPER"
@@ -42,17 +49,17 @@ final class FailingConditions {
   private final Outline outline;
   private final Tokens tokens;
   private final BitSet unsafe = new BitSet();
-  private final Map<Block, List<Span>> doubtful;
+  private final Map<Block, List<Span>> mayFail;
   private final Set<Block> failing = new HashSet<>();
 
   /** Takes the names that are not plainly safe, and each block's conditions that may fail. */
   FailingConditions(
-      PlanningContext planning, List<DottedName> names, Map<Block, List<Span>> doubtful) {
+      PlanningContext planning, List<DottedName> names, Map<Block, List<Span>> mayFail) {
     this.planning = planning;
     this.outline = planning.outline();
     this.tokens = planning.tokens();
-    this.doubtful = doubtful;
-    failing.addAll(doubtful.keySet());
+    this.mayFail = mayFail;
+    failing.addAll(mayFail.keySet());
     for (DottedName name : names) {
       unsafe.set(name.span().from());
       failing.add(outline.owner(name.span().from()));
@@ -64,17 +71,17 @@ final class FailingConditions {
     for (Block block = outline.owner(name.span().from());
         block != null && planning.origins().in(block, name) == null;
         block = block.parent()) {
-      if (block.role() == Block.Role.NESTED && !isQuiet(block) && !isOutput(block)) {
+      if (block.role() == Block.Role.NESTED && !cannotFail(block) && !isInTopSelectList(block)) {
         return true;
       }
     }
     return false;
   }
 
-  /** A subquery of plain tables and harmless conditions, which may give any number of rows. */
-  private boolean isQuiet(Block block) {
+  /** Whether it is an EXISTS or IN subquery of plain tables under harmless conditions. */
+  private boolean cannotFail(Block block) {
     int select = block.span(Block.Clause.SELECT).from() - 1;
-    return (block.isTested() || tokens.are(select - 2, "IN", "(", "SELECT"))
+    return (block.isExistsQuery() || tokens.are(select - 2, "IN", "(", "SELECT"))
         && block.hasOnly()
         && !failing.contains(block)
         && block.items().stream().allMatch(item -> item.table() != null)
@@ -82,7 +89,7 @@ final class FailingConditions {
   }
 
   /** A subquery in the statement's own select list runs only for rows that have passed. */
-  private static boolean isOutput(Block block) {
+  private static boolean isInTopSelectList(Block block) {
     Block outer = block.parent();
     int at = block.span(Block.Clause.SELECT).from();
     return outer != null
@@ -97,7 +104,7 @@ final class FailingConditions {
   }
 
   /** Whether hidden rows must be gone before the source tests any condition that may fail. */
-  boolean needBarrier() {
+  boolean needsBarrier() {
     return planning.dialect().has(Trait.LATERAL_GUARD)
         ? unsafe.stream().anyMatch(this::mayBeVolatile)
         : outline.blocks().stream().anyMatch(this::mayFailOnNull);
@@ -106,7 +113,7 @@ final class FailingConditions {
   /** PostgreSQL tests any other condition without a column once, before it reads a row. */
   private boolean mayBeVolatile(int at) {
     DottedName name = Objects.requireNonNull(DottedName.at(tokens, at));
-    return tokens.get(name.span().to()).is("(") && !STEADY.has(name.last());
+    return tokens.get(name.span().to()).is("(") && !NOT_VOLATILE.has(name.last());
   }
 
   /** MySQL and H2 go on to a condition's other operands, even if a held column is NULL. */
@@ -116,14 +123,14 @@ final class FailingConditions {
             && block.outputs().stream()
                 .map(SelectItem::expression)
                 .anyMatch(value -> hasUnsafe(value) && !isOnOneColumn(block, value)))
-        || doubtful.getOrDefault(block, Collections.emptyList()).stream()
-            .anyMatch(part -> !isQuietExists(part) && !isOnOneColumn(block, part));
+        || mayFail.getOrDefault(block, Collections.emptyList()).stream()
+            .anyMatch(part -> !isExistsThatCannotFail(part) && !isOnOneColumn(block, part));
   }
 
-  private boolean isQuietExists(Span part) {
+  private boolean isExistsThatCannotFail(Span part) {
     int at = part.from() + (tokens.get(part.from()).is("NOT") ? 1 : 0);
     Block query = tokens.are(at, "EXISTS", "(", "SELECT") ? outline.owner(at + 3) : null;
-    return query != null && tokens.after(at + 1) == part.to() && isQuiet(query);
+    return query != null && tokens.after(at + 1) == part.to() && cannotFail(query);
   }
 
   private boolean isOnOneColumn(Block block, Span part) {

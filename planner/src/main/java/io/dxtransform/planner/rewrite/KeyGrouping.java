@@ -105,11 +105,11 @@ final class KeyGrouping {
     boolean quantified = tokens.get(groupBy.from()).keyword().matches("ALL|DISTINCT");
     Span list = new Span(groupBy.from() + (quantified ? 1 : 0), groupBy.to());
     BitSet named = new BitSet();
-    BitSet everywhere = inEverySet(planning, item, list, named);
+    BitSet inAllSets = inEverySet(planning, item, list, named);
     BitSet more = new BitSet();
     if (planning.dialect().has(Trait.KEY_GROUPING)
         && !key.isEmpty()
-        && key.stream().allMatch(field -> everywhere.get(field) && !table.changes(field))
+        && key.stream().allMatch(field -> inAllSets.get(field) && !table.changes(field))
         && !tokens.are(groupBy.to() - 2, "WITH", "ROLLUP")) {
       more.or(needed);
       // A column of only some grouping sets must stay NULL in the others.
@@ -121,11 +121,11 @@ final class KeyGrouping {
   /** The item's columns that all grouping sets of a list have. It notes those that any has. */
   private static BitSet inEverySet(
       PlanningContext planning, FromItem item, Span list, BitSet named) {
-    BitSet everywhere = new BitSet();
+    BitSet inAllSets = new BitSet();
     for (Span part : planning.tokens().split(list, ",")) {
-      everywhere.or(inEverySetOfPart(planning, item, part, named));
+      inAllSets.or(inEverySetOfPart(planning, item, part, named));
     }
-    return everywhere;
+    return inAllSets;
   }
 
   private static BitSet inEverySetOfPart(
@@ -135,25 +135,25 @@ final class KeyGrouping {
     Span inside = new Span(open + 1, part.to() - 1);
     String words =
         open >= part.from() && open < part.to() - 1 ? keywords(tokens, part.from(), open) : "?";
-    BitSet everywhere = new BitSet();
+    BitSet inAllSets = new BitSet();
     if (words.isEmpty()) {
       return inEverySet(planning, item, inside, named);
     } else if (words.equals("ROLLUP") || words.equals("CUBE")) {
       // One of their sets is empty.
       inEverySet(planning, item, inside, named);
     } else if (words.equals("GROUPING SETS")) {
-      everywhere.set(0, Objects.requireNonNull(item.table()).fields().size());
+      inAllSets.set(0, Objects.requireNonNull(item.table()).fields().size());
       for (Span set : tokens.split(inside, ",")) {
-        everywhere.and(inEverySetOfPart(planning, item, set, named));
+        inAllSets.and(inEverySetOfPart(planning, item, set, named));
       }
     } else {
       Origin origin = origin(planning, item, part);
       if (origin != null) {
-        everywhere.set(origin.field());
+        inAllSets.set(origin.field());
         named.set(origin.field());
       }
     }
-    return everywhere;
+    return inAllSets;
   }
 
   private static String keywords(Tokens tokens, int from, int to) {

@@ -31,9 +31,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which columns the source might hand to the user's expressions before it has tested our condition
- * on the row. Such an expression could fail on a hidden row, and quote it. Too many columns here
- * cost only speed, so whatever is not plainly safe is at risk.
+ * Finds the columns that a statement uses in a way that could fail. The source may test the user's
+ * conditions before ours, so such a use could fail on a hidden row, and quote it.
+ *
+ * <pre>{@code
+ * WHERE id = 2 AND name LIKE 'A%'              none: a plain comparison cannot fail
+ * WHERE id = 2 AND name::int = 1               name
+ * FROM (SELECT score AS s ...) WHERE 9 / s > 1 score, through its alias
+ * WHERE name = 1                               name, where the source converts text to compare it
+ * }</pre>
+ *
+ * <p>{@link SqlSubquery} holds these columns back. One too many costs only speed, so every use that
+ * is not plainly safe counts.
  */
 final class LeakAnalysis {
   private static final Words AGGREGATES = new Words("COUNT SUM AVG MIN MAX");
@@ -42,16 +51,16 @@ final class LeakAnalysis {
           "SELECT FROM WHERE AND AS ON USING JOIN INNER LEFT RIGHT FULL OUTER CROSS UNION ALL WITH"
               + " GROUP ORDER BY LIMIT OFFSET DISTINCT");
 
-  /** What can turn the NULL that stands for a hidden value into something that fails. */
-  private static final Pattern ABSORBS_NULL =
+  /** Words that can replace a NULL, as in {@code exp(COALESCE(score, 1000))}, which then fails. */
+  private static final Pattern REPLACES_NULL =
       Pattern.compile(
           "COALESCE|CASE.*|IS|ISNULL|IF|IFNULL|NVL2?|DECODE|CONCAT.*|GREATEST|LEAST|JSON.*|QUOTE|FIELD|ELT|INTERVAL|MAKE_SET|CHAR|ARRAY|ROW|<=>|OR|\\|\\|");
 
   private final PlanningContext planning;
   private final Outline outline;
   private final Tokens tokens;
-  private final RequiredColumns uses;
-  private final boolean strict;
+  private final RequiredColumns required;
+  private final boolean neverConverts;
   private final BitSet safe = new BitSet();
   private final ColumnMentions risky;
 
@@ -62,52 +71,52 @@ final class LeakAnalysis {
   private final Map<String, List<DottedName>> aliased = new HashMap<>();
   private final List<DottedName> compared = new ArrayList<>();
   private final Map<Block, Set<String>> conditionNames = new HashMap<>();
-  private final Map<Block, List<Span>> doubtful = new HashMap<>();
+  private final Map<Block, List<Span>> mayFail = new HashMap<>();
   private final boolean needsBarrier;
-  private boolean any;
-  private boolean absorbsNull;
+  private boolean hasUnsafeColumn;
+  private boolean mayReplaceNull;
 
-  LeakAnalysis(PlanningContext planning, RequiredColumns uses) {
+  LeakAnalysis(PlanningContext planning, RequiredColumns required) {
     this.planning = planning;
     this.outline = planning.outline();
     this.tokens = planning.tokens();
-    this.uses = uses;
-    this.strict = planning.dialect().has(Trait.STRICT_COMPARISONS);
-    risky = uses.newMentions();
-    converted = uses.newMentions();
+    this.required = required;
+    this.neverConverts = planning.dialect().has(Trait.STRICT_COMPARISONS);
+    risky = required.newMentions();
+    converted = required.newMentions();
     outline.blocks().forEach(this::markSafe);
     List<DottedName> unsafe = new ArrayList<>();
-    for (DottedName name : uses.names()) {
+    for (DottedName name : required.names()) {
       int at = name.span().from();
       if (!safe.get(at) && !GRAMMAR.has(name.last())) {
         unsafe.add(name);
-        any |= !tokens.get(name.span().to()).is("(");
+        hasUnsafeColumn |= !tokens.get(name.span().to()).is("(");
       }
     }
-    FailingConditions probes = new FailingConditions(planning, unsafe, doubtful);
-    needsBarrier = probes.needBarrier();
-    for (DottedName name : uses.names()) {
-      if (safe.get(name.span().from()) && probes.feedsFailingSubquery(name)) {
+    FailingConditions failing = new FailingConditions(planning, unsafe, mayFail);
+    needsBarrier = failing.needsBarrier();
+    for (DottedName name : required.names()) {
+      if (safe.get(name.span().from()) && failing.feedsFailingSubquery(name)) {
         unsafe.add(name);
-        any = true;
+        hasUnsafeColumn = true;
       }
     }
     for (int at = safe.nextClearBit(0); at < tokens.size(); at = safe.nextClearBit(at + 1)) {
-      absorbsNull = absorbsNull || ABSORBS_NULL.matcher(tokens.get(at).keyword()).matches();
+      mayReplaceNull = mayReplaceNull || REPLACES_NULL.matcher(tokens.get(at).keyword()).matches();
     }
-    if (any) {
+    if (hasUnsafeColumn) {
       unsafe.addAll(positional);
     }
-    spread(unsafe, risky);
-    spread(compared, converted);
+    mentionWithAliases(unsafe, risky);
+    mentionWithAliases(compared, converted);
   }
 
-  /** Notes names, and the columns that any of them is an alias of. */
-  private void spread(List<DottedName> names, ColumnMentions into) {
+  /** Notes names, and the columns behind those that are aliases. */
+  private void mentionWithAliases(List<DottedName> names, ColumnMentions into) {
     Set<String> followed = new HashSet<>();
     for (Deque<DottedName> pending = new ArrayDeque<>(names); !pending.isEmpty(); ) {
       DottedName name = pending.remove();
-      uses.mention(name, into);
+      required.mention(name, into);
       String key = planning.dialect().columnKey(name.last().value());
       if (followed.add(key)) {
         pending.addAll(aliased.getOrDefault(key, Collections.emptyList()));
@@ -120,20 +129,20 @@ final class LeakAnalysis {
     for (FromItem item : block.items()) {
       markSafe(block, item.on());
       safe.set(item.using().from(), item.using().to());
-      for (int at = item.using().from(); at < item.using().to() && !strict; at++) {
+      for (int at = item.using().from(); at < item.using().to() && !neverConverts; at++) {
         DottedName column = DottedName.at(tokens, at);
-        if (column != null && !isTextThroughout(block, column)) {
+        if (column != null && !isTextInEveryTable(block, column)) {
           compared.add(column);
         }
       }
     }
-    if (block.hasNaturalJoins() && !strict) {
+    if (block.hasNaturalJoins() && !neverConverts) {
       converted.addEverything();
     }
     if (block.role() != Block.Role.NESTED) {
       for (Block.Clause clause :
           EnumSet.of(Block.Clause.GROUP_BY, Block.Clause.WINDOW, Block.Clause.ORDER_BY)) {
-        markOwn(block, block.span(clause));
+        markOwnTokensSafe(block, block.span(clause));
       }
       markAggregates(block, block.span(Block.Clause.SELECT));
       markAggregates(block, block.span(Block.Clause.HAVING));
@@ -144,14 +153,14 @@ final class LeakAnalysis {
   private void markSafe(Block block, Span span) {
     for (Span part : planning.conditions().parts(span)) {
       if (planning.conditions().isHarmless(block, span, part)) {
-        markOwn(block, part);
+        markOwnTokensSafe(block, part);
       } else {
-        doubtful.computeIfAbsent(block, key -> new ArrayList<>()).add(part);
+        mayFail.computeIfAbsent(block, key -> new ArrayList<>()).add(part);
       }
     }
   }
 
-  private boolean isTextThroughout(Block block, DottedName column) {
+  private boolean isTextInEveryTable(Block block, DottedName column) {
     return block.items().stream()
         .allMatch(
             item -> {
@@ -160,8 +169,8 @@ final class LeakAnalysis {
             });
   }
 
-  /** Marks a block's own tokens. Its subqueries answer for themselves. */
-  private void markOwn(Block block, Span span) {
+  /** Skips the tokens of the block's subqueries, which are judged as blocks of their own. */
+  private void markOwnTokensSafe(Block block, Span span) {
     for (int at = span.from(); at < span.to(); at++) {
       if (outline.owner(at) == block) {
         safe.set(at);
@@ -174,7 +183,7 @@ final class LeakAnalysis {
       if (AGGREGATES.has(tokens.get(at))
           && tokens.get(at + 1).is("(")
           && outline.owner(at) == block) {
-        markOwn(block, new Span(at, tokens.after(at + 1)));
+        markOwnTokensSafe(block, new Span(at, tokens.after(at + 1)));
         at = tokens.partner(at + 1);
       }
     }
@@ -182,7 +191,7 @@ final class LeakAnalysis {
 
   private void markOutput(Block block, SelectItem output) {
     Token alias = output.alias();
-    // To whoever uses its alias, a call that cannot fail is as good as its column.
+    // In "SELECT lower(name) AS n", a risky use of n is a risky use of name.
     DottedName name =
         output.name() == null && alias != null
             ? planning.conditions().harmlessCall(block, output.expression())
@@ -190,10 +199,10 @@ final class LeakAnalysis {
     boolean top = block.role() == Block.Role.TOP;
     safe.set(output.expression().to(), output.span().to());
     // MySQL and H2 let a condition name a column of the same select list.
-    boolean tested = !strict && alias != null && isNamedInConditions(block, alias.value());
-    if (name == null || uses.wholeRow(name) != null) {
+    boolean tested = !neverConverts && alias != null && isNamedInConditions(block, alias.value());
+    if (name == null || required.wholeRow(name) != null) {
       if (top && !tested) {
-        markOwn(block, output.span());
+        markOwnTokensSafe(block, output.span());
       }
       return;
     }
@@ -203,11 +212,11 @@ final class LeakAnalysis {
           .computeIfAbsent(planning.dialect().columnKey(alias.value()), key -> new ArrayList<>())
           .add(name);
     }
-    if (!top && (block.isPositional() || uses.renames())) {
+    if (!top && (block.isPositional() || required.renames())) {
       positional.add(name);
     }
     if (!top
-        && !strict
+        && !neverConverts
         && (block.isPositional() || block.role() == Block.Role.NESTED)
         && !name.isStar()) {
       compared.add(name);
@@ -226,9 +235,9 @@ final class LeakAnalysis {
         .contains(planning.dialect().columnKey(alias));
   }
 
-  /** Whether the statement can make something of a NULL, so that hiding a value is not enough. */
-  boolean absorbsNull() {
-    return absorbsNull;
+  /** Whether the statement can replace a NULL, so that NULL for a hidden value is not enough. */
+  boolean mayReplaceNull() {
+    return mayReplaceNull;
   }
 
   /** Whether a condition could fail on a hidden row even if that row's columns are held back. */
@@ -236,16 +245,20 @@ final class LeakAnalysis {
     return needsBarrier;
   }
 
-  BitSet of(FromItem item) {
+  /** The fields of a protected table that must be held back until a row is known to be kept. */
+  BitSet riskyFields(FromItem item) {
     SourceTable table = Objects.requireNonNull(item.table());
     Block block = item.block();
-    boolean inner = block.role() != Block.Role.TOP && !block.isTested() && uses.starCovers(item);
+    boolean inner =
+        block.role() != Block.Role.TOP && !block.isExistsQuery() && required.starCovers(item);
     boolean renamed =
         !item.aliasColumns().isEmpty()
             || block.hidesNames()
             || (inner
-                && (block.isPositional() || uses.renames() || block.role() == Block.Role.NESTED));
-    if (renamed && (any || !strict)) {
+                && (block.isPositional()
+                    || required.renames()
+                    || block.role() == Block.Role.NESTED));
+    if (renamed && (hasUnsafeColumn || !neverConverts)) {
       return table.columns();
     }
     BitSet fields = risky.of(item);

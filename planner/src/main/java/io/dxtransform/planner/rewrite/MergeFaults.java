@@ -10,7 +10,15 @@ import io.dxtransform.syntax.FromItem;
 import java.util.BitSet;
 import java.util.Objects;
 
-/** Where a source that merges our subquery into the statement would not treat it as a table. */
+/**
+ * Finds statements that go wrong if the source merges our subquery into them. A fence prevents the
+ * merge: {@code (SELECT ...) t} becomes {@code (SELECT ... OFFSET 0 ROWS) t}.
+ *
+ * <pre>{@code
+ * SELECT flag FROM t GROUP BY flag       MariaDB turns a BIT into an INTEGER
+ * WHERE score IN (SELECT total FROM ...) H2 fails on a total that score's type cannot hold
+ * }</pre>
+ */
 final class MergeFaults {
   private MergeFaults() {}
 

@@ -31,23 +31,23 @@ final class OutputColumns {
       return columns;
     }
     Block block = tops.get(0);
-    boolean blanks =
+    boolean mayAddNulls =
         block.hasOuterJoins() || !block.hasOnly(Block.Clause.ORDER_BY, Block.Clause.PAGING);
-    boolean merges =
+    boolean mergesColumns =
         block.hasNaturalJoins() || block.items().stream().anyMatch(item -> !item.using().isEmpty());
     for (SelectItem output : block.outputs()) {
       List<Origin> origins = new ArrayList<>();
       for (FromItem item : block.items()) {
         List<Origin> selected = planning.origins().selected(item, output);
-        if (output.isStar() && (merges || (selected == null && output.name() == null))) {
+        if (output.isStar() && (mergesColumns || (selected == null && output.name() == null))) {
           return columns;
         }
         origins.addAll(selected == null ? Collections.emptyList() : selected);
       }
       if (output.isStar() && origins.isEmpty()) {
         return columns;
-      } else if (output.isStar() || (origins.size() == 1 && !merges)) {
-        origins.forEach(origin -> columns.add(column(origin, blanks)));
+      } else if (output.isStar() || (origins.size() == 1 && !mergesColumns)) {
+        origins.forEach(origin -> columns.add(column(origin, mayAddNulls)));
       } else {
         columns.add(null);
       }
@@ -55,12 +55,12 @@ final class OutputColumns {
     return columns;
   }
 
-  private static @Nullable ColumnMetadata column(Origin origin, boolean blanks) {
+  private static @Nullable ColumnMetadata column(Origin origin, boolean mayAddNulls) {
     SourceTable table = Objects.requireNonNull(origin.item().table());
     Field field = table.fields().get(origin.field());
     return table.retypes(origin.field()) || origin.isComputed()
         ? new ColumnMetadata(
-            new Field(field.name(), field.type(), blanks || field.nullable()), true)
+            new Field(field.name(), field.type(), mayAddNulls || field.nullable()), true)
         : null;
   }
 }

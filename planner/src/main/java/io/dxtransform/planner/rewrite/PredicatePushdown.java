@@ -22,10 +22,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** The statement's own conditions that may as well be tested on a protected table's raw rows. */
+/**
+ * Copies into the scan of a protected table those of the statement's conditions that give the same
+ * on raw rows: the simple ones on unchanged columns. With a step on {@code email}:
+ *
+ * <pre>{@code
+ * SELECT ... FROM accounts a JOIN orders o ON o.id = a.id
+ * WHERE a.id > 3 AND a.email = 'x' AND o.total > 100
+ *
+ * SELECT id, email FROM accounts
+ * WHERE id > 3 AND id IN (SELECT id FROM orders WHERE total > 100)
+ * }</pre>
+ */
 final class PredicatePushdown {
-  /** How many joins away a condition may be, and how many tables we ask in all. */
-  private static final int MOST_HOPS = 2;
+  /** How many joins away a condition may be. */
+  private static final int MOST_JOINS = 2;
 
   private static final int MOST_PARTNERS = 8;
 
@@ -52,69 +63,68 @@ final class PredicatePushdown {
   static Sql repeated(PlanningContext planning, FromItem table) {
     Tokens tokens = planning.tokens();
     long tables = planning.outline().items().stream().filter(FromItem::isProtected).count();
-    PredicatePushdown narrowing = new PredicatePushdown(planning);
-    narrowing.repeats = true;
-    narrowing.spareParameters =
+    PredicatePushdown pushdown = new PredicatePushdown(planning);
+    pushdown.repeats = true;
+    pushdown.spareParameters =
         Math.max(0, MOST_PARAMETERS - parameters(tokens.slice(tokens.all()))) / tables;
-    return narrowing.where(table, 0);
+    return pushdown.where(table, 0);
   }
 
   private static long parameters(List<Token> tokens) {
     return tokens.stream().filter(token -> token.type() == Token.Type.PARAMETER).count();
   }
 
-  /**
-   * As {@link #of}, and it also asks for a match among the narrowed rows of tables joined to this
-   * one.
-   */
+  /** As {@link #of}, with an {@code IN (SELECT ...)} for each joined table that has conditions. */
   static Sql withJoins(PlanningContext planning, FromItem table) {
-    return new PredicatePushdown(planning).where(table, MOST_HOPS);
+    return new PredicatePushdown(planning).where(table, MOST_JOINS);
   }
 
-  private Sql where(FromItem table, int hops) {
+  private Sql where(FromItem table, int joinsLeft) {
     visited.add(table);
     Sql where = new Sql();
-    for (FromItem via = table;
-        via != null && !planning.overloadsBuiltIns() && origins.columns(via).isPresent();
-        via = via.block().holder()) {
-      for (Condition condition : filtering(via)) {
-        Sql own = condition.on(via, origins, planning.dialect());
+    for (FromItem item = table;
+        item != null && !planning.overloadsBuiltIns() && origins.columns(item).isPresent();
+        item = item.block().holder()) {
+      for (Condition condition : conditionsThatFilter(item)) {
+        Sql own = condition.on(item, origins, planning.dialect());
         if (own != null
             && parameters(own.tokens()) <= spareParameters
-            && !(repeats && testsLob(via, condition))) {
+            && !(repeats && testsLob(item, condition))) {
           spareParameters -= parameters(own.tokens());
           where.and(own);
-        } else if (hops > 0 && condition.equatesColumns()) {
-          match(where, via, condition.columns().get(0), condition.columns().get(1), hops);
-          match(where, via, condition.columns().get(1), condition.columns().get(0), hops);
+        } else if (joinsLeft > 0 && condition.equatesColumns()) {
+          addSemiJoin(
+              where, item, condition.columns().get(0), condition.columns().get(1), joinsLeft);
+          addSemiJoin(
+              where, item, condition.columns().get(1), condition.columns().get(0), joinsLeft);
         }
       }
       for (DottedName shared :
-          hops > 0 ? sharedWithOneOther(via) : Collections.<DottedName>emptyList()) {
-        match(where, via, shared, shared, hops);
+          joinsLeft > 0 ? usingColumns(item) : Collections.<DottedName>emptyList()) {
+        addSemiJoin(where, item, shared, shared, joinsLeft);
       }
     }
     return where;
   }
 
   /** No index could serve it, and H2 cannot read its own text for such a subquery's condition. */
-  private boolean testsLob(FromItem via, Condition condition) {
+  private boolean testsLob(FromItem item, Condition condition) {
     return condition.columns().stream()
-        .map(column -> Objects.requireNonNull(origins.in(via, column)).type().jdbcType())
+        .map(column -> Objects.requireNonNull(origins.in(item, column)).type().jdbcType())
         .anyMatch(type -> type == Types.BLOB || type == Types.CLOB);
   }
 
   /** The conditions of an item's block that a row of the item must meet to count at all. */
-  private List<Condition> filtering(FromItem via) {
-    Block block = via.block();
+  private List<Condition> conditionsThatFilter(FromItem item) {
+    Block block = item.block();
     List<Condition> found =
         new ArrayList<>(planning.conditions().safeParts(block, block.span(Block.Clause.WHERE)));
     // Dropping a row from an outer join makes a row of NULLs, which IS NULL would let through.
     found.removeIf(condition -> block.hasOuterJoins() && condition.testsNull());
     boolean seen = false;
     for (FromItem joined : block.items()) {
-      seen |= joined == via;
-      if (seen && filters(joined, via)) {
+      seen |= joined == item;
+      if (seen && filters(joined, item)) {
         found.addAll(planning.conditions().safeParts(block, joined.on()));
       }
     }
@@ -122,20 +132,20 @@ final class PredicatePushdown {
   }
 
   /** Whether the join condition of an item, which is this one or follows it, drops its rows. */
-  private static boolean filters(FromItem joined, FromItem via) {
-    Block block = via.block();
+  private static boolean filters(FromItem joined, FromItem item) {
+    Block block = item.block();
     return !block.hasNestedJoins()
-        && (joined == via
-            ? !via.preserved()
-            : joined.group() == via.group() && !block.hasOuterJoins());
+        && (joined == item
+            ? !item.preserved()
+            : joined.group() == item.group() && !block.hasOuterJoins());
   }
 
   /** The columns of USING, in a join of two items. */
-  private List<DottedName> sharedWithOneOther(FromItem via) {
-    List<FromItem> items = via.block().items();
+  private List<DottedName> usingColumns(FromItem item) {
+    List<FromItem> items = item.block().items();
     List<DottedName> shared = new ArrayList<>();
     Span using =
-        items.size() == 2 && filters(items.get(1), via) ? items.get(1).using() : Span.EMPTY;
+        items.size() == 2 && filters(items.get(1), item) ? items.get(1).using() : Span.EMPTY;
     for (int at = using.from(); at < using.to(); at++) {
       DottedName column = DottedName.at(planning.tokens(), at);
       if (column != null) {
@@ -145,12 +155,13 @@ final class PredicatePushdown {
     return shared;
   }
 
-  private void match(Sql where, FromItem via, DottedName ours, DottedName theirs, int hops) {
-    Origin own = origins.in(via, ours);
+  private void addSemiJoin(
+      Sql where, FromItem item, DottedName ours, DottedName theirs, int joinsLeft) {
+    Origin own = origins.in(item, ours);
     // A name that two items have could be either's, or the merged column of a USING.
     List<Origin> partners = new ArrayList<>();
-    for (FromItem other : via.block().items()) {
-      Origin origin = other == via && ours == theirs ? null : origins.in(other, theirs);
+    for (FromItem other : item.block().items()) {
+      Origin origin = other == item && ours == theirs ? null : origins.in(other, theirs);
       if (origin != null) {
         partners.add(origin);
       } else if (theirs.qualifier() == null && !origins.columns(other).isPresent()) {
@@ -162,11 +173,11 @@ final class PredicatePushdown {
         || partner == null
         || visited.size() > MOST_PARTNERS
         || visited.contains(partner.item())
-        || !joinable(via.block(), own, partner)) {
+        || !joinable(item.block(), own, partner)) {
       return;
     }
-    Sql narrowed = where(partner.item(), hops - 1);
-    if (!narrowed.isEmpty()) {
+    Sql partnerWhere = where(partner.item(), joinsLeft - 1);
+    if (!partnerWhere.isEmpty()) {
       Dialect dialect = planning.dialect();
       Sql keys =
           new Sql()
@@ -174,7 +185,7 @@ final class PredicatePushdown {
                   dialect.quote(own.fieldName())
                       + " IN (SELECT "
                       + dialect.quote(partner.fieldName()));
-      where.and(keys.add(planning.from(partner.item(), "")).add(narrowed).add(")"));
+      where.and(keys.add(planning.from(partner.item(), "")).add(partnerWhere).add(")"));
     }
   }
 

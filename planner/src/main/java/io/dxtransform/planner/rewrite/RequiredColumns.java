@@ -66,7 +66,7 @@ final class RequiredColumns {
           .forEach(star -> stars.add(star.span().from()));
       addLabels(block, labels);
       starsOfSubqueriesCount |=
-          demandsStar(block)
+          needsWholeStar(block)
               && block.items().stream().anyMatch(item -> item.table() == null && starCovers(item));
       if (block.hasNaturalJoins() || block.hidesNames()) {
         mentions.addEverything();
@@ -152,8 +152,8 @@ final class RequiredColumns {
   }
 
   /** Whether the columns of a block's star matter even if nothing names them. */
-  private static boolean demandsStar(Block block) {
-    return !block.isTested()
+  private static boolean needsWholeStar(Block block) {
+    return !block.isExistsQuery()
         && (block.role() != Block.Role.TABLE
             || block.isPositional()
             || !block.hasOnly(Block.Clause.PAGING));
@@ -174,10 +174,10 @@ final class RequiredColumns {
     SourceTable table = Objects.requireNonNull(item.table());
     Block block = item.block();
     boolean starCounts =
-        demandsStar(block) || (!block.isTested() && (starsOfSubqueriesCount || renames));
+        needsWholeStar(block) || (!block.isExistsQuery() && (starsOfSubqueriesCount || renames));
     BitSet named = mentions.of(item);
     if (named.intersects(table.relation().invisible())
-        && ((starCovers(item) && !block.isTested())
+        && ((starCovers(item) && !block.isExistsQuery())
             || block.hasNaturalJoins()
             || !item.aliasColumns().isEmpty())) {
       throw SqlState.refusal(

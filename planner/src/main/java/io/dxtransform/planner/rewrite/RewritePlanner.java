@@ -39,14 +39,14 @@ public final class RewritePlanner {
         ExpandedTypes.apply(planning, item);
       }
     }
-    RequiredColumns uses = new RequiredColumns(planning);
-    LeakAnalysis leaks = new LeakAnalysis(planning, uses);
+    RequiredColumns required = new RequiredColumns(planning);
+    LeakAnalysis leaks = new LeakAnalysis(planning, required);
     Edits edits = new Edits(planning.outline(), planning.dialect(), planning.catalog().raw());
-    WholeRows wholeRows = new WholeRows(planning, uses);
+    WholeRows wholeRows = new WholeRows(planning, required);
     long size = 0;
     for (FromItem item : planning.outline().items()) {
       if (item.isProtected()) {
-        BitSet needed = uses.needed(item);
+        BitSet needed = required.needed(item);
         ComputedColumns computed = new ComputedColumns(planning.dialect(), item, needed);
         Sql subquery = subquery(planning, item, computed, leaks);
         size += subquery.length();

@@ -20,12 +20,27 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A table whose steps all run at the source. */
+/**
+ * The subquery that replaces a table whose steps all run at the source. With {@code kept} for the
+ * condition that a row is not hidden, {@code FROM customers} becomes one of these:
+ *
+ * <pre>{@code
+ * -- Nothing in the statement can fail on a row. The source merges the subquery, and uses indexes.
+ * (SELECT id, name FROM customers WHERE kept)
+ *
+ * -- name::int = 1 could fail, so name is held back: on PostgreSQL, and on MySQL and H2.
+ * (SELECT id, dx_kept.name FROM customers, LATERAL (SELECT name OFFSET 0) dx_kept WHERE kept)
+ * (SELECT id, CASE WHEN kept THEN name END AS name FROM customers WHERE kept)
+ *
+ * -- That is not enough, so a fence makes the source finish the subquery first.
+ * (SELECT id, name FROM customers WHERE id = 2 AND kept OFFSET 0)
+ * }</pre>
+ */
 final class SqlSubquery {
   private static final String ROW = SourceCondition.ALIAS;
 
   /** Rewrites the query of a view that has a chain of its own. */
-  interface Expander {
+  interface ViewRewriter {
     Sql rewrite(PlanningContext query) throws SQLException;
   }
 
@@ -35,14 +50,14 @@ final class SqlSubquery {
   private final @Nullable DirtyRowScan dirtyRowScan;
   private final BitSet needed;
 
-  /** If {@code computedOver} is set, generated columns will be computed from its rows. */
+  /** Builds the subquery for the needed fields, or throws {@link NoSqlForm}. */
   SqlSubquery(
       PlanningContext planning,
       FromItem item,
       BitSet needed,
       LeakAnalysis leaks,
-      boolean computedOver,
-      Expander expander)
+      boolean feedsGeneratedColumns,
+      ViewRewriter viewRewriter)
       throws NoSqlForm, SQLException {
     Dialect dialect = planning.dialect();
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
@@ -67,44 +82,46 @@ final class SqlSubquery {
             : condition.sql() + (form.kept() == null ? "" : " AND " + form.kept());
     // Only a fence will do for a user's routine, which can tell of a row whatever its arguments
     // are, for a generated column's expression, and for a dx_where that may become a join.
-    boolean onlyFence =
+    boolean requiresFence =
         kept != null
             && (planning.runsUserCode()
                 || planning.overloadsBuiltIns()
-                || computedOver
+                || feedsGeneratedColumns
                 || (condition != null && !condition.isSimple()));
-    BitSet risky = kept == null || onlyFence ? new BitSet() : leaks.of(item);
+    BitSet risky = kept == null || requiresFence ? new BitSet() : leaks.riskyFields(item);
     risky.and(needed);
     boolean lateral = dialect.has(Trait.LATERAL_GUARD);
-    boolean barrier = kept != null && !onlyFence && leaks.needsBarrier();
-    boolean nullHides =
-        !leaks.absorbsNull()
+    boolean barrier = kept != null && !requiresFence && leaks.needsBarrier();
+    boolean nullIsEnough =
+        !leaks.mayReplaceNull()
             && risky.stream()
                 .allMatch(
                     field ->
                         table.changes(field) || rewriting.survivesCase(table.storedType(field)));
-    boolean mergesBadly = MergeFaults.needFence(planning, item, needed);
+    boolean unsafeToMerge = MergeFaults.needFence(planning, item, needed);
     boolean fenced =
-        onlyFence || mergesBadly || (!lateral && (barrier || (!risky.isEmpty() && !nullHides)));
+        requiresFence
+            || unsafeToMerge
+            || (!lateral && (barrier || (!risky.isEmpty() && !nullIsEnough)));
     StringJoiner columns =
         new StringJoiner(", ", "SELECT ", "").setEmptyValue("SELECT 1 AS " + ROW);
-    StringJoiner held =
+    StringJoiner heldBack =
         new StringJoiner(", ", ", LATERAL (SELECT ", rewriting.fence() + ") dx_kept")
             .setEmptyValue("");
     if (lateral && barrier) {
       // A condition without a column is then tested on a join's rows, and not on the scan's.
-      held.add("1 AS dx_passed");
+      heldBack.add("1 AS dx_passed");
     }
     for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
       String name = dialect.quote(table.fields().get(field).name());
       String value = table.changes(field) ? form.value(field) : ROW + "." + name;
       if (risky.get(field) && !lateral && !fenced) {
-        value = rewriting.when(Objects.requireNonNull(kept), value, table.slot(field));
+        value = rewriting.when(Objects.requireNonNull(kept), value, table.subqueryColumn(field));
       }
-      value = table.changes(field) ? rewriting.typed(value, table.slot(field)) : value;
+      value = table.changes(field) ? rewriting.typed(value, table.subqueryColumn(field)) : value;
       if (risky.get(field) && lateral) {
         // The lateral subquery runs only for rows that the scan, with our condition, has passed.
-        held.add(value + " AS dx_" + field);
+        heldBack.add(value + " AS dx_" + field);
         value = "dx_kept.dx_" + field;
       }
       columns.add(value + " AS " + name);
@@ -114,8 +131,8 @@ final class SqlSubquery {
         (risky.isEmpty() && !fenced ? new Sql() : PredicatePushdown.repeated(planning, item))
             .and(kept);
     sql.add(columns.toString())
-        .add(expands ? fromExpansion(planning, item, expander) : planning.from(item, ROW))
-        .add(held.toString())
+        .add(expands ? fromExpansion(planning, item, viewRewriter) : planning.from(item, ROW))
+        .add(heldBack.toString())
         .add(where)
         .add(fenced ? rewriting.fence() : "");
     boolean counts = form.dirty() != null || planning.catalog().rules().limitsPercentage();
@@ -153,10 +170,10 @@ final class SqlSubquery {
   }
 
   /** The fence keeps the statement's other conditions away from the hidden rows under the view. */
-  private static Sql fromExpansion(PlanningContext planning, FromItem view, Expander expander)
-      throws SQLException {
+  private static Sql fromExpansion(
+      PlanningContext planning, FromItem view, ViewRewriter viewRewriter) throws SQLException {
     Sql rows =
-        expander.rewrite(
+        viewRewriter.rewrite(
             planning.overExpansion("*", view, PredicatePushdown.repeated(planning, view), ""));
     String fence = Objects.requireNonNull(planning.dialect().rewriting()).fence();
     return new Sql().add(" FROM (").add(rows).add(fence + ") " + ROW);

@@ -57,14 +57,14 @@ final class StagedSubquery {
     List<SubqueryColumn> columns = new ArrayList<>();
     BitSet copied = new BitSet();
     for (int field : staged) {
-      columns.add(table.slot(field));
+      columns.add(table.subqueryColumn(field));
       copied.set(field);
     }
     for (int field : key) {
       columns.add(
           new SubqueryColumn(
               new Field("dx_key_" + field, table.storedType(field), false),
-              table.slot(field).collation()));
+              table.subqueryColumn(field).collation()));
       copied.set(field);
     }
     ScanPlan scan = scan(planning, item, new StagedColumns(dialect, table, needed, copied));

@@ -54,14 +54,16 @@ final class WholeRows {
   private final ColumnNames columns;
   private final Map<FromItem, List<DottedName>> references = new HashMap<>();
 
-  WholeRows(PlanningContext planning, RequiredColumns uses) {
+  WholeRows(PlanningContext planning, RequiredColumns required) {
     this.planning = planning;
     this.tokens = planning.tokens();
-    this.columns = uses.columns();
-    for (DottedName name : uses.names()) {
+    this.columns = required.columns();
+    for (DottedName name : required.names()) {
       Block block = planning.outline().owner(name.span().from());
       FromItem item =
-          block != null && planning.dialect().has(Trait.WHOLE_ROWS) && uses.wholeRow(name) != null
+          block != null
+                  && planning.dialect().has(Trait.WHOLE_ROWS)
+                  && required.wholeRow(name) != null
               ? itemOf(block, name)
               : null;
       if (item != null) {
@@ -169,10 +171,10 @@ final class WholeRows {
     }
   }
 
-  private static boolean hasSourceType(SourceTable table, boolean butForLengths) {
+  private static boolean hasSourceType(SourceTable table, boolean ignoreLengths) {
     return table.visible().cardinality() == table.fields().size()
         && IntStream.range(0, table.fields().size())
-            .allMatch(field -> !table.retypes(field) || (butForLengths && staysText(table, field)));
+            .allMatch(field -> !table.retypes(field) || (ignoreLengths && staysText(table, field)));
   }
 
   private static boolean staysText(SourceTable table, int field) {

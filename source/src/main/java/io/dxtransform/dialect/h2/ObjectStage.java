@@ -31,49 +31,49 @@ final class ObjectStage implements Stage {
   private final Dialect dialect;
   private final H2Rewriting rewriting;
   private final Printer[] printers;
-  private final List<SubqueryColumn> slots;
-  private final List<List<@Nullable Object>> columns = new ArrayList<>();
+  private final List<SubqueryColumn> columns;
+  private final List<List<@Nullable Object>> cells = new ArrayList<>();
   private int rows;
   private long bytes;
 
-  ObjectStage(Dialect dialect, ValueCodec codec, List<SubqueryColumn> slots) {
+  ObjectStage(Dialect dialect, ValueCodec codec, List<SubqueryColumn> columns) {
     this.dialect = dialect;
     this.rewriting = (H2Rewriting) Objects.requireNonNull(dialect.rewriting());
-    this.printers = codec.printers(slots);
-    this.slots = slots;
-    slots.forEach(slot -> columns.add(new ArrayList<>()));
+    this.printers = codec.printers(columns);
+    this.columns = columns;
+    columns.forEach(column -> cells.add(new ArrayList<>()));
   }
 
   @Override
-  public void copy(int slot, ResultSet row, int position) throws SQLException {
-    FieldType type = slots.get(slot).type();
+  public void copy(int index, ResultSet row, int position) throws SQLException {
+    FieldType type = columns.get(index).type();
     if (type.kind() == Kind.BYTES) {
-      add(slot, row.getBytes(position));
+      add(index, row.getBytes(position));
     } else if (type.kind() == Kind.OTHER) {
       Object value = row.getObject(position);
-      add(slot, value instanceof java.sql.Array ? ((java.sql.Array) value).getArray() : value);
+      add(index, value instanceof java.sql.Array ? ((java.sql.Array) value).getArray() : value);
     } else {
-      add(slot, row.getString(position));
+      add(index, row.getString(position));
     }
   }
 
   @Override
-  public void put(int slot, Column value) {
-    FieldType type = slots.get(slot).type();
+  public void put(int index, Column value) {
+    FieldType type = columns.get(index).type();
     if (value.getRawData() == null) {
-      add(slot, null);
+      add(index, null);
     } else if (type.kind() == Kind.BYTES || "JSON".equals(type.sourceName())) {
-      add(slot, value.asBytes());
+      add(index, value.asBytes());
     } else if (type.jdbcType() == Types.ARRAY) {
       bytes += 2L * value.getByteSize();
-      add(slot, ((ArrayColumn) value).toArray(text -> text));
+      add(index, ((ArrayColumn) value).toArray(text -> text));
     } else {
-      add(slot, printers[slot].print(value));
+      add(index, printers[index].print(value));
     }
   }
 
-  private void add(int slot, @Nullable Object value) {
-    columns.get(slot).add(value);
+  private void add(int index, @Nullable Object value) {
+    cells.get(index).add(value);
     bytes += CELL_BYTES + (value instanceof String ? 2L * ((String) value).length() : 0);
     bytes += value instanceof byte[] ? ((byte[]) value).length : 0;
   }
@@ -95,23 +95,24 @@ final class ObjectStage implements Stage {
 
   @Override
   public String select(List<Binding> bindings) {
-    if (slots.isEmpty()) {
+    if (columns.isEmpty()) {
       return "SELECT X AS dx_row FROM SYSTEM_RANGE(1, " + rows + ")";
     }
     String table =
-        slots.stream()
+        columns.stream()
             .map(
-                slot -> dialect.quote(slot.name()) + " " + rewriting.spelling(slot.type()) + " = ?")
+                column ->
+                    dialect.quote(column.name()) + " " + rewriting.spelling(column.type()) + " = ?")
             .collect(Collectors.joining(", ", "SELECT * FROM TABLE(", ")"));
     StringJoiner parts = new StringJoiner(" UNION ALL ");
     for (int from = 0; from == 0 || from < rows; from += LONGEST_ARRAY) {
       parts.add(table);
-      for (List<@Nullable Object> column : columns) {
-        Object array = column.subList(from, Math.min(rows, from + LONGEST_ARRAY)).toArray();
+      for (List<@Nullable Object> values : cells) {
+        Object array = values.subList(from, Math.min(rows, from + LONGEST_ARRAY)).toArray();
         bindings.add((statement, position) -> statement.setObject(position, array));
       }
     }
-    columns.clear();
+    cells.clear();
     // See Rewriting.seeksInAnyColumn.
     return parts + rewriting.fence();
   }

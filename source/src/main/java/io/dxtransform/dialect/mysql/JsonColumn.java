@@ -23,7 +23,7 @@ final class JsonColumn {
   /** The least width of text without a limit. Much more would slow the source's sorts. */
   private static final int USUAL_WIDTH = 255;
 
-  private final SubqueryColumn slot;
+  private final SubqueryColumn column;
   private final FieldType type;
   private final Collation collation;
   private final int position;
@@ -35,16 +35,16 @@ final class JsonColumn {
   private boolean hasZeroDate;
   private @Nullable String obstacle;
 
-  JsonColumn(SubqueryColumn slot, int position, boolean mariaDb) {
-    this.slot = slot;
+  JsonColumn(SubqueryColumn column, int position, boolean mariaDb) {
+    this.column = column;
     this.position = position;
-    type = slot.type();
-    collation = new Collation(slot);
+    type = column.type();
+    collation = new Collation(column);
     losesZeroDates = !mariaDb && (type.kind() == Kind.DATE || type.kind() == Kind.DATETIME);
   }
 
   String name() {
-    return slot.name();
+    return column.name();
   }
 
   /** Bytes as text. In hex, a blob of half the source's packet size would be too long to send. */

@@ -47,8 +47,8 @@ final class JsonStage implements Stage {
   private final long longestStatement;
   private final boolean textAsBytes;
   private final Dialect dialect;
-  private final List<SubqueryColumn> slots;
-  private final List<JsonColumn> columns = new ArrayList<>();
+  private final List<SubqueryColumn> columns;
+  private final List<JsonColumn> jsonColumns = new ArrayList<>();
   private final List<String> pieces = new ArrayList<>();
   private final SessionVariables variables;
   private final StringBuilder piece = new StringBuilder("[");
@@ -59,21 +59,22 @@ final class JsonStage implements Stage {
       ValueCodec codec,
       MysqlSession session,
       Queries queries,
-      List<SubqueryColumn> slots)
+      List<SubqueryColumn> columns)
       throws SQLException {
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
-    this.printers = codec.printers(slots);
+    this.printers = codec.printers(columns);
     this.longestStatement = session.maxAllowedPacket();
     this.textAsBytes = MysqlRewriting.fetchesTextAsBytes(session);
     this.dialect = dialect;
     this.variables = new SessionVariables(queries);
-    this.slots = slots;
-    slots.forEach(slot -> columns.add(new JsonColumn(slot, columns.size(), session.isMariaDb())));
+    this.columns = columns;
+    columns.forEach(
+        column -> jsonColumns.add(new JsonColumn(column, jsonColumns.size(), session.isMariaDb())));
   }
 
   @Override
-  public void copy(int slot, ResultSet row, int position) throws SQLException {
-    boolean binary = slots.get(slot).type().kind() == Kind.BYTES;
+  public void copy(int index, ResultSet row, int position) throws SQLException {
+    boolean binary = columns.get(index).type().kind() == Kind.BYTES;
     String text;
     if (binary || textAsBytes) {
       byte[] bytes = row.getBytes(position);
@@ -81,33 +82,33 @@ final class JsonStage implements Stage {
           bytes == null
               ? null
               : binary
-                  ? columns.get(slot).encode(bytes)
+                  ? jsonColumns.get(index).encode(bytes)
                   : new String(bytes, StandardCharsets.UTF_8);
     } else {
       text = row.getString(position);
     }
-    columns.get(slot).copied(text);
-    append(slot, text);
+    jsonColumns.get(index).copied(text);
+    append(index, text);
   }
 
   @Override
-  public void put(int slot, Column value) {
-    String text = value.getRawData() == null ? null : textOf(value, slot);
-    columns.get(slot).written(text);
-    append(slot, text);
+  public void put(int index, Column value) {
+    String text = value.getRawData() == null ? null : textOf(value, index);
+    jsonColumns.get(index).written(text);
+    append(index, text);
   }
 
-  private String textOf(Column value, int slot) {
-    FieldType type = slots.get(slot).type();
+  private String textOf(Column value, int index) {
+    FieldType type = columns.get(index).type();
     if (type.kind() == Kind.BYTES) {
-      return columns.get(slot).encode(Objects.requireNonNull(value.asBytes()));
+      return jsonColumns.get(index).encode(Objects.requireNonNull(value.asBytes()));
     }
     // Numbers print as a driver shows them, and a FLOAT with fewer digits than it holds.
-    return type.kind().isNumber() ? String.valueOf(value.asString()) : printers[slot].print(value);
+    return type.kind().isNumber() ? String.valueOf(value.asString()) : printers[index].print(value);
   }
 
-  private void append(int slot, @Nullable String text) {
-    if (slot > 0) {
+  private void append(int index, @Nullable String text) {
+    if (index > 0) {
       piece.append(',');
     }
     if (text == null) {
@@ -156,7 +157,8 @@ final class JsonStage implements Stage {
   @Override
   public long statementBytes() {
     // Each variable repeats the SELECT, which takes about this much for a column.
-    long select = slots.stream().mapToLong(slot -> 160 + 3L * slot.name().length()).sum() + 160;
+    long select =
+        columns.stream().mapToLong(column -> 160 + 3L * column.name().length()).sum() + 160;
     int sent = variables.names().size();
     return sent > 0 ? sent * select : select + 2 * (chars + piece.length());
   }
@@ -165,7 +167,7 @@ final class JsonStage implements Stage {
   public String select(List<Binding> bindings) throws SQLException {
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1 AS dx_row");
     StringJoiner declared = new StringJoiner(", ").setEmptyValue("dx_row FOR ORDINALITY");
-    for (JsonColumn column : columns) {
+    for (JsonColumn column : jsonColumns) {
       values.add(column.value() + " AS " + dialect.quote(column.name()));
       declared.add(column.declaration());
     }

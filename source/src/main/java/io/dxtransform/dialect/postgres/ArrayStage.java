@@ -34,48 +34,48 @@ final class ArrayStage implements Stage {
   private final Dialect dialect;
   private final Printer[] printers;
   private final PostgresSettings settings;
-  private final List<SubqueryColumn> slots;
+  private final List<SubqueryColumn> columns;
   private final StringBuilder[] arrays;
   private final BitSet withNulls = new BitSet();
   private final BitSet beyondAscii = new BitSet();
   private long rows;
 
   ArrayStage(
-      Dialect dialect, ValueCodec codec, PostgresSettings settings, List<SubqueryColumn> slots) {
+      Dialect dialect, ValueCodec codec, PostgresSettings settings, List<SubqueryColumn> columns) {
     this.dialect = dialect;
-    this.printers = codec.printers(slots);
+    this.printers = codec.printers(columns);
     this.settings = settings;
-    this.slots = slots;
-    arrays = new StringBuilder[slots.size()];
+    this.columns = columns;
+    arrays = new StringBuilder[columns.size()];
     Arrays.setAll(arrays, i -> new StringBuilder("{"));
   }
 
   @Override
-  public void copy(int slot, ResultSet row, int position) throws SQLException {
-    append(slot, row.getString(position));
+  public void copy(int index, ResultSet row, int position) throws SQLException {
+    append(index, row.getString(position));
   }
 
   @Override
-  public void put(int slot, Column value) {
-    append(slot, value.getRawData() == null ? null : printers[slot].print(value));
+  public void put(int index, Column value) {
+    append(index, value.getRawData() == null ? null : printers[index].print(value));
   }
 
-  private boolean isText(int slot) {
-    Kind kind = slots.get(slot).type().kind();
+  private boolean isText(int index) {
+    Kind kind = columns.get(index).type().kind();
     return kind == Kind.OTHER || kind == Kind.STRING;
   }
 
   /** Only text and bytes can print as nothing. */
-  private String nullMarker(int slot) {
-    return isText(slot) || slots.get(slot).type().kind() == Kind.BYTES ? NULL_TEXT : "";
+  private String nullMarker(int index) {
+    return isText(index) || columns.get(index).type().kind() == Kind.BYTES ? NULL_TEXT : "";
   }
 
-  private void append(int slot, @Nullable String text) {
-    StringBuilder array = arrays[slot];
+  private void append(int index, @Nullable String text) {
+    StringBuilder array = arrays[index];
     array.append(rows > 0 ? ",\"" : "\"");
     if (text == null) {
-      withNulls.set(slot);
-      array.append(nullMarker(slot)).append('"');
+      withNulls.set(index);
+      array.append(nullMarker(index)).append('"');
       return;
     }
     int copied = 0;
@@ -85,7 +85,7 @@ final class ArrayStage implements Stage {
         array.append(text, copied, at).append('\\');
         copied = at;
       } else if (c > 127) {
-        beyondAscii.set(slot);
+        beyondAscii.set(index);
       }
     }
     array.append(copied == 0 ? text : text.substring(copied)).append('"');
@@ -100,39 +100,39 @@ final class ArrayStage implements Stage {
   @Override
   public long bytes() {
     long bytes = 0;
-    for (int slot = 0; slot < arrays.length; slot++) {
-      bytes += (beyondAscii.get(slot) ? 7L : 3L) * arrays[slot].length();
+    for (int index = 0; index < arrays.length; index++) {
+      bytes += (beyondAscii.get(index) ? 7L : 3L) * arrays[index].length();
     }
     return bytes;
   }
 
   @Override
   public String select(List<Binding> bindings) throws SQLException {
-    if (slots.isEmpty()) {
+    if (columns.isEmpty()) {
       return "SELECT FROM pg_catalog.generate_series(1, " + rows + ")";
     }
     StringJoiner values = new StringJoiner(", ");
     StringJoiner unnests = new StringJoiner(", ");
     for (int i = 0; i < arrays.length; i++) {
-      SubqueryColumn slot = slots.get(i);
+      SubqueryColumn column = columns.get(i);
       String array = arrays[i].append('}').toString();
       arrays[i] = new StringBuilder();
       if (array.indexOf(0) >= 0) {
         throw SqlState.refusal(
-            "to stage the column " + slot.name(),
+            "to stage the column " + column.name(),
             "a step wrote text with a NUL, which PostgreSQL cannot hold",
             "Leave the column out, or read the table with a plain SELECT");
       }
-      if (slot.type().kind() == Kind.OTHER
+      if (column.type().kind() == Kind.OTHER
           && array.contains("NULL")
           && !settings.state().arrayNulls) {
         throw SqlState.refusal(
-            "to stage the column " + slot.name(),
+            "to stage the column " + column.name(),
             "under array_nulls = off its NULL elements would turn into text",
             "Set array_nulls on");
       }
       bindings.add((statement, position) -> statement.setObject(position, array, Types.OTHER));
-      String element = isText(i) ? "pg_catalog.text" : PostgresTypes.spelling(slot.type());
+      String element = isText(i) ? "pg_catalog.text" : PostgresTypes.spelling(column.type());
       String elements = "?";
       if (withNulls.get(i)) {
         String marker = nullMarker(i);
@@ -141,9 +141,9 @@ final class ArrayStage implements Stage {
       }
       unnests.add("pg_catalog.unnest(" + elements + "::" + element + "[]) AS v" + i);
       values.add(
-          Objects.requireNonNull(dialect.rewriting()).assigned("v" + i, slot)
+          Objects.requireNonNull(dialect.rewriting()).assigned("v" + i, column)
               + " AS "
-              + dialect.quote(slot.name()));
+              + dialect.quote(column.name()));
     }
     // New text each time keeps the server from a generic plan, which takes any array for 10 rows.
     String unique = rows < FEW_ROWS ? "" : " /* " + STAGES_SENT.incrementAndGet() + " */";

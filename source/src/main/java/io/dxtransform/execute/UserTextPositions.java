@@ -9,8 +9,8 @@ import org.apache.commons.lang3.StringUtils;
  * Turns a position in the text that was sent into one in the user's text. Positions count code
  * points from 1, in text whose parameters the real driver has numbered as {@code $1}.
  */
-final class Positions {
-  private Positions() {}
+final class UserTextPositions {
+  private UserTextPositions() {}
 
   /**
    * The position in the user's tokens, or 0 if it lies in SQL of our own.

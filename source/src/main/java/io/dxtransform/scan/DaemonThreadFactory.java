@@ -3,10 +3,10 @@ package io.dxtransform.scan;
 import java.util.concurrent.ThreadFactory;
 
 /** Makes threads that keep no JVM alive. */
-public final class Daemons implements ThreadFactory {
+public final class DaemonThreadFactory implements ThreadFactory {
   private final String name;
 
-  public Daemons(String name) {
+  public DaemonThreadFactory(String name) {
     this.name = name;
   }
 

@@ -7,8 +7,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /** Copies cells out of a real result. */
-final class RealCells {
-  private RealCells() {}
+final class RealCellCopier {
+  private RealCellCopier() {}
 
   static Value copy(ResultSet row, int column) throws SQLException {
     Object object;

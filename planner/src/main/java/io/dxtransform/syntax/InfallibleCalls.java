@@ -6,8 +6,11 @@ import io.dxtransform.table.Kind;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the calls of PostgreSQL's functions that fail on no value of the column they are given. */
-final class TotalCalls {
+/**
+ * Recognizes the calls that PostgreSQL computes for any value of a column without failing, such as
+ * {@code lower(name)}.
+ */
+final class InfallibleCalls {
   /** The calls without their brackets, with C for the column and N for a small whole number. */
   private static final Pattern OF_TEXT =
       Pattern.compile(
@@ -16,7 +19,7 @@ final class TotalCalls {
   private static final Pattern OF_DATE = Pattern.compile("EXTRACT (YEAR|QUARTER|MONTH|DAY) FROM C");
   private static final int LONGEST = 16;
 
-  private TotalCalls() {}
+  private InfallibleCalls() {}
 
   /** The column of such a call that starts at an index, or null. */
   static @Nullable DottedName columnAt(Tokens tokens, Origins origins, Block block, int from) {
