@@ -2,6 +2,8 @@ package io.dxtransform.calcite;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.dxtransform.audit.AuditLog;
+import io.dxtransform.audit.AuditedStatement;
 import io.dxtransform.calcite.plan.FederatedPlan;
 import io.dxtransform.calcite.plan.FederatedPlanner;
 import io.dxtransform.calcite.plan.SqlSemantics;
@@ -15,6 +17,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.database.Queries;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.planner.Redaction;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
 import io.dxtransform.session.SourceSession;
@@ -30,6 +33,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,6 +61,7 @@ public final class Federation implements AutoCloseable {
                   PLAN_WEIGHT + ((String) key.get(0)).length())
           .executor(Runnable::run)
           .build();
+  private @Nullable AuditLog auditLog;
   private volatile String schema = "";
   private volatile boolean closed;
 
@@ -103,6 +108,8 @@ public final class Federation implements AutoCloseable {
           new Federation(
               named.rules(), accounting, named.byName(), namespace, SqlSemantics.USUAL, owned);
       federation.schema = namespace.schemas().get(0);
+      federation.auditLog = named.user().openAuditLog(named.rules());
+      Optional.ofNullable(federation.auditLog).ifPresent(owned::add);
       return federation;
     } catch (SQLException | RuntimeException e) {
       try {
@@ -146,6 +153,11 @@ public final class Federation implements AutoCloseable {
   /** The row counts and dirty log that {@link #connect} opened. */
   public RowAccounting accounting() {
     return Objects.requireNonNull(accounting);
+  }
+
+  /** The audit log that {@link #connect} opened, if the rules keep one. */
+  public @Nullable AuditLog auditLog() {
+    return auditLog;
   }
 
   public Map<String, Source> sources() {
@@ -251,6 +263,11 @@ public final class Federation implements AutoCloseable {
 
     public List<FieldType> parameters() {
       return plan.parameters();
+    }
+
+    /** What the audit log says of it. */
+    public AuditedStatement audited() {
+      return new AuditedStatement(Redaction.ofStandard(sql), plan.columnsRead(), "calcite");
     }
 
     /** The lines of the plan, with the SQL that goes to each source. */

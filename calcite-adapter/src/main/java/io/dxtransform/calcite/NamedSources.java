@@ -10,6 +10,7 @@ import io.dxtransform.rules.RulesFile;
 import io.dxtransform.rules.SourceRule;
 import io.dxtransform.source.RealDriver;
 import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceLogin;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -28,6 +29,7 @@ final class NamedSources {
   private final Map<Source, ScanConnectionPool> pools = new LinkedHashMap<>();
   private final Map<String, String> schemas = new HashMap<>();
   private final Rules rules;
+  private final SourceLogin user;
 
   /** Each connection goes into the given list as it opens, for the caller to close. */
   NamedSources(
@@ -62,7 +64,8 @@ final class NamedSources {
     if (byName.isEmpty()) {
       throw SqlState.CANNOT_CONNECT.error("The rules file has no \"sources\".");
     }
-    rules = file.resolve(vars, byName.values().iterator().next().database().loginName());
+    user = new SourceLogin(byName.values().iterator().next().database(), info.getProperty("user"));
+    rules = user.rules(file, vars);
     for (Source source : byLogin.values()) {
       source.apply(rules, Objects.requireNonNull(aliases.get(source)));
       pools.put(source, new ScanConnectionPool(source));
@@ -98,6 +101,11 @@ final class NamedSources {
           e.getErrorCode(),
           e);
     }
+  }
+
+  /** The first source's login, which decides the roles. */
+  SourceLogin user() {
+    return user;
   }
 
   Rules rules() {

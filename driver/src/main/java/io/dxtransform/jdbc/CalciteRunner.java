@@ -1,5 +1,6 @@
 package io.dxtransform.jdbc;
 
+import io.dxtransform.audit.AuditRecord;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.PlanCursor;
@@ -68,6 +69,10 @@ final class CalciteRunner implements PlanRunner {
 
   @Override
   public Outcome execute(Request request) throws SQLException {
+    AuditRecord audit = request.audit();
+    if (audit != null) {
+      audit.start(query.audited());
+    }
     List<@Nullable Object> values = new ArrayList<>();
     request.parameters().requireAtMost(query.parameters().size());
     for (int number = 1; number <= query.parameters().size(); number++) {

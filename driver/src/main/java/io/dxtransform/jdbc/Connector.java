@@ -9,6 +9,7 @@ import io.dxtransform.rules.SourceRule;
 import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.RealDriver;
 import io.dxtransform.source.Source;
+import io.dxtransform.source.SourceLogin;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
@@ -65,15 +66,16 @@ public final class Connector implements Driver {
     }
     Source source = new Source(realDriver(address, sources));
     try {
-      String login = user != null ? user : source.database().loginName();
-      Rules rules = file.resolve(address.variables(), login);
-      source.apply(rules, aliases(file, address, login, source.connection()));
+      SourceLogin login = new SourceLogin(source.database(), user);
+      Rules rules = login.rules(file, address.variables());
+      source.apply(rules, aliases(file, address, login.name(), source.connection()));
       Source.checkRules(rules, Collections.singleton(source));
       RowAccounting ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(
           new SourceSession(
               source, ledger, address.pushdown(), log, CalciteRunner.fallback(source)),
-          address.shown());
+          address.shown(),
+          login.openAuditLog(rules));
     } catch (SQLException | RuntimeException | Error e) {
       source.close();
       throw e;

@@ -1,5 +1,6 @@
 package io.dxtransform.jdbc;
 
+import io.dxtransform.audit.AuditLog;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Request;
 import io.dxtransform.session.Session;
@@ -20,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 abstract class DxConnection extends ConnectionSurface {
   private final Session session;
   private final String url;
+  private final @Nullable AuditLog auditLog;
   private final Set<DxStatement> open = Collections.newSetFromMap(new IdentityHashMap<>());
   private volatile boolean closed;
   private volatile boolean readOnly;
 
-  DxConnection(Session session, String url) {
+  DxConnection(Session session, String url, @Nullable AuditLog auditLog) {
+    this.auditLog = auditLog;
     this.session = session;
     this.url = url;
   }
@@ -39,6 +42,10 @@ abstract class DxConnection extends ConnectionSurface {
   @Override
   final Session session() {
     return session;
+  }
+
+  final @Nullable AuditLog auditLog() {
+    return auditLog;
   }
 
   final String url() {
@@ -124,6 +131,9 @@ abstract class DxConnection extends ConnectionSurface {
 
     statements.forEach(DxStatement::interrupt);
     statements.forEach(DxStatement::abandon);
+    if (auditLog != null) {
+      auditLog.close();
+    }
     release();
   }
 }

@@ -6,6 +6,7 @@ import io.dxtransform.execute.Request;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.ListRows;
 import io.dxtransform.result.Result;
+import io.dxtransform.result.ResultOwner;
 import io.dxtransform.result.Rows;
 import io.dxtransform.session.Session;
 import java.sql.BatchUpdateException;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 class DxStatement extends StatementSettings {
   private final DxConnection connection;
   private final Session session;
+  private final StatementAudit audit;
   private final List<Batched> batch = new ArrayList<>(0);
   private @Nullable Outcome outcome;
   private @Nullable Result result;
@@ -43,6 +45,7 @@ class DxStatement extends StatementSettings {
     super(request);
     this.connection = connection;
     this.session = connection.session();
+    this.audit = new StatementAudit(connection.auditLog(), session, request);
   }
 
   @Override
@@ -70,7 +73,7 @@ class DxStatement extends StatementSettings {
     toggle();
     running = true;
     try {
-      outcome = session.execute(text, request);
+      outcome = audit.execute(text);
     } catch (SQLException e) {
       endExecution();
       if (e.getSQLState() == null) {
@@ -104,6 +107,11 @@ class DxStatement extends StatementSettings {
               getMaxFieldSize());
     } else {
       stopWatching();
+      if (current.count() < 0) {
+        audit.ended();
+      } else {
+        audit.resultEnded(current.count(), null);
+      }
     }
     return rows != null;
   }
@@ -126,7 +134,11 @@ class DxStatement extends StatementSettings {
   private void endExecution() throws SQLException {
     outcome = null;
     stopWatching();
-    closeResult();
+    try {
+      closeResult();
+    } finally {
+      audit.ended();
+    }
   }
 
   @Override
@@ -309,7 +321,7 @@ class DxStatement extends StatementSettings {
     }
   }
 
-  private final class Owner implements Result.Owner {
+  private final class Owner implements ResultOwner {
     private final boolean paced;
 
     Owner(boolean paced) {
@@ -342,6 +354,11 @@ class DxStatement extends StatementSettings {
     @Override
     public @Nullable SQLWarning warning() {
       return request.warning();
+    }
+
+    @Override
+    public void ended(long rows, @Nullable SQLException failure) {
+      audit.resultEnded(rows, failure);
     }
 
     @Override

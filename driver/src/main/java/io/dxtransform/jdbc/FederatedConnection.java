@@ -22,7 +22,7 @@ final class FederatedConnection extends DxConnection {
   private boolean autoCommit = true;
 
   FederatedConnection(FederatedSession session, String url) {
-    super(session, url);
+    super(session, url, session.federation().auditLog());
     this.federation = session.federation();
   }
 

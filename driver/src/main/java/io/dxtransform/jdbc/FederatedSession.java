@@ -4,6 +4,7 @@ import io.dxtransform.calcite.Federation;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.execute.Outcome;
 import io.dxtransform.execute.Request;
+import io.dxtransform.planner.Redaction;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.session.Session;
 import io.dxtransform.session.SourceSession;
@@ -38,6 +39,11 @@ public final class FederatedSession implements Session {
   @Override
   public Outcome execute(Text text, Request request) throws SQLException {
     return CalciteRunner.of(federation, text.sql()).execute(request);
+  }
+
+  @Override
+  public String redact(String sql) {
+    return Redaction.ofStandard(sql);
   }
 
   @Override

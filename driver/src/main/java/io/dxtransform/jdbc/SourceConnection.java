@@ -1,5 +1,6 @@
 package io.dxtransform.jdbc;
 
+import io.dxtransform.audit.AuditLog;
 import io.dxtransform.guard.Command;
 import io.dxtransform.session.SourceSession;
 import java.sql.Connection;
@@ -18,8 +19,8 @@ final class SourceConnection extends DxConnection {
   private final SourceSession session;
   private final Connection real;
 
-  SourceConnection(SourceSession session, String url) {
-    super(session, url);
+  SourceConnection(SourceSession session, String url, @Nullable AuditLog auditLog) {
+    super(session, url, auditLog);
     this.session = session;
     this.real = session.source().connection();
   }

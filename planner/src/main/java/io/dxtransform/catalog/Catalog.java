@@ -29,6 +29,20 @@ public interface Catalog {
     return found;
   }
 
+  /**
+   * The names of the columns of relations that {@link #names} listed, each with one that has it.
+   */
+  default Map<String, Name> columnNames(List<Name> names) throws SQLException {
+    Map<String, Name> columns = new HashMap<>();
+    for (Relation relation : describe(names)) {
+      relation
+          .table()
+          .fields()
+          .forEach(field -> columns.putIfAbsent(field.name(), relation.name()));
+    }
+    return columns;
+  }
+
   /** What each reference can mean, apart from harmless built-ins. */
   Map<Reference, Versioned<List<Routine>>> routines(Set<Reference> references) throws SQLException;
 

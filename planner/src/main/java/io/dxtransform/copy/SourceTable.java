@@ -28,6 +28,7 @@ public final class SourceTable {
   private final Map<String, Integer> positions = new HashMap<>();
   private final Map<Integer, BitSet> computable;
   private final Dialect dialect;
+  private boolean denied;
 
   public SourceTable(
       Relation relation, @Nullable Chain bound, @Nullable Name stricterChild, Dialect dialect) {
@@ -61,6 +62,29 @@ public final class SourceTable {
       if (chain == null || !chain.hides(i)) {
         positions.put(dialect.columnKey(fields.get(i).name()), i);
       }
+    }
+  }
+
+  /**
+   * A table that {@code denyByDefault} refuses. It counts as protected, for whatever may reach it.
+   */
+  public static SourceTable denied(Relation relation, Chain chain, Dialect dialect) {
+    SourceTable table = new SourceTable(relation, chain, null, dialect);
+    table.denied = true;
+    return table;
+  }
+
+  public boolean isDenied() {
+    return denied;
+  }
+
+  /** Refuses a table that the rules do not show. */
+  public void requireShown() throws SQLException {
+    if (denied) {
+      throw SqlState.refusal(
+          "to read " + name(),
+          "the rules deny by default, and no entry gives it a \"show\"",
+          "List the columns that may be seen under \"show\"");
     }
   }
 
@@ -111,7 +135,7 @@ public final class SourceTable {
 
   /** Whether the transformed copy can lack some of the table's rows. */
   public boolean losesRows() {
-    return chain != null && losesRows(chain);
+    return denied || (chain != null && losesRows(chain));
   }
 
   private static boolean losesRows(Chain chain) {

@@ -1,15 +1,18 @@
 package io.dxtransform.guard;
 
+import io.dxtransform.catalog.Name;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.syntax.Outline;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** A statement that the guard let through. */
 public final class CheckedStatement {
   private final List<Command> commands;
   private final Outline outline;
   private final List<Token> tokens;
+  private final Set<Name> readIndirectly;
   private final boolean reaches;
   private final boolean quotesLiterals;
   private final boolean runsUserCode;
@@ -22,8 +25,10 @@ public final class CheckedStatement {
       List<Token> tokens,
       boolean reaches,
       boolean quotesLiterals,
-      RoutineGuard routines)
+      TableResolver tables)
       throws SQLException {
+    RoutineGuard routines = tables.routines();
+    this.readIndirectly = tables.readIndirectly();
     this.commands = commands;
     this.outline = outline;
     this.tokens = tokens;
@@ -72,5 +77,13 @@ public final class CheckedStatement {
   /** Whether the same is true of the names in steps' SQL forms, which then must not be used. */
   public boolean overloadsOwnSql() {
     return overloadsOwnSql;
+  }
+
+  /**
+   * The relations that it reads through views, policies and routines, and those views if they are
+   * expanded.
+   */
+  public Set<Name> readIndirectly() {
+    return readIndirectly;
   }
 }

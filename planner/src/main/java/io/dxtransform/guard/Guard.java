@@ -245,18 +245,13 @@ public final class Guard {
             outline.tokens().slice(outline.tokens().all()),
             reaches,
             quotesLiterals,
-            tables.routines());
+            tables);
       }
       Tokens tokens = new Tokens(edits.apply());
       quotesLiterals |= edits.quotesLiterals();
       if (!reaches) {
         return new CheckedStatement(
-            commands,
-            outline,
-            tokens.slice(tokens.all()),
-            false,
-            quotesLiterals,
-            tables.routines());
+            commands, outline, tokens.slice(tokens.all()), false, quotesLiterals, tables);
       }
       outline = Outline.of(tokens, dialect);
       tables.resolve(outline);

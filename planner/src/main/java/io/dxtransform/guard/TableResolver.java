@@ -26,10 +26,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ final class TableResolver {
 
   private final Map<Name, Outline> definitions = new HashMap<>();
   private final Map<Name, References> references = new HashMap<>();
+  private final Set<Name> readIndirectly = new HashSet<>();
   private final RoutineGuard routines;
   private int depth;
 
@@ -59,6 +62,11 @@ final class TableResolver {
   /** The code that the statement and its views could run. */
   RoutineGuard routines() {
     return routines;
+  }
+
+  /** The relations under views, policies and routines, and the views that were expanded. */
+  Set<Name> readIndirectly() {
+    return readIndirectly;
   }
 
   /** Resolves each item, and returns a protected table that the statement reaches, or null. */
@@ -75,6 +83,9 @@ final class TableResolver {
           name == null || item.cte() != null ? null : find(name, outline.tokens(), schema, where);
       if (table != null) {
         item.resolveTo(table);
+        if (!where.isEmpty()) {
+          readIndirectly.add(table.name());
+        }
         if (!item.only()) {
           table.requireUniformChildren();
         }
@@ -128,6 +139,7 @@ final class TableResolver {
   }
 
   private @Nullable Name follow(SourceTable table) throws SQLException {
+    table.requireShown();
     Relation relation = table.relation();
     Name name = table.name();
     if (!catalog.allows(name)) {
@@ -240,6 +252,7 @@ final class TableResolver {
   /** The query of a view that reaches a protected table, fit to stand anywhere in a statement. */
   List<Token> expand(SourceTable view) throws SQLException {
     Outline definition = Objects.requireNonNull(definitions.get(view.name()));
+    readIndirectly.add(view.name());
     Catalog raw = catalog.raw();
     if (!raw.mayRead(view.name())) {
       throw SqlState.refusal(

@@ -4,6 +4,8 @@ import io.dxtransform.guard.Command;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** How one text is answered, with what a session must know to run it. Immutable. */
 public final class Plan {
@@ -28,6 +30,9 @@ public final class Plan {
 
   public final PlainRead plainRead;
 
+  /** The columns that it reads, by table. It is empty unless the rules keep an audit log. */
+  public final Map<String, Set<String>> columnsRead;
+
   public Plan(
       QueryPlan query,
       List<Command> commands,
@@ -35,7 +40,9 @@ public final class Plan {
       boolean explains,
       boolean fitsOtherLiterals,
       boolean mayQuoteRawValues,
-      PlainRead plainRead) {
+      PlainRead plainRead,
+      Map<String, Set<String>> columnsRead) {
+    this.columnsRead = Collections.unmodifiableMap(columnsRead);
     this.query = query;
     this.commands = Collections.unmodifiableList(new ArrayList<>(commands));
     this.parameters = parameters;

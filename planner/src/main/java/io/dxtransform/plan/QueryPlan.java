@@ -68,6 +68,10 @@ public final class QueryPlan {
     return stream == null && stages.isEmpty() && inSql.isEmpty();
   }
 
+  public String route() {
+    return stream != null || totals != null ? "stream" : passes() ? "pass" : "rewrite";
+  }
+
   /** Writes SQL as it would be sent. */
   public interface Printer {
     /** The stages are those that the SQL's slots stand for. */
@@ -99,9 +103,7 @@ public final class QueryPlan {
                     : String.join("; ", view.explain(prepared, printer))));
       }
     }
-    lines.add(
-        0,
-        "route: " + (stream != null || totals != null ? "stream" : passes() ? "pass" : "rewrite"));
+    lines.add(0, "route: " + route());
     lines.add("sql: " + printer.print(sent, totals == null ? stages : Collections.emptyList()));
     return lines;
   }

@@ -15,6 +15,7 @@ import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.QueryPlan;
 import io.dxtransform.planner.context.Describer;
 import io.dxtransform.planner.context.PlanningContext;
+import io.dxtransform.planner.rewrite.ColumnsRead;
 import io.dxtransform.planner.rewrite.RewritePlanner;
 import io.dxtransform.planner.stream.StreamPlanner;
 import io.dxtransform.planner.stream.TotalsPlanner;
@@ -23,6 +24,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +71,8 @@ public final class Planner {
           false,
           false,
           false,
-          PlainRead.NO);
+          PlainRead.NO,
+          Collections.emptyMap());
     }
     int start = ExplainSyntax.start(tokens);
     CheckedStatement checked =
@@ -81,12 +85,16 @@ public final class Planner {
         start == 0 && !checked.runsUserCode()
             ? PlainRead.of(checked.outline(), planning.conditions(), planning.origins())
             : PlainRead.NO;
+    Map<String, Set<String>> read =
+        catalog.rules().auditPath() == null
+            ? Collections.emptyMap()
+            : ColumnsRead.of(planning, checked.readIndirectly());
     boolean fitsOtherLiterals = !checked.quotesLiterals();
     if (!checked.reaches()) {
       List<Token> sent = new ArrayList<>(all.subList(0, start));
       sent.addAll(checked.tokens());
       return new Plan(
-          pass(sent), checked.commands(), count, false, fitsOtherLiterals, false, plainRead);
+          pass(sent), checked.commands(), count, false, fitsOtherLiterals, false, plainRead, read);
     }
     QueryPlan query = StreamPlanner.plan(planning);
     if (query == null && catalog.dialect().rewriting() != null) {
@@ -103,7 +111,8 @@ public final class Planner {
             start > 0,
             fitsOtherLiterals,
             planning.mayQuoteRawValues(),
-            plainRead);
+            plainRead,
+            read);
   }
 
   private static QueryPlan pass(List<Token> tokens) {

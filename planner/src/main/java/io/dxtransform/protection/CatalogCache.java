@@ -84,7 +84,9 @@ public final class CatalogCache {
       Relation relation = found.value().orElse(null);
       answer =
           new Answer<>(
-              Optional.ofNullable(relation == null ? null : binder.apply(relation)), found, asked);
+              Optional.ofNullable(relation == null ? null : binder.applyForStatement(relation)),
+              found,
+              asked);
       tables.put(parts, answer);
     }
     current.names.put(parts, answer);

@@ -13,14 +13,10 @@ import io.dxtransform.rules.TableRule;
 import io.dxtransform.table.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,75 +63,23 @@ public final class ProtectedCatalog {
     return new SourceCondition(all.toString(), simple);
   }
 
-  /**
-   * Fails unless each entry of the rules fits the tables it matches, and matches one if it must.
-   */
-  public static void checkRules(Rules rules, Collection<ProtectedCatalog> sources)
-      throws SQLException {
-    Set<TableRule> matched = new HashSet<>();
-    List<String> all = new ArrayList<>();
-    for (ProtectedCatalog source : sources) {
-      List<Name> names = source.raw.names();
-      names.forEach(name -> all.add(name.toString()));
-      for (SourceTable table : source.protectedAmong(names, matched)) {
-        source.checkCondition(table);
-      }
-    }
-    Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    matched.forEach(rule -> keys.add(rule.key()));
-    for (TableRule rule : rules.tables()) {
-      if (!matched.contains(rule) && !rule.mayBeAbsent(keys)) {
-        throw rule.matchesNone(all);
-      }
-    }
-  }
-
-  /** Has the source read a {@code dx_where}. A partition's is its parent's. */
-  private void checkCondition(SourceTable table) throws SQLException {
-    if (table.hasCondition() && table.relation().ancestors().isEmpty()) {
-      String sql =
-          "SELECT 1 FROM "
-              + dialect.quote(table.name())
-              + " "
-              + SourceCondition.ALIAS
-              + " WHERE 1 = 0 AND "
-              + condition(table).sql();
-      try {
-        raw.tryQuery(sql);
-      } catch (SQLException e) {
-        throw table
-            .chain()
-            .conditions()
-            .get(0)
-            .error("the source rejects the condition on " + table.name() + ": " + e.getMessage());
-      }
-    }
-  }
-
   /** A protected view whose chain is bound to the types that its expansion gives. */
   public SourceTable withFields(SourceTable view, List<Field> fields) throws SQLException {
-    return binder.apply(view.relation().withFields(fields));
+    return binder.applyForStatement(view.relation().withFields(fields));
   }
 
-  /** The relations that a key of the rules names. */
+  /** The relations that a key of the rules names, and that have a step. */
   public List<SourceTable> protectedTables() throws SQLException {
-    return protectedAmong(raw.names(), new HashSet<>());
-  }
-
-  private List<SourceTable> protectedAmong(List<Name> names, Set<TableRule> matched)
-      throws SQLException {
-    Set<Name> named = new LinkedHashSet<>();
-    for (TableRule rule : rules.tables()) {
-      for (Name name : names) {
-        if (binder.matches(rule, name)) {
-          matched.add(rule);
-          named.add(name);
-        }
-      }
-    }
-    List<SourceTable> tables = describe(new ArrayList<>(named));
+    List<Name> named = new ArrayList<>(raw.names());
+    named.removeIf(name -> rules.tables().stream().noneMatch(rule -> matches(rule, name)));
+    List<SourceTable> tables = describe(named);
     tables.removeIf(table -> !table.isProtected());
     return tables;
+  }
+
+  /** Whether an entry's key names a relation. */
+  public boolean matches(TableRule rule, Name name) {
+    return binder.matches(rule, name);
   }
 
   /** Looks up many relations at once, and skips those that are gone. */
@@ -161,9 +105,9 @@ public final class ProtectedCatalog {
     return cache.routines(references);
   }
 
-  /** Whether a key of the rules names a relation, which this login need not be able to see. */
+  /** Whether the rules may protect a relation, which this login need not be able to see. */
   public boolean protects(Name name) {
-    return rules.tables().stream().anyMatch(rule -> binder.matches(rule, name));
+    return rules.denyByDefault() || rules.tables().stream().anyMatch(rule -> matches(rule, name));
   }
 
   public boolean allows(Name name) {

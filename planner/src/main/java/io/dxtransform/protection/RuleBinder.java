@@ -6,6 +6,7 @@ import io.dxtransform.catalog.Relation;
 import io.dxtransform.chain.Chain;
 import io.dxtransform.copy.SourceTable;
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.rules.Rules;
@@ -58,8 +59,24 @@ final class RuleBinder {
     return rule.matches(schemas, name.name());
   }
 
-  SourceTable apply(Relation relation) throws SQLException {
-    return apply(Collections.singletonList(relation)).get(0);
+  /**
+   * Rules that do not fit fail a connect with 08001, which a pool would take for a dead connection.
+   */
+  SourceTable applyForStatement(Relation relation) throws SQLException {
+    try {
+      return apply(Collections.singletonList(relation)).get(0);
+    } catch (SQLException e) {
+      boolean ofRules =
+          e.getClass() == SQLException.class
+              && SqlState.CANNOT_CONNECT.code().equals(e.getSQLState());
+      throw ofRules
+          ? SqlState.REFUSED.error(
+              "dxtransform refused to read "
+                  + relation.name()
+                  + ", which the rules do not fit. "
+                  + e.getMessage())
+          : e;
+    }
   }
 
   /** Reads the ancestors that the rules name in one go, however many partitions there are. */
@@ -91,7 +108,7 @@ final class RuleBinder {
       Name ancestor = firstMatch(rule, relation.ancestors());
       if (ancestor != null || matches(rule, relation.name())) {
         entries.put(rule, indexed(ancestors.getOrDefault(ancestor, relation)));
-      } else if (stricterChild == null) {
+      } else if (stricterChild == null && rule.hasSteps()) {
         stricterChild = firstMatch(rule, relation.kin());
       }
     }
@@ -100,8 +117,27 @@ final class RuleBinder {
       Set<Name> under = namesUnder(relation, new HashSet<>());
       entries.keySet().removeIf(rule -> under.stream().anyMatch(name -> matches(rule, name)));
     }
-    Chain chain = entries.isEmpty() ? null : bind(relation, entries);
-    return new SourceTable(relation, chain, stricterChild, dialect);
+    boolean denies = rules.denyByDefault() && !isJudgedByItsTables(relation);
+    Chain chain = entries.isEmpty() && !denies ? null : bind(relation, entries);
+    if (denies && rules.refuses(entries.keySet())) {
+      return SourceTable.denied(relation, Objects.requireNonNull(chain), dialect);
+    }
+    boolean isProtected = chain != null && !chain.isEmpty();
+    if (relation.nature() == Relation.Nature.OPAQUE
+        && !rules.allows(relation.name().schema(), relation.name().name())) {
+      // A rule lets a foreign table be read, but one for all tables was not written with it in
+      // mind.
+      isProtected = entries.keySet().stream().anyMatch(rule -> !rule.key().matches("(.*\\.)?\\*"));
+    }
+    return new SourceTable(relation, isProtected ? chain : null, stricterChild, dialect);
+  }
+
+  /** Nobody looks into a view that is allowed, so {@code denyByDefault} takes it for a table. */
+  private boolean isJudgedByItsTables(Relation relation) {
+    return (relation.nature() == Relation.Nature.VIEW
+            || relation.nature() == Relation.Nature.SNAPSHOT
+            || relation.nature() == Relation.Nature.OPAQUE_VIEW)
+        && !rules.allows(relation.name().schema(), relation.name().name());
   }
 
   private boolean isExpanded(Relation relation) {
@@ -165,6 +201,7 @@ final class RuleBinder {
     }
     if (known == null || !same) {
       Table table = dialect.textHoldsNul() ? relation.table() : relation.table().withoutNul();
+      table = isJudgedByItsTables(relation) ? table.asView() : table;
       Chain chain =
           known == null ? rules.bind(table, entries) : rules.rebind(known.chain, table, entries);
       known = new Bound(listed, entries, whole, chain);

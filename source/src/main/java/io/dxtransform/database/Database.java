@@ -51,8 +51,10 @@ public abstract class Database {
     return connection.createArrayOf(elementType, elements);
   }
 
-  /** The name of the user who logged in. */
-  public String loginName() throws SQLException {
+  /**
+   * The login that the source let in, whatever the client typed as its user; empty if it has none.
+   */
+  public String loginName(@Nullable String typed) throws SQLException {
     return Objects.toString(connection.getMetaData().getUserName(), "");
   }
 

@@ -20,9 +20,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,21 @@ public abstract class JdbcCatalog implements Catalog {
     this.connection = connection;
     this.queries = queries;
     this.dialect = dialect;
+  }
+
+  /** Reads them from the standard's information_schema, in one query for each schema. */
+  protected final Map<String, Name> listedColumnNames(List<Name> names) throws SQLException {
+    Set<Name> wanted = new HashSet<>(names);
+    Map<String, Name> columns = new HashMap<>();
+    for (String schema : names.stream().map(Name::schema).collect(Collectors.toSet())) {
+      queries.list(
+          "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ?",
+          row ->
+              wanted.contains(Queries.name(row))
+                  && columns.putIfAbsent(row.getString(3), Queries.name(row)) == null,
+          schema);
+    }
+    return columns;
   }
 
   @Override

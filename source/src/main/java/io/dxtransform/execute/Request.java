@@ -1,5 +1,6 @@
 package io.dxtransform.execute;
 
+import io.dxtransform.audit.AuditRecord;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.error.SqlState;
 import java.sql.Connection;
@@ -33,6 +34,8 @@ public final class Request {
   private long maxRows;
   private int fetchSize;
   private boolean readsProtected;
+  private @Nullable AuditRecord audit;
+  private boolean mayHaveMoreResults;
   private volatile @Nullable Execution execution;
   private volatile @Nullable Interrupter interrupter;
 
@@ -133,6 +136,28 @@ public final class Request {
   public Execution execution() {
     readsProtected = true;
     return Objects.requireNonNull(execution);
+  }
+
+  /**
+   * The current execution's record, which must be started before it runs; null without an audit
+   * log.
+   */
+  public @Nullable AuditRecord audit() {
+    return audit;
+  }
+
+  public void setAudit(@Nullable AuditRecord audit) {
+    this.audit = audit;
+    mayHaveMoreResults = false;
+  }
+
+  /** Whether an audited execution may go on after its first result. */
+  public boolean mayHaveMoreResults() {
+    return mayHaveMoreResults;
+  }
+
+  public void setMayHaveMoreResults(boolean more) {
+    mayHaveMoreResults = more;
   }
 
   public boolean readsProtected() {

@@ -16,28 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The ResultSet of every route. A cell can be read only while the cursor is on a kept row. */
 public final class Result extends ResultSurface {
-  /** The statement that a result came from. */
-  public interface Owner {
-    @Nullable Statement statement();
-
-    /** Called before each move, which may fetch rows and run steps. */
-    default void moving() throws SQLException {}
-
-    /** Called after each move, even one that failed. */
-    default void moved() {}
-
-    /** Called when the cursor has come to a row. */
-    default void delivered(Rows rows) throws SQLException {}
-
-    default @Nullable SQLWarning warning() {
-      return null;
-    }
-
-    default void closed() throws SQLException {}
-  }
 
   private final Rows rows;
-  private final Owner owner;
+  private final ResultOwner owner;
   private final boolean supervised;
   private final boolean scrolls;
   private final int longestField;
@@ -52,6 +33,8 @@ public final class Result extends ResultSurface {
   private int readable;
 
   private int row;
+  private int furthestRow;
+  private boolean reportedEnd;
   private boolean peeked;
   private boolean ended;
   private boolean closed;
@@ -66,7 +49,7 @@ public final class Result extends ResultSurface {
    * @param supervised whether the owner wants to hear of each move
    * @param longestField what setMaxFieldSize asked for, or 0
    */
-  public Result(Rows rows, Owner owner, boolean supervised, boolean scrolls, int longestField)
+  public Result(Rows rows, ResultOwner owner, boolean supervised, boolean scrolls, int longestField)
       throws SQLException {
     this.rows = rows;
     this.owner = owner;
@@ -174,6 +157,17 @@ public final class Result extends ResultSurface {
     } catch (RuntimeException e) {
       failure = SqlState.WRONG_STATE.error("The result failed at an earlier row.");
       throw e;
+    } finally {
+      if (ended || failure != null) {
+        reportEnd();
+      }
+    }
+  }
+
+  private void reportEnd() {
+    if (!reportedEnd) {
+      reportedEnd = true;
+      owner.ended(furthestRow, failure);
     }
   }
 
@@ -192,6 +186,7 @@ public final class Result extends ResultSurface {
       real = current;
     }
     readable = mayOwn.length;
+    furthestRow = Math.max(furthestRow, row);
     if (supervised) {
       owner.delivered(rows);
     }
@@ -392,6 +387,7 @@ public final class Result extends ResultSurface {
       try {
         rows.close();
       } finally {
+        reportEnd();
         owner.closed();
       }
     }

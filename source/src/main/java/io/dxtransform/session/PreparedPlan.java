@@ -1,8 +1,12 @@
 package io.dxtransform.session;
 
+import io.dxtransform.audit.AuditedStatement;
+import io.dxtransform.dialect.Dialect;
 import io.dxtransform.execute.CatalogCheck;
 import io.dxtransform.execute.PlanRunner;
 import io.dxtransform.plan.Plan;
+import io.dxtransform.planner.Redaction;
+import org.jspecify.annotations.Nullable;
 
 /** A plan on one session, with its runner and the check that keeps it in step with the catalog. */
 final class PreparedPlan {
@@ -10,6 +14,7 @@ final class PreparedPlan {
   final PlanRunner runner;
   final CatalogCheck check;
   final boolean reads;
+  private @Nullable AuditedStatement audited;
 
   PreparedPlan(Plan plan, PlanRunner runner, CatalogCheck check) {
     this.plan = plan;
@@ -21,5 +26,17 @@ final class PreparedPlan {
   /** Whether it serves every statement of the same shape, for as long as the catalog holds. */
   boolean isReusable() {
     return reads && plan.fitsOtherLiterals;
+  }
+
+  /** Texts that share a plan differ only in their literals, so the first one serves them all. */
+  AuditedStatement audited(String sql, Dialect dialect) {
+    if (audited == null) {
+      audited =
+          new AuditedStatement(
+              Redaction.of(sql, dialect),
+              plan.columnsRead,
+              plan.explains ? "explain" : plan.query.route());
+    }
+    return audited;
   }
 }

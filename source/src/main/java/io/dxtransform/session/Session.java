@@ -37,6 +37,9 @@ public interface Session extends AutoCloseable {
 
   Outcome execute(Text text, Request request) throws SQLException;
 
+  /** A statement's text without its literals and comments. */
+  String redact(String sql);
+
   Rules rules();
 
   RowAccounting ledger();

@@ -1,5 +1,6 @@
 package io.dxtransform.session;
 
+import io.dxtransform.audit.AuditRecord;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.dialect.Trait;
@@ -13,6 +14,7 @@ import io.dxtransform.guard.Command;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.ParameterStyle;
 import io.dxtransform.plan.PlainRead;
+import io.dxtransform.planner.Redaction;
 import io.dxtransform.result.GuardedRows;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.source.Source;
@@ -137,6 +139,12 @@ public final class SourceSession implements Session {
         } else {
           planned.check.require(start);
         }
+        AuditRecord audit = request.audit();
+        if (audit != null) {
+          audit.start(planned.audited(text.sql(), source.dialect()));
+          request.setMayHaveMoreResults(
+              planned.plan.commands.size() > 1 || planned.plan.commands.contains(Command.CALL));
+        }
         prepared = planned;
         return run(text, planned, request);
       } catch (SQLException e) {
@@ -254,6 +262,13 @@ public final class SourceSession implements Session {
   /** Throws the refusal that a call of a function would get. */
   public synchronized void requireCallable(Name function) throws SQLException {
     plans.reaches("SELECT " + source.dialect().quote(function) + "()");
+  }
+
+  @Override
+  public String redact(String sql) {
+    return source.dialect().rewriting() == null
+        ? Redaction.ofStandard(sql)
+        : Redaction.of(sql, source.dialect());
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.protection.ProtectedCatalog;
+import io.dxtransform.protection.RulesCheck;
 import io.dxtransform.rules.Rules;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -58,8 +59,7 @@ public final class Source implements AutoCloseable {
 
   /** Ends a connect: fails unless the rules fit the tables of these sources. */
   public static void checkRules(Rules rules, Collection<Source> sources) throws SQLException {
-    ProtectedCatalog.checkRules(
-        rules, sources.stream().map(Source::catalog).collect(Collectors.toList()));
+    RulesCheck.run(rules, sources.stream().map(Source::catalog).collect(Collectors.toList()));
     for (Source source : sources) {
       // A URL option may turn autocommit off, and a rollback must not undo our settings.
       if (!source.connection.getAutoCommit()) {

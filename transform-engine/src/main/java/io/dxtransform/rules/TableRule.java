@@ -145,9 +145,24 @@ public final class TableRule {
     return show != null;
   }
 
-  /** Whether {@link #checkColumns} can fail, so that it is worth reading the names for it. */
-  public boolean needsColumnCheck() {
-    return required.stream().anyMatch(column -> !column.text.equals("*"));
+  /**
+   * A test for the names that {@link #checkColumns} would miss among these; null if it misses none.
+   */
+  public @Nullable Predicate<String> missingColumns(Collection<String> names) {
+    List<ColumnPattern> missing = missing(names);
+    return missing.isEmpty()
+        ? null
+        : name -> missing.stream().anyMatch(column -> column.matches(name));
+  }
+
+  private List<ColumnPattern> missing(Collection<String> names) {
+    List<ColumnPattern> missing = new ArrayList<>(required);
+    missing.removeIf(
+        column ->
+            column.text.equals("*")
+                || names.stream().anyMatch(column::matches)
+                || addedColumns.stream().anyMatch(column::matches));
+    return missing;
   }
 
   /**
@@ -157,20 +172,16 @@ public final class TableRule {
    * @param names the columns of all the tables and views that the key matches, in all sources
    */
   public void checkColumns(Collection<String> names) throws SQLException {
-    for (ColumnPattern column : required) {
-      if (!column.text.equals("*")
-          && names.stream().noneMatch(column::matches)
-          && addedColumns.stream().noneMatch(column::matches)) {
-        throw column
-            .place
-            .error(
-                String.format(
-                    "unknown column \"%s\" in %s%s",
-                    column.text,
-                    hasWildcard() ? "any table that \"" + key + "\" matches" : key,
-                    Suggestions.suggest(column.text.replace("*", ""), names)))
-            .toSqlException();
-      }
+    for (ColumnPattern column : missing(names)) {
+      throw column
+          .place
+          .error(
+              String.format(
+                  "unknown column \"%s\" in %s%s",
+                  column.text,
+                  hasWildcard() ? "any table that \"" + key + "\" matches" : key,
+                  Suggestions.suggest(column.text.replace("*", ""), names)))
+          .toSqlException();
     }
   }
 

@@ -13,6 +13,7 @@ import io.dxtransform.chain.ColumnTreatment.Exposure;
 import io.dxtransform.table.Table;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -92,12 +93,12 @@ class ColumnCoverageTest {
       throws Exception {
     List<String> names = List.of("ID", "phone", "email");
     TableRule entry = rules("", entry("*", keys, mask(columns)), "ann").tables().get(0);
-    assertThat(entry.needsColumnCheck()).isTrue();
+    assertThat(entry.missingColumns(Collections.emptyList())).isNotNull();
     assertThatThrownBy(() -> entry.checkColumns(names)).hasMessageContaining(cause);
     entry.checkColumns(List.of("id", "phone", "emial", "my_PHNOE", "Fax"));
     TableRule optional =
         rules("", entry("*", keys + "`optional`: true,", mask(columns)), "ann").tables().get(0);
-    assertThat(optional.needsColumnCheck()).isFalse();
+    assertThat(optional.missingColumns(Collections.emptyList())).isNull();
     optional.checkColumns(names);
   }
 

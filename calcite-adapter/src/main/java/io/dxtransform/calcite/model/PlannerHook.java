@@ -1,9 +1,13 @@
 package io.dxtransform.calcite.model;
 
+import io.dxtransform.audit.AuditLog;
+import io.dxtransform.audit.AuditRecord;
+import io.dxtransform.audit.AuditedStatement;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.plan.UncheckedSqlException;
 import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.planner.Redaction;
 import java.lang.ref.WeakReference;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -70,6 +74,32 @@ final class PlannerHook {
     }
   }
 
+  /** Runs a step of preparing the current statement, whose failure goes to the audit log. */
+  static <T extends @Nullable Object> T audited(
+      Federation federation, UncheckedSqlException.SqlSupplier<T> step) {
+    return audited(PREPARING.get(), federation, step);
+  }
+
+  private static <T extends @Nullable Object> T audited(
+      @Nullable PlannerHook statement,
+      Federation federation,
+      UncheckedSqlException.SqlSupplier<T> step) {
+    return UncheckedSqlException.call(
+        () -> {
+          try {
+            return step.run();
+          } catch (SQLException e) {
+            AuditLog log = federation.auditLog();
+            if (log != null && statement != null) {
+              AuditRecord record = log.newRecord();
+              record.start(AuditedStatement.unplanned(Redaction.ofStandard(statement.sql)));
+              record.end(e);
+            }
+            throw e;
+          }
+        });
+  }
+
   private static void optimize(Holder<Program> holder) {
     PlannerHook statement = PREPARING.get();
     PREPARING.remove();
@@ -82,11 +112,12 @@ final class PlannerHook {
         (planner, rel, traits, materializations, lattices) -> {
           Federation federation = statement.federations.iterator().next();
           Query query =
-              UncheckedSqlException.<@Nullable Query>call(() -> statement.planOn(federation));
+              PlannerHook.<@Nullable Query>audited(
+                  statement, federation, () -> statement.planOn(federation));
           if (query != null) {
             return new FederatedQueryRel(rel, federation, query);
           }
-          UncheckedSqlException.call(() -> CalciteRuntimeGuard.check(rel));
+          audited(statement, federation, () -> CalciteRuntimeGuard.check(rel));
           return Programs.standard().run(planner, rel, traits, materializations, lattices);
         });
   }

@@ -2,7 +2,6 @@ package io.dxtransform.calcite.model;
 
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Federation.Query;
-import io.dxtransform.calcite.PlanCursor;
 import io.dxtransform.calcite.plan.UncheckedSqlException;
 import io.dxtransform.calcite.value.Values;
 import io.dxtransform.chain.Execution;
@@ -56,7 +55,11 @@ final class QueryEnumerable extends AbstractEnumerable<@Nullable Object[]> {
   @Override
   public Enumerator<@Nullable Object[]> enumerator() {
     Execution execution = federation.accounting().begin();
-    PlanCursor cursor = UncheckedSqlException.call(() -> query.open(parameters(), execution));
+    AuditedCursor cursor =
+        UncheckedSqlException.call(
+            () ->
+                new AuditedCursor(
+                    federation.auditLog(), query, () -> query.open(parameters(), execution)));
     AtomicBoolean cancelled = DataContext.Variable.CANCEL_FLAG.get(root);
     return new Enumerator<@Nullable Object[]>() {
       private @Nullable Object[] current = new Object[0];

@@ -50,7 +50,7 @@ final class SourceSchema extends AbstractSchema {
     }
 
     private Query query(String items) {
-      return UncheckedSqlException.call(() -> federation.prepare("SELECT " + items + from));
+      return PlannerHook.audited(federation, () -> federation.prepare("SELECT " + items + from));
     }
 
     @Override

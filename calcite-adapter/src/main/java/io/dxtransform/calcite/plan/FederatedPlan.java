@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** A query that is ready to run. It is immutable, so statements share it. */
 public final class FederatedPlan {
   private final Operator operator;
+  private final Map<String, Set<String>> columnsRead;
   private final List<Field> columns = new ArrayList<>();
   private final List<ClientValues.Exporter> exporters = new ArrayList<>();
   private final List<FieldType> parameters = new ArrayList<>();
@@ -40,7 +43,9 @@ public final class FederatedPlan {
   FederatedPlan(RelRoot root, ColumnLabels labels) throws SQLException {
     BitSet needed = new BitSet();
     root.fields.leftList().forEach(needed::set);
-    PlanNode node = new RelPlanner(root.rel).plan(root.rel, InputRequirements.of(needed));
+    RelPlanner planner = new RelPlanner(root.rel);
+    columnsRead = Collections.unmodifiableMap(planner.columnsRead);
+    PlanNode node = planner.plan(root.rel, InputRequirements.of(needed));
     int[] slots = root.fields.leftList().stream().mapToInt(node::slot).toArray();
     operator = Operators.project(node.operator(), ExprCompiler.slots(slots), slots);
     lines.add("route: calcite");
@@ -101,6 +106,10 @@ public final class FederatedPlan {
 
   public List<FieldType> parameters() {
     return Collections.unmodifiableList(parameters);
+  }
+
+  public Map<String, Set<String>> columnsRead() {
+    return columnsRead;
   }
 
   public List<String> explain() {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -53,6 +54,9 @@ final class RelPlanner {
 
   /** Whether the subtree being planned runs once for each row of an outer query. */
   private boolean repeated;
+
+  /** The columns that the scans planned so far fetch, by table. */
+  final Map<String, Set<String>> columnsRead = new TreeMap<>();
 
   RelPlanner(RelNode root) {
     TreeSummary references = TreeSummary.of(root);
@@ -181,6 +185,8 @@ final class RelPlanner {
           .forEach(key -> scan.orderBy(key.getFieldIndex(), descends(key), nullFirst(key)));
     }
     String name = String.join(".", Objects.requireNonNull(rel.getTable()).getQualifiedName());
+    Set<String> read = columnsRead.computeIfAbsent(name, table -> new LinkedHashSet<>());
+    wanted.stream().forEach(column -> read.add(dataset.fields().get(column).name()));
     PlanNode node = new PlanNode(scan, slots, slots.size(), "scan " + name);
     scan.explain().forEach(line -> node.lines().add("  " + line));
     return filtered(

@@ -116,6 +116,7 @@ public final class Namespace {
       throw QueryError.UNKNOWN_TABLE.error("The table " + name + " no longer exists.");
     }
     SourceTable table = found.get(0);
+    table.requireShown();
     table.requireUniformChildren();
     ScanConnectionPool pool = pool(schema);
     Relation.Nature nature = table.relation().nature();

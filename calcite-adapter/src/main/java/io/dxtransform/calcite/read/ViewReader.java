@@ -4,6 +4,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.execute.Request;
 import io.dxtransform.result.Result;
+import io.dxtransform.result.ResultOwner;
 import io.dxtransform.result.Rows;
 import io.dxtransform.session.Session;
 import io.dxtransform.session.SourceSession;
@@ -52,8 +53,8 @@ public final class ViewReader implements AutoCloseable {
     try {
       Rows rows =
           Objects.requireNonNull(sessionOn(source).execute(new Session.Text(sql), request).rows());
-      Result.Owner owner =
-          new Result.Owner() {
+      ResultOwner owner =
+          new ResultOwner() {
             @Override
             public @Nullable Statement statement() {
               return null;

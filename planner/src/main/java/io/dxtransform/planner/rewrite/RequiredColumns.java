@@ -173,8 +173,6 @@ final class RequiredColumns {
   BitSet needed(FromItem item) throws SQLException {
     SourceTable table = Objects.requireNonNull(item.table());
     Block block = item.block();
-    boolean starCounts =
-        needsWholeStar(block) || (!block.isExistsQuery() && (starsOfSubqueriesCount || renames));
     BitSet named = mentions.of(item);
     if (named.intersects(table.relation().invisible())
         && ((starCovers(item) && !block.isExistsQuery())
@@ -185,8 +183,18 @@ final class RequiredColumns {
           "the subquery that takes the table's place cannot hide a column from a star",
           "List the columns");
     }
-    return !item.aliasColumns().isEmpty() || (starCounts && starCovers(item))
-        ? table.visible()
-        : named;
+    return read(item);
+  }
+
+  /** The columns that the statement may read of an item. */
+  BitSet read(FromItem item) {
+    Block block = item.block();
+    boolean starCounts =
+        needsWholeStar(block) || (!block.isExistsQuery() && (starsOfSubqueriesCount || renames));
+    BitSet read = mentions.of(item);
+    if (!item.aliasColumns().isEmpty() || (starCounts && starCovers(item))) {
+      read.or(Objects.requireNonNull(item.table()).visible());
+    }
+    return read;
   }
 }

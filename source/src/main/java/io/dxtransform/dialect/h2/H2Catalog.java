@@ -65,6 +65,11 @@ final class H2Catalog extends JdbcCatalog {
   }
 
   @Override
+  public Map<String, Name> columnNames(List<Name> names) throws SQLException {
+    return listedColumnNames(names);
+  }
+
+  @Override
   protected @Nullable Relation load(List<String> parts) throws SQLException {
     String written = parts.stream().map(dialect::quote).collect(Collectors.joining("."));
     PreparedStatement described;

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** H2, version 2. */
 public final class H2Database extends Database {
@@ -78,5 +79,12 @@ public final class H2Database extends Database {
   @Override
   public boolean stopsEarly() {
     return false;
+  }
+
+  /** H2 keeps names in capitals, and the rules spell them as people do. */
+  @Override
+  public String loginName(@Nullable String typed) throws SQLException {
+    String login = super.loginName(typed);
+    return typed != null && typed.equalsIgnoreCase(login) ? typed : login;
   }
 }

@@ -85,6 +85,11 @@ final class MysqlCatalog extends JdbcCatalog {
   }
 
   @Override
+  public Map<String, Name> columnNames(List<Name> names) throws SQLException {
+    return listedColumnNames(names);
+  }
+
+  @Override
   protected @Nullable Relation load(List<String> parts) throws SQLException {
     String schema =
         parts.size() > 1 ? parts.get(parts.size() - 2) : dialect.settings().currentSchema();

@@ -60,16 +60,16 @@ public final class MysqlDatabase extends Database {
     return values;
   }
 
-  /** The server adds the client's host to it. */
-  @Override
-  public String loginName() throws SQLException {
-    return StringUtils.substringBeforeLast(super.loginName(), "@");
-  }
-
   /** A connection sees all the databases of its server. */
   @Override
   public String identity(String url) {
     return url.replaceFirst("^.*?//([^/]*).*", "mysql://$1");
+  }
+
+  /** The drivers give the name that was sent, even if an anonymous account let it in. */
+  @Override
+  public String loginName(@Nullable String typed) throws SQLException {
+    return StringUtils.substringBeforeLast(queries.text("SELECT CURRENT_USER() LIMIT 1"), "@");
   }
 
   @Override

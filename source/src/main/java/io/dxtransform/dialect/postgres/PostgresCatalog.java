@@ -32,6 +32,14 @@ final class PostgresCatalog implements Catalog {
       "SELECT c.oid FROM ROWS FROM (unnest(?::text[]), unnest(?::text[])) x (s, t), LATERAL (SELECT c.oid"
           + CLASSES
           + " WHERE n.nspname = x.s::name AND c.relname = x.t::name OFFSET 0) c";
+  private static final String COLUMN_NAMES =
+      "SELECT n.nspname, c.relname, attname"
+          + CLASSES
+          + " JOIN (SELECT attname, min(attrelid) AS first FROM pg_attribute"
+          + " WHERE attnum > 0 AND NOT attisdropped AND attrelid IN ("
+          + OIDS
+          + ") GROUP BY 1) a ON c.oid = first";
+
   private static final String FUNCTIONS =
       "SELECT DISTINCT nspname, proname FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace"
           + " WHERE p.oid >= "
@@ -114,6 +122,19 @@ final class PostgresCatalog implements Catalog {
     Object schemas = names.stream().map(Name::schema).toArray(String[]::new);
     Object tables = names.stream().map(Name::name).toArray(String[]::new);
     return relations.load(reader.list(OIDS, row -> row.getString(1), schemas, tables));
+  }
+
+  @Override
+  public Map<String, Name> columnNames(List<Name> names) throws SQLException {
+    Object schemas = names.stream().map(Name::schema).toArray(String[]::new);
+    Object tables = names.stream().map(Name::name).toArray(String[]::new);
+    Map<String, Name> columns = new HashMap<>();
+    reader.list(
+        COLUMN_NAMES,
+        row -> columns.put(row.getString(3), Queries.name(row)) == null,
+        schemas,
+        tables);
+    return columns;
   }
 
   @Override

@@ -1,0 +1,2 @@
+/** The audit log, and who counts as the user. */
+package io.dxtransform.itests.audit;
