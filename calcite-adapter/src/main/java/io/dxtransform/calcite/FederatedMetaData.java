@@ -1,5 +1,6 @@
 package io.dxtransform.calcite;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.reflect.Reflection;
 import io.dxtransform.calcite.function.Like;
 import io.dxtransform.calcite.read.Namespace;
@@ -57,6 +58,32 @@ final class FederatedMetaData implements InvocationHandler {
               + "|OrderByUnrelated|GroupBy.*|LikeEscapeClause|NonNullableColumns|.*OuterJoins"
               + "|SchemasInDataManipulation|SubqueriesIn.*|CorrelatedSubqueries|Union(All)?)");
 
+  /** What these methods return. Any other that returns text or an int gives "" or 0. */
+  private static final ImmutableMap<String, Object> CONSTANTS =
+      ImmutableMap.<String, Object>builder()
+          .put("getDatabaseProductName", "dxtransform")
+          .put("getDatabaseProductVersion", "1.0")
+          .put("getDatabaseMajorVersion", 1)
+          .put("getJDBCMajorVersion", 4)
+          .put("getJDBCMinorVersion", 2)
+          .put("getSQLStateType", DatabaseMetaData.sqlStateSQL)
+          .put("getResultSetHoldability", ResultSet.HOLD_CURSORS_OVER_COMMIT)
+          .put("getIdentifierQuoteString", "\"")
+          .put("getSearchStringEscape", "\\")
+          .put("getCatalogSeparator", ".")
+          .put("getCatalogTerm", "catalog")
+          .put("getSchemaTerm", "schema")
+          .put("getProcedureTerm", "procedure")
+          .put(
+              "getNumericFunctions",
+              "ABS,CEILING,EXP,FLOOR,LOG10,MOD,POWER,ROUND,SIGN,SQRT,TRUNCATE")
+          .put(
+              "getStringFunctions",
+              "CONCAT,LCASE,LEFT,LENGTH,LTRIM,REPEAT,REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE")
+          .put("getTimeDateFunctions", "CURDATE,HOUR,MINUTE,MONTH,NOW,QUARTER,YEAR")
+          .put("getSystemFunctions", "IFNULL")
+          .build();
+
   private final Namespace namespace;
 
   private FederatedMetaData(Namespace namespace) {
@@ -78,7 +105,7 @@ final class FederatedMetaData implements InvocationHandler {
     } else if (type == ResultSet.class) {
       return list(name, arguments).open();
     } else if (type == String.class) {
-      return text(name);
+      return CONSTANTS.getOrDefault(name, "");
     } else if (name.equals("supportsResultSetType")
         || name.equals("supportsResultSetConcurrency")) {
       return !Objects.equals(arguments[0], ResultSet.TYPE_SCROLL_SENSITIVE)
@@ -86,61 +113,13 @@ final class FederatedMetaData implements InvocationHandler {
     } else if (type == boolean.class) {
       return TRUE_METHODS.matcher(name).matches();
     } else if (type == int.class) {
-      return number(name);
+      return CONSTANTS.getOrDefault(name, 0);
     } else if (type == long.class) {
       return 0L;
     } else if (type == RowIdLifetime.class) {
       return RowIdLifetime.ROWID_UNSUPPORTED;
     }
     throw SqlState.UNSUPPORTED.error(name + " is not supported across sources.");
-  }
-
-  private static @Nullable String text(String method) {
-    switch (method) {
-      case "getDatabaseProductName":
-        return "dxtransform";
-      case "getDatabaseProductVersion":
-        return "1.0";
-      case "getIdentifierQuoteString":
-        return "\"";
-      case "getSearchStringEscape":
-        return "\\";
-      case "getCatalogSeparator":
-        return ".";
-      case "getCatalogTerm":
-        return "catalog";
-      case "getSchemaTerm":
-        return "schema";
-      case "getProcedureTerm":
-        return "procedure";
-      case "getNumericFunctions":
-        return "ABS,CEILING,EXP,FLOOR,LOG10,MOD,POWER,ROUND,SIGN,SQRT,TRUNCATE";
-      case "getStringFunctions":
-        return "CONCAT,LCASE,LEFT,LENGTH,LTRIM,REPEAT,REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE";
-      case "getTimeDateFunctions":
-        return "CURDATE,HOUR,MINUTE,MONTH,NOW,QUARTER,YEAR";
-      case "getSystemFunctions":
-        return "IFNULL";
-      default:
-        return "";
-    }
-  }
-
-  private static int number(String method) {
-    switch (method) {
-      case "getDatabaseMajorVersion":
-        return 1;
-      case "getJDBCMajorVersion":
-        return 4;
-      case "getJDBCMinorVersion":
-        return 2;
-      case "getSQLStateType":
-        return DatabaseMetaData.sqlStateSQL;
-      case "getResultSetHoldability":
-        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
-      default:
-        return 0;
-    }
   }
 
   private MetaDataRows list(String method, @Nullable Object[] arguments) throws SQLException {
@@ -151,8 +130,7 @@ final class FederatedMetaData implements InvocationHandler {
         return new MetaDataRows("TABLE_TYPE").add("TABLE").add("VIEW");
       case "getSchemas":
         MetaDataRows schemas = new MetaDataRows("TABLE_SCHEM TABLE_CATALOG");
-        matching(new TreeSet<>(namespace.schemas()), arguments[1])
-            .forEach(schema -> schemas.add(schema));
+        schemas(arguments).forEach(schema -> schemas.add(schema));
         return schemas;
       case "getTables":
         return tables(arguments);
@@ -182,18 +160,13 @@ final class FederatedMetaData implements InvocationHandler {
     return found;
   }
 
-  /** Does something with a table of a schema. */
-  private interface Visit {
-    void accept(String schema, SourceTable table) throws SQLException;
+  /** The schemas that match a method's second argument, in order. */
+  private List<String> schemas(@Nullable Object[] arguments) throws SQLException {
+    return matching(new TreeSet<>(namespace.schemas()), arguments[1]);
   }
 
-  private void each(@Nullable Object[] arguments, Visit visit) throws SQLException {
-    for (String schema : matching(new TreeSet<>(namespace.schemas()), arguments[1])) {
-      for (SourceTable table :
-          namespace.describe(schema, matching(namespace.tables(schema), arguments[2]))) {
-        visit.accept(schema, table);
-      }
-    }
+  private List<SourceTable> describe(String schema, @Nullable Object pattern) throws SQLException {
+    return namespace.describe(schema, matching(namespace.tables(schema), pattern));
   }
 
   private MetaDataRows tables(@Nullable Object[] arguments) throws SQLException {
@@ -202,7 +175,7 @@ final class FederatedMetaData implements InvocationHandler {
             TABLE
                 + "TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
     String[] wanted = (String[]) arguments[3];
-    for (String schema : matching(new TreeSet<>(namespace.schemas()), arguments[1])) {
+    for (String schema : schemas(arguments)) {
       List<String> names = matching(namespace.tables(schema), arguments[2]);
       for (Relation relation : namespace.relations(schema, names)) {
         String type = relation.nature() == Relation.Nature.TABLE ? "TABLE" : "VIEW";
@@ -216,18 +189,18 @@ final class FederatedMetaData implements InvocationHandler {
 
   private MetaDataRows columns(@Nullable Object[] arguments) throws SQLException {
     MetaDataRows columns = new MetaDataRows(COLUMNS);
-    each(
-        arguments,
-        (schema, table) -> {
-          int position = 0;
-          for (Field field : namespace.columns(schema, table)) {
-            position++;
-            if (!matching(Collections.singleton(field.name()), arguments[3]).isEmpty()) {
-              describeColumn(
-                  columns.add(null, schema, table.name().name(), field.name()), field, position);
-            }
+    for (String schema : schemas(arguments)) {
+      for (SourceTable table : describe(schema, arguments[2])) {
+        int position = 0;
+        for (Field field : namespace.columns(schema, table)) {
+          position++;
+          if (!matching(Collections.singleton(field.name()), arguments[3]).isEmpty()) {
+            describeColumn(
+                columns.add(null, schema, table.name().name(), field.name()), field, position);
           }
-        });
+        }
+      }
+    }
     return columns;
   }
 
@@ -251,15 +224,16 @@ final class FederatedMetaData implements InvocationHandler {
    */
   private MetaDataRows primaryKey(@Nullable Object[] arguments) throws SQLException {
     MetaDataRows keys = new MetaDataRows(TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME");
-    each(
-        Arrays.stream(arguments).map(FederatedMetaData::exactly).toArray(),
-        (schema, table) -> {
-          List<Integer> key = table.relation().table().primaryKey();
-          for (int i = 0; i < key.size() && key.stream().noneMatch(table::changes); i++) {
-            keys.add(
-                null, schema, table.name().name(), table.fields().get(key.get(i)).name(), i + 1);
-          }
-        });
+    @Nullable Object[] patterns =
+        Arrays.stream(arguments).map(FederatedMetaData::exactly).toArray();
+    for (String schema : schemas(patterns)) {
+      for (SourceTable table : describe(schema, patterns[2])) {
+        List<Integer> key = table.relation().table().primaryKey();
+        for (int i = 0; i < key.size() && key.stream().noneMatch(table::changes); i++) {
+          keys.add(null, schema, table.name().name(), table.fields().get(key.get(i)).name(), i + 1);
+        }
+      }
+    }
     return keys.sortedBy(3);
   }
 

@@ -11,28 +11,31 @@ import java.util.function.UnaryOperator;
  */
 public final class ColumnMapping {
   /** Reads a cell as a step sees it. An unchecked exception means that no Column can hold it. */
-  public interface Reader {
+  public interface CellReader {
     Column read(ResultSet row, int position) throws SQLException;
   }
 
   /** Prints a value that is not NULL. */
-  public interface Printer {
+  public interface CellPrinter {
     String print(Column value);
   }
 
-  public final Reader reader;
+  public final CellReader reader;
 
   /** Reads a cell that was fetched in the form that {@code Dialect.stepInput} gives. */
-  public final Reader stepInputReader;
+  public final CellReader stepInputReader;
 
   /** Gives text that the database reads as a value of the type. */
-  public final Printer printer;
+  public final CellPrinter printer;
 
   /** Changes written text as storing it would: jsonb, for one, sorts an object's keys. */
   public final UnaryOperator<String> normalizer;
 
   ColumnMapping(
-      Reader reader, Reader stepInputReader, Printer printer, UnaryOperator<String> normalizer) {
+      CellReader reader,
+      CellReader stepInputReader,
+      CellPrinter printer,
+      UnaryOperator<String> normalizer) {
     this.reader = reader;
     this.stepInputReader = stepInputReader;
     this.printer = printer;

@@ -7,8 +7,8 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
-import io.dxtransform.database.ColumnMapping.Printer;
-import io.dxtransform.database.ColumnMapping.Reader;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
+import io.dxtransform.database.ColumnMapping.CellReader;
 import io.dxtransform.dialect.StepInput;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.dialect.Times;
@@ -52,8 +52,10 @@ public abstract class ValueCodec {
   }
 
   /** The printer for each column of a stage. */
-  public final Printer[] printers(List<SubqueryColumn> columns) {
-    return columns.stream().map(column -> mapping(column.type()).printer).toArray(Printer[]::new);
+  public final CellPrinter[] printers(List<SubqueryColumn> columns) {
+    return columns.stream()
+        .map(column -> mapping(column.type()).printer)
+        .toArray(CellPrinter[]::new);
   }
 
   /** Refuses a session whose results no step can read. */
@@ -72,7 +74,7 @@ public abstract class ValueCodec {
   /**
    * Prints what getString would give in this session. Null if only the source can print the type.
    */
-  public @Nullable Printer printer(FieldType type) throws SQLException {
+  public @Nullable CellPrinter printer(FieldType type) throws SQLException {
     ColumnMapping mapping = mapping(type);
     return value -> mapping.normalizer.apply(mapping.printer.print(value));
   }
@@ -81,7 +83,7 @@ public abstract class ValueCodec {
     return text -> text;
   }
 
-  protected Reader stepInputReader(FieldType type) {
+  protected CellReader stepInputReader(FieldType type) {
     return reader(type);
   }
 
@@ -92,7 +94,7 @@ public abstract class ValueCodec {
     return element == Kind.STRING || element == Kind.LONG || element == Kind.BOOL;
   }
 
-  protected Reader reader(FieldType type) {
+  protected CellReader reader(FieldType type) {
     switch (type.kind()) {
       case LONG:
         return type.unsigned()
@@ -170,7 +172,7 @@ public abstract class ValueCodec {
     return new DoubleColumn(floating ? number.stripTrailingZeros() : number);
   }
 
-  protected Printer textPrinter(FieldType type) {
+  protected CellPrinter textPrinter(FieldType type) {
     switch (type.kind()) {
       case DATE:
         return value -> Times.local(value).toLocalDate().toString();

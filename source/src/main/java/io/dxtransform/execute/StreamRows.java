@@ -3,7 +3,7 @@ package io.dxtransform.execute;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.copy.SourceTable;
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Database;
 import io.dxtransform.result.CellConverter;
 import io.dxtransform.result.Description;
@@ -20,7 +20,7 @@ final class StreamRows implements Rows {
   private final KeptRows kept;
   private final SourceTable table;
   private final Database database;
-  private final Printer[] printers;
+  private final CellPrinter[] printers;
   private final Description description;
   private final int[] changed;
   private final Execution execution;
@@ -33,7 +33,7 @@ final class StreamRows implements Rows {
       KeptRows kept,
       SourceTable table,
       Database database,
-      Printer[] printers,
+      CellPrinter[] printers,
       Description description,
       int[] changed,
       Execution execution,

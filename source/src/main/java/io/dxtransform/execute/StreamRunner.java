@@ -1,6 +1,6 @@
 package io.dxtransform.execute;
 
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Sql;
@@ -41,7 +41,7 @@ final class StreamRunner implements PlanRunner {
   private final PlanRunner asQuery;
   private final int[] changed;
   private final @Nullable Header[] headers;
-  private final Printer[] printers;
+  private final CellPrinter[] printers;
   private final Map<Long, Sql> queriesByLimit = new HashMap<>();
 
   StreamRunner(Source source, ScanReader reader, QueryPlan query, PlanRunner asQuery)
@@ -55,11 +55,11 @@ final class StreamRunner implements PlanRunner {
     this.asQuery = asQuery;
     changed = plan.changed.stream().mapToInt(field -> field).toArray();
     headers = Header.of(query.columns, source.dialect()).toArray(new Header[0]);
-    printers = new Printer[changed.length];
+    printers = new CellPrinter[changed.length];
     for (int i = 0; i < changed.length; i++) {
       if (changed[i] >= 0) {
         FieldType type = scan.table().fields().get(changed[i]).type();
-        Printer printer = database.values().printer(type);
+        CellPrinter printer = database.values().printer(type);
         printers[i] = printer != null ? printer : database.values().mapping(type).printer;
       }
     }

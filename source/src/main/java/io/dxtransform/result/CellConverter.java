@@ -1,7 +1,7 @@
 package io.dxtransform.result;
 
 import com.alibaba.datax.common.element.Column;
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
@@ -61,11 +61,11 @@ public final class CellConverter {
           (value, text) -> text,
           DriverQuirks.USUAL);
 
-  private final Printer printer;
+  private final CellPrinter printer;
   private final ObjectMaker objects;
   private final DriverQuirks quirks;
 
-  private CellConverter(Printer printer, ObjectMaker objects, DriverQuirks quirks) {
+  private CellConverter(CellPrinter printer, ObjectMaker objects, DriverQuirks quirks) {
     this.printer = printer;
     this.objects = objects;
     this.quirks = quirks;
@@ -73,7 +73,7 @@ public final class CellConverter {
 
   /** Chooses the conversion for the column at a position of the described result. */
   public static CellConverter of(
-      FieldType type, Database database, Printer printer, Description description, int position)
+      FieldType type, Database database, CellPrinter printer, Description description, int position)
       throws SQLException {
     Kind kind = type.kind();
     if (kind == Kind.STRING) {
@@ -91,7 +91,7 @@ public final class CellConverter {
       objects = (value, text) -> value.asBytes();
     } else if (kind == Kind.LONG && javaClass == java.sql.Date.class) {
       // MySQL's YEAR. Connector/J shows it as a date in getString too.
-      Printer date = value -> StringUtils.leftPad(printer.print(value), 4, '0') + "-01-01";
+      CellPrinter date = value -> StringUtils.leftPad(printer.print(value), 4, '0') + "-01-01";
       objects = (value, text) -> java.sql.Date.valueOf(date.print(value));
       if (quirks == DriverQuirks.CONNECTOR_J) {
         return new CellConverter(

@@ -5,7 +5,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.Program;
 import io.dxtransform.chain.Run;
 import io.dxtransform.database.ColumnMapping;
-import io.dxtransform.database.ColumnMapping.Reader;
+import io.dxtransform.database.ColumnMapping.CellReader;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.plan.StepInputs;
 import io.dxtransform.plan.TableScan;
@@ -45,7 +45,7 @@ public final class KeptRows implements AutoCloseable {
     this.batches = batches;
     Program program = scan.program();
     StepInputs inputs = scan.inputs();
-    Reader[] readers = new Reader[scan.table().fields().size()];
+    CellReader[] readers = new CellReader[scan.table().fields().size()];
     for (int field : inputs.fields()) {
       ColumnMapping mapping = values.mapping(inputs.type(field));
       readers[field] = inputs.form(field) == null ? mapping.reader : mapping.stepInputReader;

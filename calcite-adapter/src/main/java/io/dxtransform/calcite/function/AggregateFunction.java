@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.function;
 
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.lang3.EnumUtils;
@@ -99,10 +99,10 @@ public enum AggregateFunction {
     @Override
     public long add(@Nullable Object[] arguments) {
       Object value = Objects.requireNonNull(arguments[0]);
-      if (best != null && Integer.signum(Values.compare(value, best)) == -sign) {
+      if (best != null && Integer.signum(SqlValues.compare(value, best)) == -sign) {
         return 0;
       }
-      long growth = Values.sizeOf(value) - (best == null ? 0 : Values.sizeOf(best));
+      long growth = SqlValues.sizeOf(value) - (best == null ? 0 : SqlValues.sizeOf(best));
       best = value;
       return growth;
     }

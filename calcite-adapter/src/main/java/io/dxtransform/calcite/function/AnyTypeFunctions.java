@@ -3,7 +3,7 @@ package io.dxtransform.calcite.function;
 import com.google.common.base.Joiner;
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -61,7 +61,7 @@ final class AnyTypeFunctions {
         all,
         Domain.BOOLEAN,
         a -> {
-          int order = Values.compare(a[0], a[1]);
+          int order = SqlValues.compare(a[0], a[1]);
           return order < 0 ? less : order == 0 ? equal : greater;
         });
   }
@@ -99,7 +99,7 @@ final class AnyTypeFunctions {
   private static boolean same(@Nullable Object left, @Nullable Object right) {
     return (left == null || right == null)
         ? (left == null && right == null)
-        : Values.compare(left, right) == 0;
+        : SqlValues.compare(left, right) == 0;
   }
 
   private static @Nullable Boolean among(@Nullable Object[] values) {
@@ -118,7 +118,7 @@ final class AnyTypeFunctions {
     Object best = null;
     for (Object value : values) {
       if (best == null
-          || (value != null && Integer.signum(Values.compare(value, best)) * sign > 0)) {
+          || (value != null && Integer.signum(SqlValues.compare(value, best)) * sign > 0)) {
         best = value;
       }
     }

@@ -3,7 +3,7 @@ package io.dxtransform.calcite.model;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.plan.UncheckedSqlException;
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.table.FieldType;
@@ -84,7 +84,7 @@ final class QueryEnumerable extends AbstractEnumerable<@Nullable Object[]> {
           execution.finish();
           return false;
         }
-        execution.pace(Values.size(row));
+        execution.pace(SqlValues.size(row));
         for (int i = 0; i < row.length; i++) {
           Object value = row[i];
           row[i] = value == null ? null : CalciteTypes.toCalcite(value, columns.get(i), computed);

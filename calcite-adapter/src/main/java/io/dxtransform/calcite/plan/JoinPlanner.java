@@ -172,10 +172,10 @@ final class JoinPlanner {
 
   private PlanNode join(PlanNode left, PlanNode right, JoinRelType type, List<RexNode> on)
       throws SQLException {
-    HashJoin.Input leftSide =
-        new HashJoin.Input(left.operator(), 0, left.width(), type.generatesNullsOnRight());
-    HashJoin.Input rightSide =
-        new HashJoin.Input(
+    HashJoin.JoinSide leftSide =
+        new HashJoin.JoinSide(left.operator(), 0, left.width(), type.generatesNullsOnRight());
+    HashJoin.JoinSide rightSide =
+        new HashJoin.JoinSide(
             right.operator(), left.width(), right.width(), type.generatesNullsOnLeft());
     List<RexNode> rest = new ArrayList<>();
     for (RexNode condition : on) {
@@ -210,7 +210,7 @@ final class JoinPlanner {
         .withSubqueries(compiler.subqueries());
   }
 
-  private void addKey(HashJoin.Input side, PlanNode node, RexNode key, Domain domain)
+  private void addKey(HashJoin.JoinSide side, PlanNode node, RexNode key, Domain domain)
       throws SQLException {
     ExprCompiler compiler = new ExprCompiler(planner, node);
     side.addKey(compiler.compile(key, domain), compiler.origin(key));

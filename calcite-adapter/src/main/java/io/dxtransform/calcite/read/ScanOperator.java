@@ -22,7 +22,15 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches some columns of a dataset through its chain. */
+/**
+ * Fetches some columns of a table through its chain. The source gets the filters that it can apply,
+ * and the keys from the other side of a join:
+ *
+ * <pre>
+ * SELECT c.phone FROM crm.customers c JOIN sales.orders o ON o.cid = c.id WHERE c.age &gt; 30
+ * SELECT id AS dx_0, phone AS dx_1, age AS dx_2 FROM customers WHERE age &gt; 30 AND id IN (4, 7)
+ * </pre>
+ */
 public final class ScanOperator implements Operator {
   /** So few keys cost nothing to send, however small the table. */
   private static final int FEW_KEYS = 100;
@@ -33,7 +41,7 @@ public final class ScanOperator implements Operator {
   private final Dataset dataset;
   private final int[] columns;
   private final List<SourceFilter> conditions;
-  private final boolean whole;
+  private final boolean unfilteredByQuery;
   private final TableScan scan;
   private final String select;
   private final @Nullable String size;
@@ -44,7 +52,7 @@ public final class ScanOperator implements Operator {
     this.dataset = dataset;
     this.columns = wanted.stream().toArray();
     this.conditions = new ArrayList<>(filters);
-    this.whole = filters.isEmpty();
+    this.unfilteredByQuery = filters.isEmpty();
     this.readers = new DomainMapping[columns.length];
     BitSet fields = new BitSet();
     StringJoiner names = new StringJoiner(", ").setEmptyValue("1");
@@ -59,9 +67,9 @@ public final class ScanOperator implements Operator {
             ? scan.select() + (dataset.condition() == null ? "" : " " + SourceCondition.ALIAS)
             : "SELECT " + names + " FROM " + dataset.dialect().quote(dataset.table().name());
     this.size = dataset.views() == null ? scan.size(fields) : null;
-    SourceCondition own = dataset.condition();
-    if (own != null) {
-      conditions.add(where -> own.sql());
+    SourceCondition whereStep = dataset.condition();
+    if (whereStep != null) {
+      conditions.add(where -> whereStep.sql());
     }
     String unfiltered = scan.unfiltered();
     if (unfiltered != null) {
@@ -124,12 +132,13 @@ public final class ScanOperator implements Operator {
   public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
     WhereBuilder where = new WhereBuilder(dataset, context);
     String clause = whereClause(where, hints);
-    boolean isLong = whole && hints.keys().isEmpty() && hints.rows() >= ScanConnectionPool.LARGE;
+    boolean isLong =
+        unfilteredByQuery && hints.keys().isEmpty() && hints.rows() >= ScanConnectionPool.LARGE;
     ScanStatement statement = new ScanStatement(dataset, context);
     KeptRows rows;
     try {
       if (size != null) {
-        statement.measure(widthSql(clause, hints), where.bound());
+        statement.measureRowWidth(widthSql(clause, hints), where.bound());
       }
       rows = statement.run(sql(clause, hints), where.bound(), scan, isLong);
     } catch (SQLException e) {

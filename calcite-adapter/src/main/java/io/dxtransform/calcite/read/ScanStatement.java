@@ -50,7 +50,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
   }
 
   /** Runs a {@link RowWidth} query, and fits the scan's batches to what it finds. */
-  void measure(String sql, List<String> parameters) throws SQLException {
+  void measureRowWidth(String sql, List<String> parameters) throws SQLException {
     context.opened(this);
     try (PreparedStatement query = prepare(sql, parameters);
         ResultSet measured = query.executeQuery()) {
@@ -150,7 +150,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
       return;
     }
     try {
-      if (!failed && !cancelled && endsSoon()) {
+      if (!failed && !cancelled && drainsQuickly()) {
         closeStatement();
         pool.giveBack(source);
         return;
@@ -175,7 +175,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
   }
 
   /** MySQL's drivers read a result to its end in order to close it. */
-  private boolean endsSoon() throws SQLException {
+  private boolean drainsQuickly() throws SQLException {
     if (ended || rows == null || dataset.database().streamsOnlyInTransaction()) {
       return true;
     }

@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.run;
 
 import io.dxtransform.calcite.function.Accumulator;
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,7 +48,7 @@ public final class Aggregator {
       if (order == null) {
         feed(row, context, account);
       } else {
-        account.take(Values.size(row) + QueryMemory.ENTRY);
+        account.take(SqlValues.size(row) + QueryMemory.ENTRY);
         unsorted.add(row);
       }
     }
@@ -60,10 +60,10 @@ public final class Aggregator {
         return;
       }
       if (distinct) {
-        if (!seen.add(Values.key(values, values.length))) {
+        if (!seen.add(SqlValues.key(values, values.length))) {
           return;
         }
-        account.take(Values.size(values) + QueryMemory.ENTRY);
+        account.take(SqlValues.size(values) + QueryMemory.ENTRY);
       }
       account.take(accumulator.add(values));
     }

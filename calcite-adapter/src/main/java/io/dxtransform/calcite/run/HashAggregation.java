@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.run;
 
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -74,13 +74,13 @@ public final class HashAggregation implements Operator {
     boolean singleKey = keys.length == 1 && sets.size() == 1 && output[0] != null;
     Object key =
         singleKey
-            ? Values.key(Objects.requireNonNull(output[0]))
-            : Values.key(output, keys.length + 1);
+            ? SqlValues.key(Objects.requireNonNull(output[0]))
+            : SqlValues.key(output, keys.length + 1);
     Aggregator.Group[] states = groups.get(key);
     if (states == null) {
       result.add(output);
       result.take(
-          QueryMemory.ENTRY + Values.size(output) + (long) STATE_BYTES * aggregators.size());
+          QueryMemory.ENTRY + SqlValues.size(output) + (long) STATE_BYTES * aggregators.size());
       states =
           aggregators.stream()
               .map(aggregator -> aggregator.new Group())

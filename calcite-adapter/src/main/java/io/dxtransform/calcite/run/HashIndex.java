@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.run;
 
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ final class HashIndex {
       } else if (key != null) {
         Integer later = others.put(key, i);
         following[i] = later == null ? -1 : later;
-        buffer.take(later == null ? QueryMemory.ENTRY + Values.size(rows.get(i)) : 0);
+        buffer.take(later == null ? QueryMemory.ENTRY + SqlValues.size(rows.get(i)) : 0);
       }
     }
   }
@@ -62,9 +62,9 @@ final class HashIndex {
       throws SQLException {
     if (keys.size() == 1) {
       Object value = keys.get(0).eval(row, context);
-      return value == null ? null : Values.key(value);
+      return value == null ? null : SqlValues.key(value);
     }
-    List<@Nullable Object> key = Values.key(Expr.evalAll(keys, row, context), keys.size());
+    List<@Nullable Object> key = SqlValues.key(Expr.evalAll(keys, row, context), keys.size());
     return key.contains(null) ? null : key;
   }
 

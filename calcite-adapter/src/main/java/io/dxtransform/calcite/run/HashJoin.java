@@ -18,7 +18,7 @@ public final class HashJoin implements Operator {
   public static final int MAX_KEYS = 10_000;
 
   /** One input. */
-  public static final class Input {
+  public static final class JoinSide {
     private final Operator input;
     private final int start;
     private final int width;
@@ -32,7 +32,7 @@ public final class HashJoin implements Operator {
      * @param start where its values go in a joined row
      * @param preserved whether its rows that match nothing are in the result
      */
-    public Input(Operator input, int start, int width, boolean preserved) {
+    public JoinSide(Operator input, int start, int width, boolean preserved) {
       this.input = input;
       this.start = start;
       this.width = width;
@@ -50,12 +50,12 @@ public final class HashJoin implements Operator {
     }
   }
 
-  private final Input first;
-  private final Input second;
+  private final JoinSide first;
+  private final JoinSide second;
   private final Expr condition;
 
   /** The condition is what must hold of a joined row besides the equal keys. */
-  public HashJoin(Input first, Input second, Expr condition) {
+  public HashJoin(JoinSide first, JoinSide second, Expr condition) {
     this.first = first;
     this.second = second;
     this.condition = condition;
@@ -129,9 +129,9 @@ public final class HashJoin implements Operator {
 
   /** Streams one side past the index of the other. */
   private final class Probe implements RowStream {
-    private final Input held;
+    private final JoinSide held;
     private final RowBuffer buffer;
-    private final Input streamed;
+    private final JoinSide streamed;
     private final RowStream probes;
     private final QueryContext context;
     private final HashIndex index;
@@ -142,7 +142,8 @@ public final class HashJoin implements Operator {
     private int candidate = -1;
     private int unmatched = -1;
 
-    Probe(Input held, RowBuffer buffer, Input streamed, RowStream probes, QueryContext context)
+    Probe(
+        JoinSide held, RowBuffer buffer, JoinSide streamed, RowStream probes, QueryContext context)
         throws SQLException {
       this.held = held;
       this.buffer = buffer;

@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.run;
 
 import com.google.common.collect.Collections2;
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashSet;
@@ -21,9 +21,9 @@ public final class InSet {
   public InSet(RowStream all, QueryMemory.Share share) throws SQLException {
     try (RowStream rows = all) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-        List<@Nullable Object> key = Values.key(row, row.length);
+        List<@Nullable Object> key = SqlValues.key(row, row.length);
         if (key.contains(null) ? withNull.add(key) : withoutNull.put(key, row) == null) {
-          share.take(2 * Values.size(row) + QueryMemory.ENTRY);
+          share.take(2 * SqlValues.size(row) + QueryMemory.ENTRY);
         }
       }
     }
@@ -31,7 +31,7 @@ public final class InSet {
 
   /** Null if NULLs leave it unknown. */
   public @Nullable Boolean contains(@Nullable Object[] values) {
-    List<@Nullable Object> key = Values.key(values, values.length);
+    List<@Nullable Object> key = SqlValues.key(values, values.length);
     if (withoutNull.containsKey(key)) {
       return true;
     }

@@ -2,7 +2,7 @@ package io.dxtransform.calcite.run;
 
 import com.google.common.math.LongMath;
 import io.dxtransform.calcite.value.QueryError;
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -92,8 +92,8 @@ public final class Operators {
       RowBuffer account = new RowBuffer(context);
       Expr isNew =
           (row, unused) -> {
-            boolean added = seen.add(Values.key(row, row.length));
-            account.take(added ? Values.size(row) + QueryMemory.ENTRY : 0);
+            boolean added = seen.add(SqlValues.key(row, row.length));
+            account.take(added ? SqlValues.size(row) + QueryMemory.ENTRY : 0);
             return added;
           };
       return filter(input, isNew).open(context, hints).closing(account);
@@ -106,12 +106,12 @@ public final class Operators {
       RowBuffer others = RowBuffer.of(right, context, hints.unlimited());
       Map<List<@Nullable Object>, Integer> counts = new HashMap<>();
       for (@Nullable Object[] row : others.rows()) {
-        others.take(Values.size(row) + QueryMemory.ENTRY);
-        counts.merge(Values.key(row, row.length), 1, Integer::sum);
+        others.take(SqlValues.size(row) + QueryMemory.ENTRY);
+        counts.merge(SqlValues.key(row, row.length), 1, Integer::sum);
       }
       Expr keep =
           (row, unused) -> {
-            Integer rest = counts.computeIfPresent(Values.key(row, row.length), (k, n) -> n - 1);
+            Integer rest = counts.computeIfPresent(SqlValues.key(row, row.length), (k, n) -> n - 1);
             return (rest != null && rest >= 0) == wanted;
           };
       return filter(left, keep).open(context, hints).closing(others);
@@ -145,7 +145,7 @@ public final class Operators {
       if (left == null || right == null) {
         return Boolean.compare(left == null, right == null) * (nullFirst ? -1 : 1);
       }
-      return descending ? Values.compare(right, left) : Values.compare(left, right);
+      return descending ? SqlValues.compare(right, left) : SqlValues.compare(left, right);
     };
   }
 

@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.run;
 
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,14 +34,14 @@ public final class RowBuffer implements RowStream {
   }
 
   void add(@Nullable Object[] row) throws SQLException {
-    share.take(Values.size(row) + SLOT);
+    share.take(SqlValues.size(row) + SLOT);
     rows.add(row);
   }
 
   /** Keeps only the first rows. */
   void truncate(int count) throws SQLException {
     while (rows.size() > count) {
-      share.take(-Values.size(rows.remove(rows.size() - 1)) - SLOT);
+      share.take(-SqlValues.size(rows.remove(rows.size() - 1)) - SLOT);
     }
   }
 

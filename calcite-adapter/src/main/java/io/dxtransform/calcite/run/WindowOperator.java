@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.run;
 
-import io.dxtransform.calcite.value.Values;
+import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class WindowOperator implements Operator {
         context.checkRunning();
         partition.moveTo(i, order);
         Object value = function.at(partition);
-        buffer.take(Long.BYTES + (value == null ? 0 : Values.sizeOf(value)));
+        buffer.take(Long.BYTES + (value == null ? 0 : SqlValues.sizeOf(value)));
         rows.set(start + i, ArrayUtils.add(rows.get(start + i), value));
       }
       partition.account.close();

@@ -130,7 +130,7 @@ public final class ClientValues {
             ? !Casts.local(admitted).equals(Casts.cast(value, Domain.TIMESTAMP))
             : domain.isExactNumber()
                 && value instanceof BigDecimal
-                && Values.compare(Casts.cast(admitted, Domain.DECIMAL), value) != 0;
+                && SqlValues.compare(Casts.cast(admitted, Domain.DECIMAL), value) != 0;
     if (changed) {
       throw SqlState.refusal(
           "a parameter",

@@ -2,7 +2,7 @@ package io.dxtransform.dialect.generic;
 
 import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.LongColumn;
-import io.dxtransform.database.ColumnMapping.Reader;
+import io.dxtransform.database.ColumnMapping.CellReader;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -18,14 +18,14 @@ final class GenericValues extends ValueCodec {
 
   /** Some sources, SQLite for one, store text in a column of any type and read it as 0. */
   @Override
-  protected Reader reader(FieldType type) {
+  protected CellReader reader(FieldType type) {
     if (type.kind() == Kind.LONG) {
       return (row, at) -> {
         String text = row.getString(at);
         return text == null ? new LongColumn() : new LongColumn(new BigInteger(text));
       };
     }
-    Reader plain = super.reader(type);
+    CellReader plain = super.reader(type);
     return (row, at) -> {
       try {
         return plain.read(row, at);

@@ -1,8 +1,8 @@
 package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.DoubleColumn;
-import io.dxtransform.database.ColumnMapping.Printer;
-import io.dxtransform.database.ColumnMapping.Reader;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
+import io.dxtransform.database.ColumnMapping.CellReader;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Times;
 import io.dxtransform.table.FieldType;
@@ -29,7 +29,7 @@ final class H2Values extends ValueCodec {
 
   /** H2 rewrites JSON, intervals and the like as it stores them. */
   @Override
-  public @Nullable Printer printer(FieldType type) throws SQLException {
+  public @Nullable CellPrinter printer(FieldType type) throws SQLException {
     boolean prints =
         type.kind() != Kind.OTHER
             || isPlainArray(type)
@@ -39,13 +39,13 @@ final class H2Values extends ValueCodec {
   }
 
   @Override
-  protected Reader reader(FieldType type) {
+  protected CellReader reader(FieldType type) {
     return type.jdbcType() == Types.ARRAY ? H2Arrays::read : super.reader(type);
   }
 
   @Override
-  protected Printer textPrinter(FieldType type) {
-    Printer plain = super.textPrinter(type);
+  protected CellPrinter textPrinter(FieldType type) {
+    CellPrinter plain = super.textPrinter(type);
     if (type.jdbcType() == Types.REAL) {
       return value -> Float.valueOf(plain.print(value)).toString();
     } else if (type.isFloating()) {

@@ -2,7 +2,7 @@ package io.dxtransform.dialect.h2;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
@@ -30,7 +30,7 @@ final class ObjectStage implements Stage {
 
   private final Dialect dialect;
   private final H2Rewriting rewriting;
-  private final Printer[] printers;
+  private final CellPrinter[] printers;
   private final List<SubqueryColumn> columns;
   private final List<List<@Nullable Object>> cells = new ArrayList<>();
   private int rows;

@@ -2,7 +2,7 @@ package io.dxtransform.dialect.mysql;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
@@ -43,7 +43,7 @@ final class JsonStage implements Stage {
   private static final int SET_BYTES = 128;
 
   private final Rewriting rewriting;
-  private final Printer[] printers;
+  private final CellPrinter[] printers;
   private final long longestStatement;
   private final boolean textAsBytes;
   private final Dialect dialect;

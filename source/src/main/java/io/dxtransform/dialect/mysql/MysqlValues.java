@@ -6,8 +6,8 @@ import com.alibaba.datax.common.element.DateColumn.DateType;
 import com.alibaba.datax.common.element.LongColumn;
 import com.alibaba.datax.common.element.StringColumn;
 import io.dxtransform.database.BinaryJson;
-import io.dxtransform.database.ColumnMapping.Printer;
-import io.dxtransform.database.ColumnMapping.Reader;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
+import io.dxtransform.database.ColumnMapping.CellReader;
 import io.dxtransform.database.Floats;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Times;
@@ -54,7 +54,7 @@ final class MysqlValues extends ValueCodec {
   }
 
   @Override
-  protected Reader stepInputReader(FieldType type) {
+  protected CellReader stepInputReader(FieldType type) {
     boolean timestamp = isTimestamp(type);
     return (row, at) -> {
       byte[] bytes = row.getBytes(at);
@@ -91,11 +91,11 @@ final class MysqlValues extends ValueCodec {
   }
 
   @Override
-  public @Nullable Printer printer(FieldType type) throws SQLException {
+  public @Nullable CellPrinter printer(FieldType type) throws SQLException {
     if (type.kind() != Kind.DATETIME || type.scale() == 0 || !session.results().printsMicros) {
       return super.printer(type);
     }
-    Printer plain = mapping(type).printer;
+    CellPrinter plain = mapping(type).printer;
     return value ->
         StringUtils.substringBefore(plain.print(value), ".")
             + "."
@@ -118,8 +118,8 @@ final class MysqlValues extends ValueCodec {
    * parse, nor does a TIME that is a span of more than a day.
    */
   @Override
-  protected Reader reader(FieldType type) {
-    Reader plain = super.reader(type);
+  protected CellReader reader(FieldType type) {
+    CellReader plain = super.reader(type);
     if (MysqlTypes.is(type, "year")) {
       return (row, at) -> new LongColumn(StringUtils.left(row.getString(at), 4));
     } else if (type.kind() == Kind.DATETIME) {
@@ -176,8 +176,8 @@ final class MysqlValues extends ValueCodec {
   }
 
   @Override
-  protected Printer textPrinter(FieldType type) {
-    Printer plain = super.textPrinter(type);
+  protected CellPrinter textPrinter(FieldType type) {
+    CellPrinter plain = super.textPrinter(type);
     boolean bit = MysqlTypes.is(type, "bit");
     if (type.kind() == Kind.BOOL) {
       String yes = bit && !connectorJ ? "true" : "1";

@@ -2,7 +2,7 @@ package io.dxtransform.dialect.postgres;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
@@ -32,7 +32,7 @@ final class ArrayStage implements Stage {
   private static final AtomicLong STAGES_SENT = new AtomicLong();
 
   private final Dialect dialect;
-  private final Printer[] printers;
+  private final CellPrinter[] printers;
   private final PostgresSettings settings;
   private final List<SubqueryColumn> columns;
   private final StringBuilder[] arrays;

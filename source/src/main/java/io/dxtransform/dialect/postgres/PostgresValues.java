@@ -1,7 +1,7 @@
 package io.dxtransform.dialect.postgres;
 
 import io.dxtransform.database.BinaryJson;
-import io.dxtransform.database.ColumnMapping.Printer;
+import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Floats;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.ValueCodec;
@@ -47,7 +47,7 @@ final class PostgresValues extends ValueCodec {
 
   /** SHOW, unlike a query, takes no snapshot. */
   @Override
-  public @Nullable Printer printer(FieldType type) throws SQLException {
+  public @Nullable CellPrinter printer(FieldType type) throws SQLException {
     if (type.kind() == Kind.DATETIME && PostgresTypes.isZoned(type)) {
       ZoneId zone = zoneOf(session.text("SHOW TimeZone"));
       return zone == null ? null : value -> printIn(zone, Times.stamp(value));
@@ -103,8 +103,8 @@ final class PostgresValues extends ValueCodec {
   }
 
   @Override
-  protected Printer textPrinter(FieldType type) {
-    Printer plain = super.textPrinter(type);
+  protected CellPrinter textPrinter(FieldType type) {
+    CellPrinter plain = super.textPrinter(type);
     if (type.kind() == Kind.BOOL) {
       return value -> Boolean.TRUE.equals(value.asBoolean()) ? "t" : "f";
     } else if (type.kind() == Kind.BYTES) {

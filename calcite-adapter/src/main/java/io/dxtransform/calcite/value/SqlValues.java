@@ -10,11 +10,11 @@ import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /** Order, equality and size of values that are not NULL and share a domain. */
-public final class Values {
+public final class SqlValues {
   private static final int OBJECT = 24;
   private static final int REFERENCE = 8;
 
-  private Values() {}
+  private SqlValues() {}
 
   @SuppressWarnings("unchecked") // Each remaining domain's class is comparable with itself.
   public static int compare(Object left, Object right) {
