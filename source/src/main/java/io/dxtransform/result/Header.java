@@ -41,7 +41,8 @@ public final class Header {
   }
 
   /** The headers for a plan's columns; null where the source's own metadata stands. */
-  public static List<@Nullable Header> of(List<@Nullable ColumnMetadata> columns, Dialect dialect) {
+  public static List<@Nullable Header> of(
+      List<? extends @Nullable ColumnMetadata> columns, Dialect dialect) {
     List<@Nullable Header> headers = new ArrayList<>();
     for (ColumnMetadata column : columns) {
       Header header =
