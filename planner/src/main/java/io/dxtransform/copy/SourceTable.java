@@ -177,6 +177,11 @@ public final class SourceTable {
     return !isStored(field) || !storedType(field).equals(fields.get(field).type());
   }
 
+  /** The field's name, quoted for SQL. */
+  public String quotedName(int field) {
+    return dialect.quote(fields.get(field).name());
+  }
+
   public FieldType storedType(int field) {
     return relation.table().fields().get(field).type();
   }

@@ -1,4 +1,4 @@
-/** A table as its transformed copy would be. */
+/** Describes a table as its transformed copy would be: its columns, types and conditions. */
 @NullMarked
 package io.dxtransform.copy;
 

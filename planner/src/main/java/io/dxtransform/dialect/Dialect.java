@@ -51,7 +51,9 @@ public abstract class Dialect {
   public abstract @Nullable Rewriting rewriting();
 
   /** The name that an unquoted word stands for. */
-  public abstract String fold(String word);
+  public String fold(String word) {
+    return word;
+  }
 
   /** Equal for two names exactly if they mean the same column. */
   public String columnKey(String name) {

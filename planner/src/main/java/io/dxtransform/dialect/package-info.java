@@ -1,4 +1,4 @@
-/** Each database's SQL. Its JDBC side is in the source module, in a package of the same name. */
+/** The questions that planning asks of a database. Each subpackage answers them for one. */
 @NullMarked
 package io.dxtransform.dialect;
 

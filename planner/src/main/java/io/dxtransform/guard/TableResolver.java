@@ -317,13 +317,7 @@ final class TableResolver {
         .filter(block -> block.role() == Block.Role.TOP)
         .limit(1)
         .flatMap(block -> block.outputs().stream())
-        .forEach(
-            output -> {
-              Token alias = output.alias();
-              DottedName column = output.name();
-              names.add(
-                  alias != null ? alias.value() : column != null ? column.last().value() : "");
-            });
+        .forEach(output -> names.add(output.label()));
     return names.equals(
         view.relation().table().fields().stream().map(Field::name).collect(Collectors.toList()));
   }

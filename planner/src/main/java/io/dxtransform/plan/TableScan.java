@@ -80,7 +80,7 @@ public final class TableScan {
 
   /** A stored field's name in SQL. */
   public String column(int field) {
-    return dialect.quote(table.fields().get(field).name());
+    return table.quotedName(field);
   }
 
   public String selectList() {

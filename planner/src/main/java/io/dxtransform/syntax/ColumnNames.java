@@ -2,7 +2,6 @@ package io.dxtransform.syntax;
 
 import io.dxtransform.copy.SourceTable;
 import io.dxtransform.lexer.Span;
-import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -62,7 +61,7 @@ public final class ColumnNames {
     List<String> labels = new ArrayList<>();
     for (SelectItem output : block.outputs()) {
       DottedName name = output.name();
-      Token alias = output.alias();
+
       if (output.isStar()) {
         block.items().stream()
             .filter(item -> name == null || origins.qualifies(name, item))
@@ -70,7 +69,7 @@ public final class ColumnNames {
             .distinct()
             .forEach(labels::add);
       } else {
-        labels.add(alias != null ? alias.value() : name != null ? name.last().value() : "");
+        labels.add(output.label());
       }
     }
     return labels;

@@ -37,8 +37,7 @@ final class FromScanner {
 
   /** Reads the table that an INSERT or MERGE writes to, and returns the index after its name. */
   int target(int at) throws SQLException {
-    FromItem item = add();
-    return name(item, at);
+    return name(add(new FromItem(block)), at);
   }
 
   /** Returns the index at which the clause ends. */
@@ -67,10 +66,6 @@ final class FromScanner {
       }
       at++;
     }
-  }
-
-  private FromItem add() {
-    return add(new FromItem(block));
   }
 
   private FromItem add(FromItem item) {

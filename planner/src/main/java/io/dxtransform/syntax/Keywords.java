@@ -118,11 +118,6 @@ final class Keywords {
         && startsQuery(open + 1);
   }
 
-  /** As {@link #cteBody(int, boolean)}, allowing RECURSIVE. */
-  int cteBody(int at) {
-    return cteBody(at, true);
-  }
-
   /** Where the query opens if a WITH query's name stands here, or -1. */
   int cteBody(int name, boolean afterRecursive) {
     if (afterRecursive && tokens.get(name).is("RECURSIVE")) {

@@ -117,7 +117,7 @@ final class QueryScanner {
       outline.tableCommands.add(at);
       open(at);
       return tables(at + 1, span.to());
-    } else if (token.is("WITH") && !selecting && keywords.cteBody(at + 1) > 0) {
+    } else if (token.is("WITH") && !selecting && keywords.cteBody(at + 1, true) > 0) {
       return with(at);
     } else if (token.is("USING") && block != null && block.writes && !tokens.are(at - 2, "ORDER")) {
       return tables(at + 1, span.to());

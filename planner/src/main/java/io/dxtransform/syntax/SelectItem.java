@@ -95,6 +95,11 @@ public final class SelectItem {
     return name;
   }
 
+  /** Its alias, or else its column's name; empty if the source makes one up. */
+  public String label() {
+    return alias != null ? alias.value() : name != null ? name.last().value() : "";
+  }
+
   /** Whether it is one column as it stands. */
   public boolean isColumn() {
     return name != null && !star;

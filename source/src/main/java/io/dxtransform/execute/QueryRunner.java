@@ -1,13 +1,11 @@
 package io.dxtransform.execute;
 
 import io.dxtransform.chain.Execution;
-import io.dxtransform.dialect.JdbcTypes;
+import io.dxtransform.database.JdbcCatalog;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.plan.DirtyRowScan;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.QueryPlan;
-import io.dxtransform.plan.StreamPlan;
-import io.dxtransform.plan.TotalsPlan;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ParameterTypes;
@@ -22,9 +20,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a plan's stages, if it has any, and gives the client the results of its SQL. */
-public final class QueryRunner implements PlanRunner {
-  private final Source source;
+/**
+ * Fills a plan's stages, if it has any, and gives the client the results of its SQL. The subclasses
+ * produce their rows in another way, and inherit how a plan is described.
+ */
+public class QueryRunner implements PlanRunner {
+  final Source source;
   private final DirtyRowScanner dirtyRows;
   private final QueryPlan plan;
   private final List<ScanReader> readers = new ArrayList<>();
@@ -41,17 +42,13 @@ public final class QueryRunner implements PlanRunner {
   /** The runner for a plan's route. */
   public static PlanRunner of(Source source, DirtyRowScanner dirtyRows, Plan plan)
       throws SQLException {
-    QueryRunner query = new QueryRunner(source, dirtyRows, plan.query);
-    StreamPlan stream = plan.query.stream;
-    TotalsPlan totals = plan.query.totals;
+    QueryPlan query = plan.query;
     PlanRunner runner =
-        stream != null
-            ? new StreamRunner(
-                source, new ScanReader(source, dirtyRows, stream.scan), plan.query, query)
-            : totals != null
-                ? new TotalsRunner(
-                    source, new ScanReader(source, dirtyRows, totals.scan), totals, query)
-                : query;
+        query.stream != null
+            ? new StreamRunner(source, dirtyRows, query)
+            : query.totals != null
+                ? new TotalsRunner(source, dirtyRows, query)
+                : new QueryRunner(source, dirtyRows, query);
     return plan.explains ? new ExplainRunner(runner) : runner;
   }
 
@@ -64,15 +61,7 @@ public final class QueryRunner implements PlanRunner {
           Objects.requireNonNull(Objects.requireNonNull(rows).real()).getMetaData();
       List<FieldType> types = new ArrayList<>();
       for (int i = 1; i <= columns.getColumnCount(); i++) {
-        int type = columns.getColumnType(i);
-        types.add(
-            new FieldType(
-                JdbcTypes.kindOf(type),
-                type,
-                columns.getColumnTypeName(i),
-                columns.getPrecision(i),
-                columns.getScale(i),
-                false));
+        types.add(JdbcCatalog.typeOf(columns, i, columns.getColumnTypeName(i)));
       }
       return types;
     } finally {

@@ -12,7 +12,6 @@ import io.dxtransform.plan.TableScan;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ListRows;
-import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.result.Rows;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.Source;
@@ -22,37 +21,32 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each row of one table through the chain as it arrives. */
-final class StreamRunner implements PlanRunner {
+final class StreamRunner extends QueryRunner {
   /** Beyond this many rows, a cursor is cheaper than fetching the first ones again. */
   private static final int LARGEST_LIMIT = 50_000;
 
-  private final Source source;
   private final Database database;
   private final ScanReader reader;
   private final StreamPlan plan;
   private final TableScan scan;
   private final Sql paged;
-  private final PlanRunner asQuery;
   private final int[] changed;
   private final @Nullable Header[] headers;
   private final CellPrinter[] printers;
   private final Map<Long, Sql> queriesByLimit = new HashMap<>();
 
-  StreamRunner(Source source, ScanReader reader, QueryPlan query, PlanRunner asQuery)
-      throws SQLException {
-    this.source = source;
+  StreamRunner(Source source, DirtyRowScanner dirtyRows, QueryPlan query) throws SQLException {
+    super(source, dirtyRows, query);
     this.database = source.database();
-    this.reader = reader;
     this.plan = Objects.requireNonNull(query.stream);
+    this.reader = new ScanReader(source, dirtyRows, plan.scan);
     this.scan = plan.scan.table;
     this.paged = query.sql;
-    this.asQuery = asQuery;
     changed = plan.changed.stream().mapToInt(field -> field).toArray();
     headers = Header.of(query.columns, source.dialect()).toArray(new Header[0]);
     printers = new CellPrinter[changed.length];
@@ -190,15 +184,5 @@ final class StreamRunner implements PlanRunner {
   public @Nullable Description describe(Request request) throws SQLException {
     ResultSetMetaData real = request.statements().describe(paged, Collections.emptyList());
     return real == null ? null : new Description(real, headers);
-  }
-
-  @Override
-  public ParameterTypes parameters(Request request) throws SQLException {
-    return asQuery.parameters(request);
-  }
-
-  @Override
-  public List<String> explain(Request request) throws SQLException {
-    return asQuery.explain(request);
   }
 }

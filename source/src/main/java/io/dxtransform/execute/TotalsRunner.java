@@ -1,11 +1,11 @@
 package io.dxtransform.execute;
 
 import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.QueryPlan;
 import io.dxtransform.plan.TotalsPlan;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ListRows;
-import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.result.RealRows;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
@@ -19,17 +19,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps an ungrouped count, min or max as the rows pass, in constant memory. */
-final class TotalsRunner implements PlanRunner {
-  private final Source source;
+final class TotalsRunner extends QueryRunner {
   private final ScanReader reader;
   private final TotalsPlan plan;
-  private final PlanRunner asQuery;
 
-  TotalsRunner(Source source, ScanReader reader, TotalsPlan plan, PlanRunner asQuery) {
-    this.source = source;
-    this.reader = reader;
-    this.plan = plan;
-    this.asQuery = asQuery;
+  TotalsRunner(Source source, DirtyRowScanner dirtyRows, QueryPlan query) {
+    super(source, dirtyRows, query);
+    this.plan = Objects.requireNonNull(query.totals);
+    this.reader = new ScanReader(source, dirtyRows, plan.scan);
   }
 
   @Override
@@ -79,20 +76,5 @@ final class TotalsRunner implements PlanRunner {
       }
       return totals;
     }
-  }
-
-  @Override
-  public @Nullable Description describe(Request request) throws SQLException {
-    return asQuery.describe(request);
-  }
-
-  @Override
-  public ParameterTypes parameters(Request request) throws SQLException {
-    return asQuery.parameters(request);
-  }
-
-  @Override
-  public List<String> explain(Request request) throws SQLException {
-    return asQuery.explain(request);
   }
 }

@@ -4,7 +4,6 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.table.Field;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +17,6 @@ public final class Description extends DescriptionSurface {
   public Description(@Nullable ResultSetMetaData real, @Nullable Header[] headers) {
     this.real = real;
     this.headers = headers;
-  }
-
-  public static Description of(ResultSetMetaData real) throws SQLException {
-    return of(real, Collections.emptyList());
   }
 
   /** Describes all of a real result, with headers or nulls for its first columns. */

@@ -37,11 +37,6 @@ public final class GenericDialect extends Dialect {
   }
 
   @Override
-  public String fold(String word) {
-    return word;
-  }
-
-  @Override
   public String columnKey(String name) {
     return name.toLowerCase(Locale.ROOT);
   }

@@ -1,6 +1,7 @@
 package io.dxtransform.dialect.h2;
 
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.SessionSettings;
@@ -13,6 +14,9 @@ import java.util.function.UnaryOperator;
 
 /** The SQL of H2, version 2. */
 public final class H2Dialect extends Dialect {
+  static final HarmlessBuiltIns BUILT_INS =
+      new HarmlessBuiltIns(H2Dialect.class, name -> name.toUpperCase(Locale.ROOT));
+
   private final Rewriting rewriting;
   private final UnaryOperator<String> folding;
   private final boolean ignoresCase;

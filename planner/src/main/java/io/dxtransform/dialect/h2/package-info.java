@@ -1,4 +1,4 @@
-/** H2. */
+/** H2: its SQL here, and its JDBC side in the source module. */
 @NullMarked
 package io.dxtransform.dialect.h2;
 

@@ -1,6 +1,7 @@
 package io.dxtransform.dialect.mysql;
 
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.StepInput;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL of MySQL and MariaDB. */
 public final class MysqlDialect extends Dialect {
+  static final HarmlessBuiltIns BUILT_INS =
+      new HarmlessBuiltIns(MysqlDialect.class, name -> name.toLowerCase(Locale.ROOT));
+
   private final MysqlSession session;
   private final Rewriting rewriting;
 
@@ -95,11 +99,6 @@ public final class MysqlDialect extends Dialect {
   @Override
   public boolean canHold(String text, @Nullable String collation) {
     return String.valueOf(collation).startsWith("utf8mb4");
-  }
-
-  @Override
-  public String fold(String word) {
-    return word;
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** MySQL and MariaDB. */
+/** MySQL and MariaDB: their SQL here, and their JDBC side in the source module. */
 @NullMarked
 package io.dxtransform.dialect.mysql;
 

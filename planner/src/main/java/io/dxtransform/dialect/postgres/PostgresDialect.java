@@ -1,6 +1,8 @@
 package io.dxtransform.dialect.postgres;
 
+import io.dxtransform.dialect.AllowList;
 import io.dxtransform.dialect.Dialect;
+import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.StepInput;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL. */
 public final class PostgresDialect extends Dialect {
+  static final HarmlessBuiltIns BUILT_INS =
+      new HarmlessBuiltIns(PostgresDialect.class, name -> name);
+  static final AllowList OPERATORS = new AllowList(PostgresDialect.class, "operators.txt");
+
   private static final Set<String> SYSTEM_COLUMNS =
       new HashSet<>(Arrays.asList("ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"));
   private static final int LONGEST_NAME = 63;

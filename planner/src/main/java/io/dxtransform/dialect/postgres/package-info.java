@@ -1,4 +1,4 @@
-/** PostgreSQL. */
+/** PostgreSQL: its SQL here, and its JDBC side in the source module. */
 @NullMarked
 package io.dxtransform.dialect.postgres;
 

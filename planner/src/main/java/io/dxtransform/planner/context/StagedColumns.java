@@ -38,7 +38,7 @@ public final class StagedColumns {
     for (int field = copied.nextSetBit(0);
         field >= 0 && table.isStored(field);
         field = copied.nextSetBit(field + 1)) {
-      String column = dialect.quote(table.fields().get(field).name());
+      String column = table.quotedName(field);
       String fetch = rewriting.fetch(column, table.storedType(field));
       expressions.add(fetch);
       positions.set(field, expressions.size());

@@ -65,19 +65,16 @@ final class ComputedColumns {
   Sql over(Sql subquery) {
     Sql sql = subquery;
     for (int field : computed) {
-      sql = select("dx_base.*, " + typed(field) + " AS " + column(field), sql);
+      sql = select("dx_base.*, " + typed(field) + " AS " + table.quotedName(field), sql);
     }
     return isEmpty()
         ? sql
-        : select(needed.stream().mapToObj(this::column).collect(Collectors.joining(", ")), sql);
+        : select(
+            needed.stream().mapToObj(table::quotedName).collect(Collectors.joining(", ")), sql);
   }
 
   private static Sql select(String list, Sql from) {
     return new Sql().add("SELECT " + list + " FROM (").add(from).add(") dx_base");
-  }
-
-  private String column(int field) {
-    return dialect.quote(table.fields().get(field).name());
   }
 
   private String typed(int field) {

@@ -36,8 +36,7 @@ final class ExpandedTypes {
     FieldType declaredType = declared.type();
     Kind before = JdbcTypes.kindOf(declaredType.jdbcType());
     Kind after = found.kind();
-    int precision = found.precision();
-    precision = precision < 0 || precision > LONGEST_DECLARED ? FieldType.UNLIMITED : precision;
+    int precision = found.precision() > LONGEST_DECLARED ? FieldType.UNLIMITED : found.precision();
     FieldType type = declaredType;
     if (after == Kind.STRING) {
       boolean longer =

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
  *
  * <pre>{@code
  * WHERE id = 2 AND 1 / (random() * 0)::int = 1
- * WHERE id = 2 AND score = (SELECT total FROM orders)     "more than one row"
+ * WHERE id = 2 AND score = (SELECT total FROM orders)     on MySQL and H2: "more than one row"
  * }</pre>
  *
  * <p>{@link SqlSubquery} then adds a barrier, so that hidden rows are gone before the test.

@@ -49,7 +49,7 @@ final class KeyGrouping {
     Map<Integer, String> regrouped = new HashMap<>();
     BitSet dependent = dependent(planning, item, needed);
     for (int field : dependent.stream().toArray()) {
-      String column = alias + "." + planning.dialect().quote(table.fields().get(field).name());
+      String column = alias + "." + table.quotedName(field);
       if (!rewriting.groups(table.fields().get(field).type())) {
         column = "CAST(" + column + " AS text)";
         regrouped.put(

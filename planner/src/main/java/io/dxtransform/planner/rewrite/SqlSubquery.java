@@ -67,10 +67,7 @@ final class SqlSubquery {
     if (!planning.pushdown() && !program.steps().isEmpty()) {
       throw new NoSqlForm("pushdown is off");
     }
-    SqlForm form =
-        program.sql(
-            rewriting.words(),
-            field -> ROW + "." + dialect.quote(table.fields().get(field).name()));
+    SqlForm form = program.sql(rewriting.words(), field -> ROW + "." + table.quotedName(field));
     boolean expands = item.expansion() != null;
     if (expands && (form.dirty() != null || planning.catalog().rules().limitsPercentage())) {
       throw new NoSqlForm("only the JVM counts the dirty rows of a view over protected tables");
@@ -113,7 +110,7 @@ final class SqlSubquery {
       heldBack.add("1 AS dx_passed");
     }
     for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
-      String name = dialect.quote(table.fields().get(field).name());
+      String name = table.quotedName(field);
       String value = table.changes(field) ? form.value(field) : ROW + "." + name;
       if (risky.get(field) && !lateral && !fenced) {
         value = rewriting.when(Objects.requireNonNull(kept), value, table.subqueryColumn(field));

@@ -96,18 +96,16 @@ final class StagedSubquery {
     return rewriting.stages(table.fields().get(field).type());
   }
 
-  private String column(int field) {
-    return dialect.quote(table.fields().get(field).name());
-  }
-
   private void joinBack(BitSet needed, int number) {
     String list =
         needed.stream()
-            .mapToObj(field -> (stages(field) ? "dx_staged." : "dx_row.") + column(field))
+            .mapToObj(field -> (stages(field) ? "dx_staged." : "dx_row.") + table.quotedName(field))
             .collect(Collectors.joining(", "));
     String on =
         plan.key.stream()
-            .map(field -> "dx_row." + column(field) + " = " + dialect.quote("dx_key_" + field))
+            .map(
+                field ->
+                    "dx_row." + table.quotedName(field) + " = " + dialect.quote("dx_key_" + field))
             .collect(Collectors.joining(" AND "));
     sql.add("SELECT " + list + " FROM (").add(Token.stage(number));
     sql.add(

@@ -1,4 +1,4 @@
-/** Plans any other query, with a subquery in each protected table's place. */
+/** Plans a query that cannot stream, with a subquery in each protected table's place. */
 @NullMarked
 package io.dxtransform.planner.rewrite;
 

@@ -86,7 +86,7 @@ final class H2Catalog extends JdbcCatalog {
       Name name = new Name(meta.getSchemaName(1), meta.getTableName(1));
       Relation relation = describe(name);
       return isSystem(name.schema())
-          ? relation.asSystem(H2BuiltIns.allowsRelation(name.schema(), name.name()))
+          ? relation.asSystem(H2Dialect.BUILT_INS.allowsRelation(name))
           : classify(relation, name);
     }
   }
@@ -190,7 +190,9 @@ final class H2Catalog extends JdbcCatalog {
           routine ->
               routine.isType() == call
                   || !routine.name().name().equalsIgnoreCase(reference.name().name()));
-      if (call && meanings.isEmpty() && !H2BuiltIns.allowsFunction(reference.name().name())) {
+      if (call
+          && meanings.isEmpty()
+          && !H2Dialect.BUILT_INS.allowsFunction(reference.name().name())) {
         meanings.add(unlisted(reference));
       }
       found.put(reference, defined(meanings));
@@ -211,7 +213,7 @@ final class H2Catalog extends JdbcCatalog {
 
   private Routine unlisted(Reference call) {
     Name name = new Name("", call.name().name());
-    if (H2BuiltIns.allowsFunctionWithWrites(name.name())) {
+    if (H2Dialect.BUILT_INS.allowsFunctionWithWrites(name.name())) {
       return new Routine(name, Routine.Form.WRITING, "");
     }
     SQLException asValue = errorIn("SELECT " + call.spelling() + ")");

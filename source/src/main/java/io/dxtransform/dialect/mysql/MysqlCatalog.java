@@ -117,7 +117,7 @@ final class MysqlCatalog extends JdbcCatalog {
       relation.collations().put(Relation.ANY_OTHER_FIELD, listed.collation);
     }
     if (name.schema().toLowerCase(Locale.ROOT).matches(SYSTEM_SCHEMAS)) {
-      return relation.asSystem(MysqlBuiltIns.allowsRelation(name.schema(), name.name()));
+      return relation.asSystem(MysqlDialect.BUILT_INS.allowsRelation(name));
     } else if (listed.type.equals("VIEW")) {
       return view(relation, name);
     }

@@ -68,10 +68,10 @@ final class MysqlRoutines {
 
   static List<Routine> ofNative(String name) {
     Name builtIn = new Name("", name);
-    return MysqlBuiltIns.allowsFunction(name)
+    return MysqlDialect.BUILT_INS.allowsFunction(name)
         ? Collections.emptyList()
         : Collections.singletonList(
-            MysqlBuiltIns.allowsFunctionWithWrites(name)
+            MysqlDialect.BUILT_INS.allowsFunctionWithWrites(name)
                 ? new Routine(builtIn, Routine.Form.WRITING, "")
                 : Routine.unlisted(builtIn));
   }

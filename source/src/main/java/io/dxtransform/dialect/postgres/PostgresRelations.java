@@ -225,7 +225,7 @@ final class PostgresRelations {
       relation.kin().addAll(below);
       relation.kin().addAll(Families.reach(below, families.parents));
       if (!userMade) {
-        return relation.asSystem(PostgresBuiltIns.allowsRelation(name.schema(), name.name()));
+        return relation.asSystem(PostgresDialect.BUILT_INS.allowsRelation(name));
       } else if (!Collections.disjoint(families.foreign, below)) {
         return relation.is(
             Relation.Nature.OPAQUE, "a table with a foreign table among its children");

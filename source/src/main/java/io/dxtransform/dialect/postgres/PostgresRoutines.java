@@ -233,17 +233,17 @@ final class PostgresRoutines {
       Routine declared = new Routine(name, Routine.Form.DECLARATION, "").withSignature(signature);
       switch (kind) {
         case "BUILT_IN_FUNCTION":
-          return PostgresBuiltIns.allowsFunction(name.name())
+          return PostgresDialect.BUILT_INS.allowsFunction(name.name())
               ? null
-              : PostgresBuiltIns.allowsFunctionWithWrites(name.name())
+              : PostgresDialect.BUILT_INS.allowsFunctionWithWrites(name.name())
                   ? new Routine(name, Routine.Form.WRITING, "")
                   : Routine.unlisted(name);
         case "BUILT_IN_OPERATOR":
-          return PostgresBuiltIns.allowsOperator(name.name()) ? null : Routine.unlisted(name);
+          return PostgresDialect.OPERATORS.has(name.name()) ? null : Routine.unlisted(name);
         case "OPERATOR":
           return declared
               .onlyFor(list)
-              .overloading(flag && PostgresBuiltIns.allowsOperator(name.name()));
+              .overloading(flag && PostgresDialect.OPERATORS.has(name.name()));
         case "IMPLICIT_CAST":
         case "CAST":
           return declared.onlyFor(list).overloading(flag && kind.equals("IMPLICIT_CAST"));
@@ -265,7 +265,7 @@ final class PostgresRoutines {
           || (extension != null && HARMLESS_EXTENSIONS.matcher(extension).matches())
           || (compiled && flag && extension != null)
           || (language.equals("internal")
-              && (PostgresBuiltIns.allowsFunction(body)
+              && (PostgresDialect.BUILT_INS.allowsFunction(body)
                   || body.matches("(multi)?range_constructor\\d")));
     }
 
@@ -284,7 +284,7 @@ final class PostgresRoutines {
       return new Routine(
               name, language.equals("sql") ? Routine.Form.SQL : Routine.Form.PLPGSQL, body)
           .withSignature(signature)
-          .overloading(PostgresBuiltIns.allowsFunction(name.name()));
+          .overloading(PostgresDialect.BUILT_INS.allowsFunction(name.name()));
     }
   }
 }
