@@ -58,6 +58,11 @@ public abstract class Database {
     return Objects.toString(connection.getMetaData().getUserName(), "");
   }
 
+  /** Whether logins that differ only in letter case are one user. */
+  public boolean loginsIgnoreCase() {
+    return false;
+  }
+
   /** Equal for URLs that reach the same tables. The URL has no "jdbc:" and nothing from "?" on. */
   public String identity(String url) throws SQLException {
     return url + "\n" + connection.getCatalog();

@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class SourceLogin {
   private final String name;
   private final boolean reported;
+  private final boolean ignoresCase;
 
   /** The typed name is the client's {@code user}, which a URL or the source may have overridden. */
   public SourceLogin(Database database, @Nullable String typed) throws SQLException {
     String login = database.loginName(typed);
     this.reported = !login.isEmpty();
+    this.ignoresCase = database.loginsIgnoreCase();
     this.name = reported ? login : Objects.toString(typed, "");
   }
 
@@ -29,9 +31,10 @@ public final class SourceLogin {
 
   /** A source without logins, such as SQLite, gives nobody a role. */
   public Rules rules(RulesFile file, Map<String, String> vars) throws SQLException {
-    return reported
-        ? file.resolve(vars, name)
-        : file.resolveAs(vars, name, Collections.emptyList());
+    if (!reported) {
+      return file.resolveAs(vars, name, Collections.emptyList());
+    }
+    return ignoresCase ? file.resolveIgnoringCase(vars, name) : file.resolve(vars, name);
   }
 
   /** Null if the rules keep none. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
@@ -51,12 +52,12 @@ final class Roles {
     return variableNames;
   }
 
-  /** Logins match exactly, since PostgreSQL and MySQL take ann and Ann for two users. */
-  List<String> of(String user, Collection<String> groups) {
+  /** The roles of the user whose login passes the test, and who is in these groups. */
+  List<String> of(Predicate<String> isUser, Collection<String> groups) {
     List<String> own = new ArrayList<>();
     roles.forEach(
         (name, role) -> {
-          if (role.items("members").stream().anyMatch(member -> member.text().equals(user))
+          if (role.items("members").stream().map(RulesNode::text).anyMatch(isUser)
               || role.items("groups").stream().anyMatch(group -> isAmong(group.text(), groups))) {
             own.add(name);
           }

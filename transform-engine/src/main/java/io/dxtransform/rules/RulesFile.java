@@ -123,7 +123,17 @@ public final class RulesFile {
   public Rules resolve(Map<String, String> vars, String user, Collection<String> groups)
       throws SQLException {
     try {
-      return shared(vars, user, roles(user).of(user, groups));
+      // PostgreSQL and MySQL take ann and Ann for two users.
+      return shared(vars, user, roles(user).of(user::equals, groups));
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /** The same for a source that takes ann and ANN for one user. */
+  public Rules resolveIgnoringCase(Map<String, String> vars, String user) throws SQLException {
+    try {
+      return shared(vars, user, roles(user).of(user::equalsIgnoreCase, Collections.emptyList()));
     } catch (ConfigException e) {
       throw e.toSqlException();
     }

@@ -81,6 +81,11 @@ public final class H2Database extends Database {
     return false;
   }
 
+  @Override
+  public boolean loginsIgnoreCase() {
+    return true;
+  }
+
   /** H2 keeps names in capitals, and the rules spell them as people do. */
   @Override
   public String loginName(@Nullable String typed) throws SQLException {
