@@ -7,6 +7,7 @@ import io.dxtransform.catalog.Routine;
 import io.dxtransform.catalog.Versioned;
 import io.dxtransform.copy.SourceTable;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -82,11 +83,11 @@ public final class CatalogCache {
       long asked = System.nanoTime();
       Versioned<Optional<Relation>> found = catalog.find(parts);
       Relation relation = found.value().orElse(null);
-      answer =
-          new Answer<>(
-              Optional.ofNullable(relation == null ? null : binder.applyForStatement(relation)),
-              found,
-              asked);
+      SourceTable table = relation == null ? null : binder.applyForStatement(relation);
+      if (table != null && binder.deniesNewColumns(table)) {
+        found = found.trustedFor(Duration.ZERO);
+      }
+      answer = new Answer<>(Optional.ofNullable(table), found, asked);
       tables.put(parts, answer);
     }
     current.names.put(parts, answer);

@@ -132,6 +132,18 @@ final class RuleBinder {
     return new SourceTable(relation, isProtected ? chain : null, stricterChild, dialect);
   }
 
+  /**
+   * Whether a table is read as it is only because {@code show} happens to match each of its present
+   * columns. {@code SELECT *} on it would show a new column raw.
+   */
+  boolean deniesNewColumns(SourceTable table) {
+    return rules.denyByDefault()
+        && !table.isProtected()
+        && !table.relation().isSystem()
+        && rules.tables().stream()
+            .noneMatch(rule -> rule.showsEveryColumn() && matches(rule, table.name()));
+  }
+
   /** Nobody looks into a view that is allowed, so {@code denyByDefault} takes it for a table. */
   private boolean isJudgedByItsTables(Relation relation) {
     return (relation.nature() == Relation.Nature.VIEW

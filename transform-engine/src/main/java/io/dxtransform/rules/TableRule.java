@@ -141,6 +141,11 @@ public final class TableRule {
     return !steps.isEmpty();
   }
 
+  /** Whether {@code show} holds {@code *}, and so covers the columns that are added later too. */
+  public boolean showsEveryColumn() {
+    return show != null && show.stream().anyMatch(column -> column.text.equals("*"));
+  }
+
   boolean hasShow() {
     return show != null;
   }
