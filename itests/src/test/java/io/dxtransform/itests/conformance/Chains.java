@@ -280,7 +280,7 @@ final class Chains {
         .collect(Collectors.joining(",\n", "{\"tables\": {\n", "}}"));
   }
 
-  private static String json(Object value) {
+  static String json(Object value) {
     if (value instanceof String text) {
       return '"'
           + text.replace("\\", "\\\\")

@@ -20,4 +20,9 @@ final class Coverage {
   List<String> missing() {
     return counts.keySet().stream().filter(kind -> count(kind) == 0).toList();
   }
+
+  @Override
+  public String toString() {
+    return counts.toString();
+  }
 }

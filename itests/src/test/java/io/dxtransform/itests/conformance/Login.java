@@ -23,6 +23,10 @@ enum Login {
     return seed % 4 == 3 ? WITH_EXECUTE : WITH_DEFINITIONS;
   }
 
+  static Login seeingDefinitions(Engine engine) {
+    return engine.isMySqlFamily() ? WITH_DEFINITIONS : SELECT_ONLY;
+  }
+
   boolean seesDefinitions(Engine engine) {
     return !engine.isMySqlFamily() || this == WITH_DEFINITIONS;
   }

@@ -121,17 +121,22 @@ final class World implements AutoCloseable {
         copied.columns().stream()
             .filter(column -> stored.column(column.name()).isPresent())
             .toList();
+    owner.inBoth(views(columns));
+    relations.add(new Table("some_people", columns, ""));
+    relations.add(new Table("buyers", columns, ""));
+  }
+
+  /** The statements that make the views {@code some_people} and {@code buyers}. */
+  static List<String> views(List<Column> columns) {
     String list =
         columns.stream().map(column -> "p." + column.name()).collect(Collectors.joining(", "));
-    owner.inBoth(
+    return List.of(
         "create view some_people as select "
             + list
             + " from people p where p.id <> 3 and p.pin <> '5'",
         "create view buyers as select "
             + list
             + " from some_people p left join orders o on o.id = p.peer where o.id is null or o.pin <> p.pin");
-    relations.add(new Table("some_people", columns, ""));
-    relations.add(new Table("buyers", columns, ""));
   }
 
   /** The copy's tables and views. */
