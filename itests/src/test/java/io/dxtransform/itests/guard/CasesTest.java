@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Plays the cases in this package's {@code .cases} files. {@link Scenario} gives their format. */
 class CasesTest {
-  private static final List<String> FILES = List.of("samples", "catalog", "routines", "defaults");
+  private static final List<String> FILES =
+      List.of("samples", "catalog", "routines", "defaults", "roles", "deny-by-default");
 
   static List<Arguments> cases() throws IOException {
     List<Arguments> cases = new ArrayList<>();

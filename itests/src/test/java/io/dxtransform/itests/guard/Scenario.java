@@ -22,11 +22,13 @@ import java.util.List;
  * <pre>
  * sql SQL, direct SQL => ROWS   run as the owner; DATABASE stands for the database's name
  * rules JSON                    new rules; CUSTOMERS stands for the usual entry, "URL" for the URL
+ *                               and ["bi"] for that login. Rules with sources get no real URL
  * options TEXT, suffix TEXT     our URL options, and text for the end of the real URL
  * owner                         go on as the owner, and not as bi
  * begin, transaction            start a REPEATABLE READ or a READ COMMITTED transaction
  * pause                         wait out the second for which MySQL and H2 trust a plain table
  * rows SQL => ROWS              the statement gives these rows
+ * raw SQL => ROWS               the same, for a user who may see secrets
  * either SQL => ROWS            it gives them, or is refused
  * refused SQL [=> TEXT]         it is refused
  * fails SQL [=> TEXT]           it fails in any way
@@ -84,12 +86,16 @@ final class Scenario implements AutoCloseable {
         "rules.json",
         rules
             .replace("CUSTOMERS", CUSTOMERS)
+            .replace("[\"bi\"]", "[\"" + reader.user() + "\"]")
             .replace("\"URL\"", '"' + db.bareUrl() + '"')
             .replace("DATABASE", db.name()));
   }
 
   Connection masked() throws SQLException {
-    if (masked == null) {
+    if (masked == null && rules.contains("\"sources\"")) {
+      String url = "jdbc:dxtransform:" + options + ";config=" + rules();
+      masked = DriverManager.getConnection(url, login.user(), Database.PASSWORD);
+    } else if (masked == null) {
       masked =
           DriverManager.getConnection(login.maskedUrl(rules(), options) + suffix.replace('?', '&'));
     }
@@ -104,6 +110,7 @@ final class Scenario implements AutoCloseable {
       case "sql" -> run(rest);
       case "direct" ->
           assertThat(String.join(";", Rows.of(owner, parts[0]))).as(line).isEqualTo(parts[1]);
+      case "raw" -> assertThat(outcome(parts[0])).as(name + ": " + line).isEqualTo(parts[1]);
       case "pause" -> Thread.sleep(1100);
       case "begin", "transaction" -> {
         masked()
