@@ -4,6 +4,7 @@ import io.dxtransform.database.Binding;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Parameters;
 import io.dxtransform.execute.Request;
+import io.dxtransform.result.Description;
 import io.dxtransform.result.JdbcValueGuard;
 import io.dxtransform.result.Locators;
 import io.dxtransform.session.Session;
@@ -131,7 +132,7 @@ class DxPrepared extends PreparedSurface {
     ResultSet current = getResultSet();
     return current != null && !current.isClosed()
         ? current.getMetaData()
-        : session().inspect(text, request, plan -> plan.describe(request));
+        : session().<@Nullable Description>inspect(text, request, plan -> plan.describe(request));
   }
 
   @Override

@@ -191,7 +191,7 @@ final class TransformedColumns {
       Session.Text all = new Session.Text("SELECT * FROM " + source.dialect().quote(view.name()));
       Description copy =
           session.reaches(view.name())
-              ? session.inspect(all, request, plan -> plan.describe(request))
+              ? session.<@Nullable Description>inspect(all, request, plan -> plan.describe(request))
               : null;
       for (int i = 1;
           copy != null && copy.getColumnCount() == rows.size() && i <= rows.size();
