@@ -83,9 +83,7 @@ final class TableResolver {
           name == null || item.cte() != null ? null : find(name, outline.tokens(), schema, where);
       if (table != null) {
         item.resolveTo(table);
-        if (!where.isEmpty()) {
-          readIndirectly.add(table.name());
-        }
+
         if (!item.only()) {
           table.requireUniformChildren();
         }
@@ -168,6 +166,10 @@ final class TableResolver {
     String where = " in the view " + name;
     Name read = resolve(definition, name.schema(), where);
     references.put(name, routines.addDefinition(definition, name.schema(), where));
+    if (read == null || own != null) {
+      // Any other view's query becomes part of the statement.
+      noteReadIndirectly(definition);
+    }
     if (read != null && nature == Relation.Nature.SNAPSHOT) {
       throw unseen(name, "it is a materialized view that holds raw values of " + read);
     } else if (read != null) {
@@ -218,7 +220,17 @@ final class TableResolver {
   @Nullable Name inspect(Outline definition, String schema, String where) throws SQLException {
     Name read = resolve(definition, schema, where);
     routines.addDefinition(definition, schema, where);
+    noteReadIndirectly(definition);
     return read;
+  }
+
+  private void noteReadIndirectly(Outline definition) {
+    for (FromItem item : definition.items()) {
+      SourceTable table = item.table();
+      if (table != null && readIndirectly.add(table.name())) {
+        Optional.ofNullable(definitions.get(table.name())).ifPresent(this::noteReadIndirectly);
+      }
+    }
   }
 
   /** Refuses a write that could change, show or tell of a protected table's rows. */

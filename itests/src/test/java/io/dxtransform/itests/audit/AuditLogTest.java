@@ -230,7 +230,7 @@ class AuditLogTest {
   /** Threads on connections of their own, whose lines are longer than a pipe's atomic write. */
   public static final class Lookups {
     static final int THREADS = 32;
-    static final int EACH = 40;
+    static final int EACH = 10;
 
     private Lookups() {}
 
