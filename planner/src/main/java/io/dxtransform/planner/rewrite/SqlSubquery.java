@@ -14,6 +14,7 @@ import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.syntax.FromItem;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -200,6 +201,10 @@ final class SqlSubquery {
 
   /** The steps that the SQL carries out. */
   List<String> steps() {
-    return program.steps();
+    List<String> steps = new ArrayList<>(program.steps());
+    if (table.hasCondition()) {
+      steps.add(0, "dx_where");
+    }
+    return steps;
   }
 }
