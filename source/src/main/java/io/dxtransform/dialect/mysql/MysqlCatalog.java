@@ -99,18 +99,18 @@ final class MysqlCatalog extends JdbcCatalog {
       schema = "information_schema";
       table = table.toUpperCase(Locale.ROOT);
     }
-    List<Listed> found =
+    List<ListedTable> found =
         queries.list(
             "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, COALESCE(ENGINE, ''), TABLE_COLLATION"
                 + " FROM information_schema.TABLES"
                 + THIS_TABLE,
-            Listed::new,
+            ListedTable::new,
             schema,
             table);
     if (found.size() != 1) {
       return null;
     }
-    Listed listed = found.get(0);
+    ListedTable listed = found.get(0);
     Name name = listed.name;
     Relation relation = columnsOf(name);
     if (listed.collation != null) {
@@ -132,7 +132,7 @@ final class MysqlCatalog extends JdbcCatalog {
         "SELECT VIEW_DEFINITION, SECURITY_TYPE FROM information_schema.VIEWS" + THIS_TABLE,
         row -> {
           String definition = Objects.toString(row.getString(1), "");
-          return isFaithful(definition)
+          return isStoredExactly(definition)
               ? relation
                   .is(Relation.Nature.VIEW, definition)
                   .secured(false, row.getString(2).equals("INVOKER"), false)
@@ -144,7 +144,7 @@ final class MysqlCatalog extends JdbcCatalog {
   }
 
   /** The catalog stores SQL in three-byte UTF-8, and writes ? for anything beyond. */
-  private boolean isFaithful(String sql) throws SQLException {
+  private boolean isStoredExactly(String sql) throws SQLException {
     return !sql.isEmpty()
         && sql.indexOf('?') < 0
         && (sql.indexOf('\\') < 0 || dialect.settings().backslashEscapes());
@@ -182,7 +182,7 @@ final class MysqlCatalog extends JdbcCatalog {
   /** MySQL escapes the quotes in it once more, and garbles what is not ASCII. */
   private String generation(String listed) throws SQLException {
     String expression = mariaDb ? listed : listed.replaceAll("\\\\(.)", "$1");
-    return isFaithful(expression) && (mariaDb || StringUtils.isAsciiPrintable(expression))
+    return isStoredExactly(expression) && (mariaDb || StringUtils.isAsciiPrintable(expression))
         ? expression
         : "";
   }
@@ -275,13 +275,13 @@ final class MysqlCatalog extends JdbcCatalog {
   }
 
   /** A row of TABLES. */
-  private static final class Listed {
+  private static final class ListedTable {
     final Name name;
     final String type;
     final String engine;
     final @Nullable String collation;
 
-    Listed(ResultSet row) throws SQLException {
+    ListedTable(ResultSet row) throws SQLException {
       name = Queries.name(row);
       type = row.getString(3);
       engine = row.getString(4);

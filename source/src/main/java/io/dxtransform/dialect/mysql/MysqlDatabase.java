@@ -92,7 +92,10 @@ public final class MysqlDatabase extends Database {
     return settings.maxAllowedPacket();
   }
 
-  /** No statement may set it, but Connector/J puts it back to the server's after a maxRows. */
+  /**
+   * Reads sql_select_limit. The guard lets no statement set it, but Connector/J resets it to the
+   * server's default after a maxRows.
+   */
   @Override
   public long sessionRowLimit() throws SQLException {
     if (!limitsRows) {

@@ -98,7 +98,10 @@ final class MysqlRoutines {
     return found;
   }
 
-  /** A body is read in the mode that it was made in, and we read text in the session's. */
+  /**
+   * The server reads a body in the SQL mode that it was created in, whereas our lexer follows the
+   * session's.
+   */
   private Routine read(Name name, ResultSet row) throws SQLException {
     String mode = row.getString(2);
     String text = row.getString(3);

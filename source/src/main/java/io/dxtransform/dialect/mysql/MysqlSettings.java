@@ -19,7 +19,10 @@ final class MysqlSettings implements MysqlSession, SessionState {
   private static final Pattern FOREIGN_MODE =
       Pattern.compile("\\b(ORACLE|MSSQL|EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH)\\b");
 
-  /** These read the same in every mode, and our query for the mode would change their answers. */
+  /**
+   * Queries about the last statement. They read the same in every SQL mode, and asking for the mode
+   * first would change their answers.
+   */
   private static final Pattern DIAGNOSTICS =
       Pattern.compile(
           "\\s*(show\\s+(count\\(\\*\\)\\s+)?(warnings|errors)|select\\s+(found_rows|row_count)\\(\\))[\\s;]*",

@@ -21,7 +21,7 @@ final class SideSession implements Queries.Lender {
           + " sql_select_limit = 18446744073709551615, sql_big_selects = 1, lock_wait_timeout = 5,"
           + " character_set_results = utf8mb4";
 
-  /** No routine is stored there, so a call that is not native fails as such. */
+  /** That schema has no stored routines, so only a built-in call can succeed in it. */
   private static final String NO_ROUTINES = "USE information_schema";
 
   private static final String PREPARE = "PREPARE dx_probe FROM @dx_probe";

@@ -25,7 +25,7 @@ final class CatalogVersions {
 
   private static final String SUM = "count(*) || ':' || sum(xmin::text::bigint)";
 
-  /** The relation, those below it, and all that any of them inherits from. */
+  /** The relation, its descendants, and the ancestors of any of them. */
   private static final String FAMILY =
       "WITH RECURSIVE down (oid) AS (SELECT c.oid UNION"
           + " SELECT inhrelid FROM down JOIN pg_inherits ON inhparent = oid),"
@@ -73,7 +73,10 @@ final class CatalogVersions {
           + ")"
           + " FROM unnest(?::text[]) w (word)";
 
-  /** The path is part of it, since it decides which routines a name can mean. */
+  /**
+   * The version of the casts. It includes the search path, which decides what routines a name can
+   * mean.
+   */
   private static final String CASTS =
       "SELECT 'casts', concat((SELECT "
           + SUM

@@ -99,15 +99,15 @@ final class PostgresRelations {
     if (oids.isEmpty()) {
       return Collections.emptyList();
     }
-    Map<String, Draft> drafts = new LinkedHashMap<>();
-    for (Draft draft : reader.list(RELATIONS, Draft::new, array(oids))) {
+    Map<String, PendingRelation> drafts = new LinkedHashMap<>();
+    for (PendingRelation draft : reader.list(RELATIONS, PendingRelation::new, array(oids))) {
       drafts.put(draft.oid, draft);
     }
     String found = array(drafts.keySet());
     for (Attribute column : reader.list(columns, Attribute::new, found)) {
       Objects.requireNonNull(drafts.get(column.table)).columns.add(column);
     }
-    Families families = new Families();
+    InheritanceGraph families = new InheritanceGraph();
     if (drafts.values().stream().anyMatch(draft -> draft.inherits)) {
       reader.list(FAMILIES, Inheritance::new, found).forEach(families::add);
     }
@@ -134,7 +134,7 @@ final class PostgresRelations {
   }
 
   /** Which tables inherit from which. */
-  private static final class Families {
+  private static final class InheritanceGraph {
     final Map<Name, List<Name>> parents = new HashMap<>();
     final Map<Name, List<Name>> children = new HashMap<>();
     final Set<Name> foreign = new HashSet<>();
@@ -189,7 +189,7 @@ final class PostgresRelations {
   }
 
   /** A row of pg_class that waits for its columns. */
-  private static final class Draft {
+  private static final class PendingRelation {
     final String oid;
     final boolean inherits;
     final List<Attribute> columns = new ArrayList<>();
@@ -201,7 +201,7 @@ final class PostgresRelations {
     private final boolean rowSecurity;
     private final List<String> policies;
 
-    Draft(ResultSet row) throws SQLException {
+    PendingRelation(ResultSet row) throws SQLException {
       oid = row.getString(1);
       name = new Name(row.getString(2), row.getString(3));
       kind = row.getString(4);
@@ -213,17 +213,17 @@ final class PostgresRelations {
       policies = Arrays.asList((String[]) row.getArray(10).getArray());
     }
 
-    Relation finish(Families families) {
+    Relation finish(InheritanceGraph families) {
       Relation relation = withColumns();
       relation.policies().addAll(policies);
       relation.secured(
           BARRIER.matcher(options).find(), INVOKER.matcher(options).find(), rowSecurity);
       List<Name> self = Collections.singletonList(name);
-      List<Name> below = Families.reach(self, families.children);
-      relation.ancestors().addAll(Families.reach(self, families.parents));
+      List<Name> below = InheritanceGraph.reach(self, families.children);
+      relation.ancestors().addAll(InheritanceGraph.reach(self, families.parents));
       Collections.reverse(relation.ancestors());
       relation.kin().addAll(below);
-      relation.kin().addAll(Families.reach(below, families.parents));
+      relation.kin().addAll(InheritanceGraph.reach(below, families.parents));
       if (!userMade) {
         return relation.asSystem(PostgresDialect.BUILT_INS.allowsRelation(name));
       } else if (!Collections.disjoint(families.foreign, below)) {

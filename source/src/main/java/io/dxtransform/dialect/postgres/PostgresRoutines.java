@@ -257,7 +257,8 @@ final class PostgresRoutines {
     }
 
     /**
-     * Only a superuser can add compiled code, and an extension that calls it immutable means it.
+     * Only a superuser can install compiled code, so we believe an extension that declares a
+     * function immutable.
      */
     private boolean isTrusted() {
       boolean compiled = language.matches("c|internal");

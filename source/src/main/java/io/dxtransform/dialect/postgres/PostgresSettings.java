@@ -36,7 +36,10 @@ final class PostgresSettings implements PostgresSession, SessionState {
     pooled = first.process != announcedProcess(connection);
   }
 
-  /** A pooler makes this number up, since it has no one server process to name. */
+  /**
+   * The process ID that the server announced at connect. A pooler makes one up, since it has no
+   * single server process.
+   */
   private static int announcedProcess(Connection connection) {
     try {
       return (Integer) connection.getClass().getMethod("getBackendPID").invoke(connection);
