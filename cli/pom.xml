@@ -40,6 +40,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>../conf</directory>
         <includes>
           <include>sample.*</include>

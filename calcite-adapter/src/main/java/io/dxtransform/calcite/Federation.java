@@ -84,12 +84,14 @@ public final class Federation implements AutoCloseable {
    * Opens the named sources of a rules file, and leaves nothing open on failure.
    *
    * @param info the client's user and password, for a source that gives none
+   * @param roles those that the rules' author wants to try; null for the login's own
    * @param log names the rules and the dirty log, whose connections share their dirty row scans
    */
   public static Federation connect(
       RulesFile file,
       Map<String, String> vars,
       Properties info,
+      @Nullable List<String> roles,
       @Nullable Path dirtyLog,
       ClassLoader host,
       boolean pushdown,
@@ -97,7 +99,7 @@ public final class Federation implements AutoCloseable {
       throws SQLException {
     List<AutoCloseable> owned = new ArrayList<>();
     try {
-      NamedSources named = new NamedSources(file, vars, info, host, owned);
+      NamedSources named = new NamedSources(file, vars, info, roles, host, owned);
       RowAccounting accounting = named.rules().openLedger(dirtyLog);
       owned.add(accounting);
       ViewReader views = new ViewReader(accounting, pushdown, log);

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the {@code sources} of a rules file. */
 final class NamedSources {
@@ -36,6 +37,7 @@ final class NamedSources {
       RulesFile file,
       Map<String, String> vars,
       Properties info,
+      @Nullable List<String> roles,
       ClassLoader host,
       List<AutoCloseable> opened)
       throws SQLException {
@@ -65,7 +67,7 @@ final class NamedSources {
       throw SqlState.CANNOT_CONNECT.error("The rules file has no \"sources\".");
     }
     user = new SourceLogin(byName.values().iterator().next().database(), info.getProperty("user"));
-    rules = user.rules(file, vars);
+    rules = user.rules(file, vars, roles);
     for (Source source : byLogin.values()) {
       source.apply(rules, Objects.requireNonNull(aliases.get(source)));
       pools.put(source, new ScanConnectionPool(source));

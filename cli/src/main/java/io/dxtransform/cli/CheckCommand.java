@@ -1,20 +1,41 @@
 package io.dxtransform.cli;
 
-import io.dxtransform.jdbc.Inspection;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
-    description = "Checks the rules against the database, and lists what they protect.")
+    description = {
+      "Checks the rules against the database, and lists what each role gets of each column.",
+      "It tries the steps on sample rows. It never prints a value."
+    })
 final class CheckCommand implements Callable<Integer> {
   @Mixin final ConnectionOptions target;
+  @Mixin final RoleOption as = new RoleOption();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv, json or html.")
+  ReportFormat format = ReportFormat.TABLE;
+
+  @Option(
+      names = "--schema",
+      paramLabel = "NAME",
+      description = "Lists only the columns of this schema, or MySQL database. May be repeated.")
+  List<String> schemas = new ArrayList<>();
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "How many rows to read from each table. The default is 1000, and 0 reads none.")
+  int rows = 1000;
 
   private final Terminal terminal;
 
@@ -25,31 +46,24 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws CommandFailure, IOException, SQLException {
-    // Connecting is the check: the driver accepts no rules that do not fit the database.
-    try (Connection connection = target.masked()) {
-      Inspection inspection = connection.unwrap(Inspection.class);
-      Map<String, List<String>> tables = inspection.protectedTables();
-      terminal.print("Protected tables");
-      for (Map.Entry<String, List<String>> table : tables.entrySet()) {
-        terminal.print("  " + TerminalText.visible(table.getKey()));
-        for (String step : table.getValue()) {
-          terminal.print("    " + TerminalText.visible(step));
-        }
-      }
-      printVerdicts("Views", inspection.views());
-      printVerdicts("Routines", inspection.routines());
-      terminal.note(
-          "The rules are valid, and protect " + TerminalText.count(tables.size(), "table") + ".");
+    if (rows < 0) {
+      throw new CommandFailure(CommandFailure.USAGE, "--rows must be at least 0.");
     }
+    CoverageSurvey survey = new CoverageSurvey(target, terminal, schemas, rows);
+    CoverageReport report = survey.run(as.roles());
+    survey.markSensitiveColumns();
+    terminal.note(report.summary());
+    format.write(report, terminal.out());
+    report
+        .warnings()
+        .forEach(warning -> terminal.note("warning: " + TerminalText.visible(warning)));
+    report.errors().forEach(error -> terminal.note("error: " + TerminalText.visible(error)));
+    if (!report.errors().isEmpty()) {
+      return CommandFailure.STEP_FAILS;
+    }
+    long tables =
+        report.audiences.stream().flatMap(each -> each.tables.keySet().stream()).distinct().count();
+    terminal.note("The rules are valid, and protect " + TerminalText.count(tables, "table") + ".");
     return 0;
-  }
-
-  private void printVerdicts(String title, Map<String, String> verdicts) throws IOException {
-    if (!verdicts.isEmpty()) {
-      terminal.print("\n" + title);
-    }
-    for (Map.Entry<String, String> entry : verdicts.entrySet()) {
-      terminal.print("  " + TerminalText.visible(entry.getKey() + ": " + entry.getValue()));
-    }
   }
 }

@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
       "2:The arguments are wrong.",
       "3:No connection: the URL, the login or the rules are wrong.",
       "4:The statement was refused.",
-      "5:scan found sensitive-looking columns that the rules miss."
+      "5:scan found sensitive-looking columns that the rules miss.",
+      "6:check found a step that fails on its sample rows."
     })
 public final class Cli {
   @Option(

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts how many of a column's values look like each kind of personal data, and judges it. */
 final class ColumnSample {
-  private static final int CHARACTERS_READ = 4000;
+  static final int CHARACTERS_READ = 4000;
 
   final String name;
   private final List<SensitiveKind> candidates = new ArrayList<>();
@@ -24,7 +24,10 @@ final class ColumnSample {
     boolean text = isText(type, typeName);
     boolean longNumber = type == Types.BIGINT || type == Types.NUMERIC || type == Types.DECIMAL;
     for (SensitiveKind kind : SensitiveKind.values()) {
-      if (text || (longNumber && kind.canBeNumeric())) {
+      // The nine digits of a social security number fit an INTEGER.
+      if (text
+          || (longNumber && kind.canBeNumeric())
+          || (type == Types.INTEGER && kind == SensitiveKind.ID_NUMBER)) {
         candidates.add(kind);
       }
     }
@@ -72,6 +75,7 @@ final class ColumnSample {
     // DISTINCT is a domain, which is most often over text.
     return JdbcTypes.kindOf(type) == Kind.STRING
         || type == Types.DISTINCT
-        || typeName.matches("(?i)citext|jsonb?");
+        || typeName.matches(
+            "(?i)citext|jsonb?|xml|hstore|_(text|varchar|bpchar)|character.* array");
   }
 }

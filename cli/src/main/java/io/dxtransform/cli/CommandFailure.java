@@ -9,6 +9,7 @@ final class CommandFailure extends Exception {
   static final int NO_CONNECTION = 3;
   static final int REFUSED = 4;
   static final int COLUMNS_MISSED = 5;
+  static final int STEP_FAILS = 6;
 
   private static final long serialVersionUID = 1;
 

@@ -1,6 +1,7 @@
 package io.dxtransform.cli;
 
 import io.dxtransform.jdbc.Connector;
+import io.dxtransform.jdbc.RulesInspector;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -10,7 +11,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -57,18 +57,41 @@ final class ConnectionOptions {
     return config != null || (url != null && OUR_URL.matcher(url).lookingAt());
   }
 
-  /** A connection through the rules. */
-  Connection masked() throws CommandFailure, IOException {
+  /** A connection through the rules, with these roles or, if they are null, the login's own. */
+  Connection masked(@Nullable List<String> roles) throws CommandFailure, IOException {
+    try {
+      Target with = targetWithRules();
+      return with.connector.connectAs(with.url, with.properties, roles);
+    } catch (SQLException e) {
+      throw noConnection(e);
+    }
+  }
+
+  /** The same, for a look behind the rules. */
+  RulesInspector inspector(List<String> roles) throws CommandFailure, IOException {
+    try {
+      Target with = targetWithRules();
+      return new RulesInspector(with.connector, with.url, with.properties, roles);
+    } catch (SQLException e) {
+      throw noConnection(e);
+    }
+  }
+
+  List<String> roleNames() throws CommandFailure, IOException {
+    try {
+      Target with = targetWithRules();
+      return RulesInspector.roleNames(with.url, with.properties, with.host);
+    } catch (SQLException e) {
+      throw noConnection(e);
+    }
+  }
+
+  private Target targetWithRules() throws CommandFailure, IOException, SQLException {
     if (url != null && !namesRules() && terminal.variable("DXTRANSFORM_CONFIG") == null) {
       throw new CommandFailure(
           CommandFailure.USAGE, "Name the rules with --config. scan drafts them.");
     }
-    try {
-      Target with = target();
-      return Objects.requireNonNull(with.connector.connect(with.url, with.properties));
-    } catch (SQLException e) {
-      throw noConnection(e);
-    }
+    return target();
   }
 
   /** A connection to the database itself. */
@@ -94,8 +117,7 @@ final class ConnectionOptions {
     }
     terminal.note("No --url is given, so this is the sample database.");
     Target sample =
-        new Target(
-            new Connector(ConnectionOptions.class.getClassLoader()), PREFIX + SampleDatabase.URL);
+        new Target(ConnectionOptions.class.getClassLoader(), PREFIX + SampleDatabase.URL);
     try (Connection connection =
         sample.connector.connectReal(SampleDatabase.URL, new Properties())) {
       SampleDatabase.fill(connection);
@@ -107,9 +129,7 @@ final class ConnectionOptions {
   private Target givenTarget() throws CommandFailure, IOException {
     String given = url == null ? "" : url;
     Target users =
-        new Target(
-            new Connector(driverLoader()),
-            OUR_URL.matcher(given).lookingAt() ? given : PREFIX + given);
+        new Target(driverLoader(), OUR_URL.matcher(given).lookingAt() ? given : PREFIX + given);
     if (config != null) {
       users.properties.setProperty("dx.config", config);
     }
@@ -149,12 +169,14 @@ final class ConnectionOptions {
 
   /** Kept, so that a command with two connections asks for the password once. */
   private static final class Target {
+    final ClassLoader host;
     final Connector connector;
     final String url;
     final Properties properties = new Properties();
 
-    Target(Connector connector, String url) {
-      this.connector = connector;
+    Target(ClassLoader host, String url) {
+      this.host = host;
+      this.connector = new Connector(host);
       this.url = url;
     }
   }

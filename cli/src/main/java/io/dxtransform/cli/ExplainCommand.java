@@ -15,6 +15,7 @@ import picocli.CommandLine.Mixin;
     description = "Shows a statement's route, where each step runs, and the SQL that is sent.")
 final class ExplainCommand implements Callable<Integer> {
   @Mixin final ConnectionOptions target;
+  @Mixin final RoleOption as = new RoleOption();
   @Mixin final SqlInput input = new SqlInput();
 
   private final Terminal terminal;
@@ -27,7 +28,7 @@ final class ExplainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws CommandFailure, IOException, SQLException {
     String sql = input.read(terminal);
-    try (Connection connection = target.masked();
+    try (Connection connection = target.masked(as.roles());
         Statement statement = connection.createStatement();
         ResultSet plan = statement.executeQuery("EXPLAIN " + sql)) {
       List<OutputColumn> columns = OutputColumn.of(plan.getMetaData());

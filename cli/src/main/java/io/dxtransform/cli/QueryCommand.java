@@ -21,6 +21,7 @@ final class QueryCommand implements Callable<Integer> {
   private static final int FETCH_SIZE = 1000;
 
   @Mixin final ConnectionOptions target;
+  @Mixin final RoleOption as = new RoleOption();
   @Mixin final SqlInput input = new SqlInput();
 
   @Option(
@@ -40,7 +41,7 @@ final class QueryCommand implements Callable<Integer> {
   @Override
   public Integer call() throws CommandFailure, IOException, SQLException {
     String sql = input.read(terminal);
-    try (Connection connection = target.masked()) {
+    try (Connection connection = target.masked(as.roles())) {
       // PostgreSQL streams only inside a transaction.
       connection.setAutoCommit(false);
       try (Statement statement = connection.createStatement()) {

@@ -2,8 +2,12 @@ package io.dxtransform.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.dxtransform.catalog.Name;
+import io.dxtransform.cli.CoverageReport.Audience;
+import io.dxtransform.cli.CoverageReport.Entry;
 import io.dxtransform.cli.OutputColumn.Content;
-import io.dxtransform.jdbc.Inspection;
+import io.dxtransform.coverage.ColumnCoverage;
+import io.dxtransform.coverage.QualifiedColumn;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,7 +18,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -84,7 +93,7 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   private void draft() throws CommandFailure, IOException, SQLException {
-    List<SensitiveColumn> findings = findSensitiveColumns();
+    List<SensitiveColumn> findings = findSensitiveColumns(Collections.emptySet());
     if (findings.isEmpty()) {
       terminal.note("No column looks sensitive, so there is no draft.");
       return;
@@ -97,18 +106,24 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   private void audit() throws CommandFailure, IOException, SQLException {
+    CoverageReport report = new CoverageSurvey(target, terminal, schemas, rows).run(null);
+    Map<QualifiedColumn, Entry> entries = new LinkedHashMap<>();
+    report.entries().forEach(entry -> entries.put(entry.name, entry));
     List<SensitiveColumn> missed = new ArrayList<>();
-    try (Connection masked = target.masked()) {
-      Inspection inspection = masked.unwrap(Inspection.class);
-      for (SensitiveColumn finding : findSensitiveColumns()) {
-        Set<String> changed = inspection.changedColumns(finding.schema, finding.table);
-        if (changed == null || !changed.contains(finding.column)) {
-          missed.add(finding);
-        }
+    for (SensitiveColumn finding : findSensitiveColumns(unexpandedViews(entries.values()))) {
+      Entry entry = entries.get(finding.name());
+      List<Audience> raw = new ArrayList<>(report.connected());
+      raw.removeIf(audience -> entry != null && !showsRaw(finding, entry.coverage.get(audience)));
+      if (raw.size() == report.connected().size()) {
+        missed.add(finding);
+      } else if (!raw.isEmpty()) {
+        terminal.note(TerminalText.visible(finding.fullName() + " is raw" + report.forWhom(raw)));
       }
     }
     if (missed.isEmpty()) {
-      terminal.note("The rules change every column that looks sensitive.");
+      terminal.note(
+          "The rules miss none of the columns that looked sensitive. A scan guesses from names and"
+              + " the first rows, so read what check lists as raw too.");
       return;
     }
     list(missed, terminal.out());
@@ -120,11 +135,39 @@ final class ScanCommand implements Callable<Integer> {
             + ". Add a step for each, or name it in --ignore.");
   }
 
-  private List<SensitiveColumn> findSensitiveColumns()
+  /** The views that someone may read as they are, which no rule on a table covers. */
+  private static Set<Name> unexpandedViews(Collection<Entry> entries) {
+    Set<Name> views = new LinkedHashSet<>();
+    for (Entry entry : entries) {
+      if (entry.inView
+          && entry.coverage.values().stream()
+              .anyMatch(
+                  each -> each.origins.contains(entry.name) && each.verdict.access.mayBeRaw())) {
+        views.add(entry.name.table);
+      }
+    }
+    return views;
+  }
+
+  /** Where the rules leave it open, the sample rows decide. With none, the declared steps do. */
+  private static boolean showsRaw(SensitiveColumn finding, @Nullable ColumnCoverage column) {
+    if (column == null || !column.verdict.access.mayBeRaw()) {
+      return false;
+    } else if (column.sample.isEmpty()) {
+      return !column.isReplaced;
+    }
+    // A step that cuts personal data out of text rightly leaves the other texts as they are.
+    return column.sample.keepsSensitiveText()
+        || (column.sample.staysUnchanged() && finding.kind != SensitiveKind.FREE_TEXT);
+  }
+
+  private List<SensitiveColumn> findSensitiveColumns(Set<Name> views)
       throws CommandFailure, IOException, SQLException {
     List<SensitiveColumn> findings;
     try (Connection real = target.real()) {
-      findings = new SensitiveColumnFinder(real, terminal, rows).run(schemas);
+      SensitiveColumnFinder finder = new SensitiveColumnFinder(real, terminal, rows);
+      findings = finder.run(schemas);
+      findings.addAll(finder.in(views));
     }
     for (String name : ignored) {
       String regex =

@@ -1,5 +1,8 @@
 package io.dxtransform.cli;
 
+import io.dxtransform.catalog.Name;
+import io.dxtransform.coverage.QualifiedColumn;
+
 /** A column that looks sensitive. It holds none of the column's values. */
 final class SensitiveColumn {
   final String schema;
@@ -19,6 +22,10 @@ final class SensitiveColumn {
   /** The table, as a rule's key names it. */
   String tableKey() {
     return schema.isEmpty() ? table : schema + "." + table;
+  }
+
+  QualifiedColumn name() {
+    return new QualifiedColumn(new Name(schema, table), column);
   }
 
   String fullName() {

@@ -1,5 +1,7 @@
 package io.dxtransform.cli;
 
+import io.dxtransform.catalog.Name;
+import io.dxtransform.coverage.ChainTrial;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -7,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +36,6 @@ final class SensitiveColumnFinder {
   private final String quote;
   private final boolean bySchema;
   private final Set<List<String>> inherited = new HashSet<>();
-  private final List<SensitiveColumn> findings = new ArrayList<>();
 
   SensitiveColumnFinder(Connection connection, Terminal terminal, int rows) throws SQLException {
     this.connection = connection;
@@ -47,9 +49,9 @@ final class SensitiveColumnFinder {
 
   /** Scans the given schemas, or if none is given, all those of the URL's database. */
   List<SensitiveColumn> run(List<String> schemas) throws CommandFailure, SQLException {
-    List<List<String>> tables = tables(schemas);
+    List<Name> tables = tables(schemas);
     for (String schema : schemas) {
-      if (tables.stream().noneMatch(table -> table.get(0).equalsIgnoreCase(schema))) {
+      if (tables.stream().noneMatch(table -> table.schema().equalsIgnoreCase(schema))) {
         throw new CommandFailure(
             CommandFailure.FAILED, "--schema " + schema + ": there is no table in it.");
       }
@@ -59,18 +61,26 @@ final class SensitiveColumnFinder {
           CommandFailure.FAILED, "There is no table to scan. Check the URL and the user.");
     }
     findInheritedColumns();
-    for (int i = 0; i < tables.size(); i++) {
-      String progress = "Scanning table " + (i + 1) + " of " + tables.size();
-      terminal.progress(() -> progress);
-      scan(tables.get(i).get(0), tables.get(i).get(1));
-    }
+    List<SensitiveColumn> findings = in(tables);
     terminal.note("Scanned " + TerminalText.count(tables.size(), "table") + ".");
     return findings;
   }
 
-  private List<List<String>> tables(List<String> schemas) throws SQLException {
+  /** Scans these tables or views. */
+  List<SensitiveColumn> in(Collection<Name> tables) throws SQLException {
+    List<SensitiveColumn> findings = new ArrayList<>();
+    int done = 0;
+    for (Name table : tables) {
+      String progress = "Scanning table " + ++done + " of " + tables.size();
+      terminal.progress(() -> progress);
+      scan(table.schema(), table.name(), findings);
+    }
+    return findings;
+  }
+
+  private List<Name> tables(List<String> schemas) throws SQLException {
     String catalog = bySchema || schemas.isEmpty() ? connection.getCatalog() : null;
-    List<List<String>> tables = new ArrayList<>();
+    List<Name> tables = new ArrayList<>();
     try (ResultSet found = metadata.getTables(catalog, null, "%", TABLE_TYPES)) {
       while (found.next()) {
         String schema =
@@ -78,7 +88,7 @@ final class SensitiveColumnFinder {
         if (schemas.isEmpty()
             ? !schema.matches(SYSTEM_SCHEMAS)
             : schemas.stream().anyMatch(schema::equalsIgnoreCase)) {
-          tables.add(Arrays.asList(schema, found.getString("TABLE_NAME")));
+          tables.add(new Name(schema, found.getString("TABLE_NAME")));
         }
       }
     }
@@ -98,11 +108,12 @@ final class SensitiveColumnFinder {
     }
   }
 
-  private void scan(String schema, String table) throws SQLException {
+  private void scan(String schema, String table, List<SensitiveColumn> findings)
+      throws SQLException {
     String name = (schema.isEmpty() ? "" : quoted(schema) + ".") + quoted(table);
     List<ColumnSample> columns = columns(schema, table);
     try {
-      if (!columns.isEmpty()) {
+      if (rows > 0 && !columns.isEmpty()) {
         sample(columns, name);
       }
     } catch (SQLException e) {
@@ -149,6 +160,7 @@ final class SensitiveColumnFinder {
         columns.stream().map(column -> quoted(column.name)).collect(Collectors.joining(", "));
     try (Statement statement = connection.createStatement()) {
       statement.setMaxRows(rows);
+      statement.setQueryTimeout(ChainTrial.TIMEOUT_SECONDS);
       ResultSet values = statement.executeQuery("select " + names + " from " + table);
       while (values.next()) {
         for (int i = 0; i < columns.size(); i++) {

@@ -2,7 +2,9 @@ package io.dxtransform.cli;
 
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** The kinds of personal data that a scan looks for. Where two fit a column, the first wins. */
 enum SensitiveKind {
@@ -15,9 +17,10 @@ enum SensitiveKind {
       "ID number",
       // The idCard preset suits 18 digits. It would cover all of an SSN.
       "\"keepLast\": 4",
-      "id_?(card|no|number)|identity_?(card|no|number)|national_?id|cert_?no|ssn"
-          + "|social_?security|passport|sfzh?|身份证|证件(?=号)|护照",
-      whole("[0-9]{3}-[0-9]{2}-[0-9]{4}").or(CheckDigits::isResidentId)),
+      "id_?(card|no|number)|identity_?(card|no|number)|national_?id|cert_?no"
+          + "|ssn(_(raw|plain|full|text|value))?|ss_?(no|num|number)|soc(ial)?_?sec(urity)?"
+          + "|tax(payer)?_?(id|no|number)|passport|sfzh?|身份证|证件(?=号)|护照",
+      whole("[0-9]{3}([- ])[0-9]{2}\\1[0-9]{4}").or(CheckDigits::isResidentId)),
   CARD_NUMBER(
       "card number",
       "\"preset\": \"bankCard\"",
@@ -47,11 +50,9 @@ enum SensitiveKind {
       "(password|passwd|pwd)(_?hash)?|secret(_?key)?|(api|private)_?key|(access|refresh|auth)_?token"
           + "|cv[cv]|密码",
       value -> false),
-  FREE_TEXT(
-      "contact details in text",
-      "",
-      "(?!)",
-      anywhere(Regexes.EMAIL + "|(?<![0-9A-Za-z])" + Regexes.MOBILE + "(?![0-9A-Za-z])"));
+  FREE_TEXT("personal data in text", "", "(?!)", anywhere(Regexes.IN_TEXT));
+
+  private static final Pattern IN_TEXT = Pattern.compile(Regexes.IN_TEXT);
 
   private static final Pattern TABLE_OF_PEOPLE =
       Pattern.compile("(.*_)?(" + Regexes.PEOPLE + "|user|people)s?(_info)?");
@@ -90,6 +91,17 @@ enum SensitiveKind {
     return matches > 0 && (this == FREE_TEXT || matches * 2 >= sampled);
   }
 
+  /** Whether an e-mail address, mobile number or SSN in a raw value is still whole in another. */
+  static boolean survives(String raw, String shown) {
+    Matcher found = IN_TEXT.matcher(StringUtils.left(raw, ColumnSample.CHARACTERS_READ));
+    while (found.find()) {
+      if (shown.contains(found.group())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   boolean canBeNumeric() {
     return this == PHONE || this == ID_NUMBER || this == CARD_NUMBER;
   }
@@ -112,6 +124,16 @@ enum SensitiveKind {
     static final String EMAIL =
         "[\\p{L}0-9._%+-]@[\\p{L}0-9-]{1,63}(\\.[\\p{L}0-9-]{1,63}){0,5}\\.\\p{L}{2,24}";
     static final String MOBILE = "1[3-9][0-9]{9}";
+
+    // The whole of an e-mail address's first part matches, so that a masked one differs.
+    static final String IN_TEXT =
+        "(?<![\\p{L}0-9._%+-])[\\p{L}0-9._%+-]{0,200}"
+            + EMAIL
+            + "|(?<![0-9A-Za-z])"
+            + MOBILE
+            + "(?![0-9A-Za-z])"
+            + "|(?<![0-9A-Za-z-])[0-9]{3}-[0-9]{2}-[0-9]{4}(?![0-9A-Za-z-])"
+            + "|(?i:\\bssn)\\W{1,5}[0-9]{9}(?![0-9])";
 
     // A bare run of digits is a phone only in the shape of a Chinese mobile number.
     static final String PHONE =

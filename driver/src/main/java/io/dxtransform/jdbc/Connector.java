@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Makes connections. The registered driver hands its calls on to this one. */
 public final class Connector implements Driver {
@@ -36,14 +37,24 @@ public final class Connector implements Driver {
 
   @Override
   public Connection connect(String url, Properties info) throws SQLException {
+    return connectAs(url, info, null);
+  }
+
+  /**
+   * Connects with exactly these roles, or with the login's own if they are null. It is for the
+   * command line alone: the registered driver, URLs and properties must never lead here.
+   */
+  public Connection connectAs(String url, Properties info, @Nullable List<String> roles)
+      throws SQLException {
     try {
-      return connect(new ConnectionUrl(url, info));
+      return connect(new ConnectionUrl(url, info), roles);
     } catch (SQLException e) {
       throw Passwords.hiddenIn(e);
     }
   }
 
-  private Connection connect(ConnectionUrl address) throws SQLException {
+  private Connection connect(ConnectionUrl address, @Nullable List<String> roles)
+      throws SQLException {
     RulesFile file = RulesFile.open(address.config(), host);
     String log = address.config() + "\n" + address.dirtyLog() + "\n" + address.variables();
     String user = address.properties().getProperty("user");
@@ -58,6 +69,7 @@ public final class Connector implements Driver {
                   file,
                   address.variables(),
                   address.properties(),
+                  roles,
                   address.dirtyLog(),
                   host,
                   address.pushdown(),
@@ -67,7 +79,7 @@ public final class Connector implements Driver {
     Source source = new Source(realDriver(address, sources));
     try {
       SourceLogin login = new SourceLogin(source.database(), user);
-      Rules rules = login.rules(file, address.variables());
+      Rules rules = login.rules(file, address.variables(), roles);
       source.apply(rules, aliases(file, address, login.name(), source.connection()));
       Source.checkRules(rules, Collections.singleton(source));
       RowAccounting ledger = rules.openLedger(address.dirtyLog());

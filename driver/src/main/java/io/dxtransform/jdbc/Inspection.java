@@ -4,8 +4,6 @@ import io.dxtransform.chain.RowAccounting;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What the command line asks of a connection, through {@code unwrap}. */
 public interface Inspection {
@@ -20,7 +18,4 @@ public interface Inspection {
 
   /** Each routine that is refused, with the reason. */
   Map<String, String> routines() throws SQLException;
-
-  /** The columns that steps may change or hide; null if no rule protects the table. */
-  @Nullable Set<String> changedColumns(String schema, String table) throws SQLException;
 }

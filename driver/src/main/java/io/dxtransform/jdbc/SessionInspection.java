@@ -10,12 +10,9 @@ import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Reports on what the rules do to a session's sources. */
 final class SessionInspection implements Inspection {
@@ -25,13 +22,17 @@ final class SessionInspection implements Inspection {
     this.session = session;
   }
 
+  /** The names that the rules give a source; empty if the URL gives the database. */
+  String namesOf(Source source) {
+    return session.sources().entrySet().stream()
+        .filter(entry -> entry.getValue() == source)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.joining(", "));
+  }
+
   /** A table's name, and which of the rules' sources reach it. */
   private String shown(Source source, Name name) {
-    String sources =
-        session.sources().entrySet().stream()
-            .filter(entry -> entry.getValue() == source)
-            .map(Map.Entry::getKey)
-            .collect(Collectors.joining(", "));
+    String sources = namesOf(source);
     return sources.isEmpty() ? name.toString() : name + " (" + sources + ")";
   }
 
@@ -91,19 +92,5 @@ final class SessionInspection implements Inspection {
       }
     }
     return routines;
-  }
-
-  @Override
-  public @Nullable Set<String> changedColumns(String schema, String name) throws SQLException {
-    for (Source source : session.sources().values()) {
-      SourceTable table = source.catalog().find(new Name(schema, name));
-      if (table != null && table.isProtected()) {
-        return IntStream.range(0, table.fields().size())
-            .filter(table::changes)
-            .mapToObj(field -> table.fields().get(field).name())
-            .collect(Collectors.toSet());
-      }
-    }
-    return null;
   }
 }

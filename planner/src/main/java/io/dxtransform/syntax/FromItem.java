@@ -69,6 +69,11 @@ public final class FromItem {
     return query;
   }
 
+  /** The one block of the WITH query that it names, or null. */
+  public @Nullable Block cteQuery() {
+    return cteQuery;
+  }
+
   /** All of its tokens, up to its join condition. */
   public Span span() {
     return span;

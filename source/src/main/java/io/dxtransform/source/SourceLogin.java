@@ -7,6 +7,7 @@ import io.dxtransform.rules.RulesFile;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,16 @@ public final class SourceLogin {
     return name;
   }
 
-  /** A source without logins, such as SQLite, gives nobody a role. */
-  public Rules rules(RulesFile file, Map<String, String> vars) throws SQLException {
+  /**
+   * A source without logins, such as SQLite, gives nobody a role.
+   *
+   * @param roles those that the rules' author wants to try; null for the login's own
+   */
+  public Rules rules(RulesFile file, Map<String, String> vars, @Nullable List<String> roles)
+      throws SQLException {
+    if (roles != null) {
+      return file.resolveAs(vars, name, roles);
+    }
     if (!reported) {
       return file.resolveAs(vars, name, Collections.emptyList());
     }

@@ -15,6 +15,7 @@ public final class ColumnTreatment {
   private final Exposure exposure;
   private final List<ChainStep> steps;
   private final String fingerprint;
+  private final boolean mayLeaveValue;
 
   /** How much of the source's value shows. */
   public enum Exposure {
@@ -42,6 +43,10 @@ public final class ColumnTreatment {
       exposure = Exposure.RAW;
     }
     steps = hasValues() ? writers : Collections.emptyList();
+    mayLeaveValue =
+        steps.stream()
+            .filter(step -> step.masks.get(field))
+            .allMatch(step -> step.bound.mayLeaveValue());
     StringBuilder text = new StringBuilder(exposure.name());
     for (ChainStep step : steps) {
       text.append('\n').append(step.signature).append(step.onError == OnError.NULL);
@@ -64,6 +69,11 @@ public final class ColumnTreatment {
   /** The names of the steps that may write the column, in order; none if it is NULL or hidden. */
   public List<String> steps() {
     return steps.stream().map(step -> step.name).collect(Collectors.toList());
+  }
+
+  /** Whether each step that masks the column may choose to leave a value as it is. */
+  public boolean mayLeaveValue() {
+    return mayLeaveValue;
   }
 
   /** Whether values are equal after the steps exactly if they were the same bytes before. */

@@ -61,6 +61,10 @@ public final class Execution {
   }
 
   void reportDirty(StepFailure stepFailure, Row row) throws SQLException {
+    if (connection.trialFailures != null) {
+      connection.trialFailures.putIfAbsent(stepFailure.position(), stepFailure.cause());
+      return;
+    }
     long count;
     synchronized (this) {
       count = ++dirty;

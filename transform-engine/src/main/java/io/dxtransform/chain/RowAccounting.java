@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class RowAccounting implements AutoCloseable {
   private final RunSettings settings;
   final DirtyLog log;
+
+  /** In a trial, why the step at each position first failed. It takes the log's place. */
+  final @Nullable Map<Integer, String> trialFailures;
+
   private final Deque<StepDefinition> connected = new ArrayDeque<>();
   private final ConcurrentMap<TableCounters, TableCounters> counters = new ConcurrentHashMap<>();
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -27,6 +32,7 @@ public final class RowAccounting implements AutoCloseable {
   public RowAccounting(RunSettings settings, @Nullable Path dirtyLog, List<StepDefinition> steps) {
     this.settings = settings;
     log = new DirtyLog(dirtyLog);
+    trialFailures = null;
     try {
       for (StepDefinition step : steps) {
         step.connect();
@@ -36,6 +42,21 @@ public final class RowAccounting implements AutoCloseable {
       connected.forEach(StepDefinition::disconnect);
       throw e;
     }
+  }
+
+  /**
+   * For a trial of one chain, which has no error limit and logs nothing. The map gets, by position,
+   * why each step first made a row dirty, without any value.
+   */
+  public RowAccounting(Map<Integer, String> trialFailures) {
+    settings = new RunSettings();
+    log = new DirtyLog(null);
+    this.trialFailures = trialFailures;
+  }
+
+  /** What this connection has counted of the step at a position in a chain. */
+  public Counters counters(Chain chain, int position) {
+    return ownCounters(chain.counters()).step(position);
   }
 
   /** This connection's own counters for the table of these JVM-wide ones. */

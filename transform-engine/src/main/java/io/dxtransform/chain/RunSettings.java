@@ -14,6 +14,16 @@ public final class RunSettings {
   final boolean showsValues;
   public final boolean warns;
 
+  /** No limit and no cap, and no value in a failure's text. */
+  RunSettings() {
+    maxDirty = -1;
+    maxShare = BigDecimal.ONE.negate();
+    rowsPerSecond = 0;
+    bytesPerSecond = 0;
+    showsValues = false;
+    warns = false;
+  }
+
   /** The parent holds {@code errorLimit} and {@code speed}. */
   public RunSettings(RulesNode parent, RulesNode dirtyLog) {
     RulesNode limit = parent.section("errorLimit").only("record", "percentage");

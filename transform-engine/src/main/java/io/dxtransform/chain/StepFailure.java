@@ -36,7 +36,7 @@ final class StepFailure {
   }
 
   /** Exceptions from scripts and libraries may quote values, so only their class is shown. */
-  private String cause() {
+  String cause() {
     String cause;
     if (thrown instanceof BadValue) {
       cause = String.valueOf(thrown.getMessage());
@@ -46,6 +46,10 @@ final class StepFailure {
       cause = thrown.getClass().getName();
     }
     return line > 0 ? cause + " at line " + line + " of the script" : cause;
+  }
+
+  int position() {
+    return step.position;
   }
 
   String describe() {

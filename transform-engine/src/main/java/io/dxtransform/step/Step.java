@@ -14,6 +14,11 @@ public interface Step {
     return false;
   }
 
+  /** Whether the step may choose to leave a value as it is, as any script may. */
+  default boolean mayLeaveValue() {
+    return effects().has(StepEffects.Behavior.SKIPS_WRITES);
+  }
+
   /** Does to the expressions exactly what a worker does to the values. */
   default void sql(SqlRow row) throws NoSqlForm {
     throw new NoSqlForm("it runs only in the JVM");

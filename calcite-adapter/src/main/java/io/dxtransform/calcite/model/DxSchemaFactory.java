@@ -74,7 +74,7 @@ public final class DxSchemaFactory implements SchemaFactory {
     ClassLoader host = DxSchemaFactory.class.getClassLoader();
     RulesFile file = RulesFile.open(location, host);
     return Federation.connect(
-        file, Collections.emptyMap(), new Properties(), null, host, true, location);
+        file, Collections.emptyMap(), new Properties(), null, null, host, true, location);
   }
 
   private static void close(Federation federation) {

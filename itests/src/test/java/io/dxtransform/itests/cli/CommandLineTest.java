@@ -83,7 +83,7 @@ class CommandLineTest {
     }
   }
 
-  private static Result run(Database db, String... arguments) throws SQLException {
+  static Result run(Database db, String... arguments) throws SQLException {
     List<String> line = new ArrayList<>(List.of(arguments));
     line.add("--url=" + db.bareUrl());
     ChildJvm jvm = ChildJvm.current().options("-Xmx40m", "-XX:TieredStopAtLevel=1");

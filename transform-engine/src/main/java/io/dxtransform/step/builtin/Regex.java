@@ -40,6 +40,11 @@ final class Regex extends TextStep {
   }
 
   @Override
+  boolean mayLeaveValue() {
+    return keepsUnmatched;
+  }
+
+  @Override
   long width(long input) {
     return ANY_WIDTH;
   }

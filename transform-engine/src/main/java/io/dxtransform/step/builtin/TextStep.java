@@ -67,6 +67,10 @@ abstract class TextStep implements StepDefinition {
     return false;
   }
 
+  boolean mayLeaveValue() {
+    return false;
+  }
+
   /** Whether each value has a text of its own. A time's lacks the fraction of a second, say. */
   private static boolean hasDistinctTexts(FieldType type) {
     Kind kind = type.kind();
@@ -140,6 +144,11 @@ abstract class TextStep implements StepDefinition {
     @Override
     public StepEffects effects() {
       return StepEffects.rewriting(field, mayThrow() || coercer != null);
+    }
+
+    @Override
+    public boolean mayLeaveValue() {
+      return TextStep.this.mayLeaveValue();
     }
 
     @Override

@@ -118,6 +118,11 @@ public final class AviatorStep implements StepDefinition {
       }
 
       @Override
+      public boolean mayLeaveValue() {
+        return true;
+      }
+
+      @Override
       public StepWorker open(Row row) {
         return new Evaluation(new Scope(row, inputs, constants), field, coercer);
       }
