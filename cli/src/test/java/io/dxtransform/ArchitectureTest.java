@@ -25,7 +25,8 @@ class ArchitectureTest {
           .importPackages("io.dxtransform", "com.alibaba.datax");
 
   private static final String[] PLANNER =
-      Stream.of("lexer syntax catalog copy dialect protection guard plan planner".split(" "))
+      Stream.of(
+              "lexer syntax catalog copy dialect protection listing guard plan planner".split(" "))
           .map(name -> "io.dxtransform." + name + "..")
           .toArray(String[]::new);
 

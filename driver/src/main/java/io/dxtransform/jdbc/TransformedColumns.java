@@ -86,8 +86,10 @@ final class TransformedColumns {
     for (SourceTable table : source.catalog().describe(new ArrayList<>(tables.keySet()))) {
       List<Value[]> rows = tables.get(table.name());
       if (rows != null && table.isProtected()) {
-        tables.put(table.name(), ofTable(table, rows));
-      } else if (rows != null && table.relation().nature() == Relation.Nature.VIEW) {
+        rows = ofTable(table, rows);
+        tables.put(table.name(), rows);
+      }
+      if (rows != null && table.relation().nature() == Relation.Nature.VIEW) {
         retypeView(table, rows);
       }
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What a source says of its relations and routines at this moment, whatever snapshot the user's
@@ -54,6 +55,26 @@ public interface Catalog {
       versions.put(name, find(name).version());
     }
     routines(references).forEach((reference, found) -> versions.put(reference, found.version()));
+    return versions;
+  }
+
+  /** The views among {@link #names}. Like the next two, it serves a dialect's column listings. */
+  default List<Name> views() throws SQLException {
+    return Collections.emptyList();
+  }
+
+  /** The partitions and other tables that inherit from a table. */
+  default List<Name> inheritors() throws SQLException {
+    return Collections.emptyList();
+  }
+
+  /** For each of many relations, text that changes whenever its columns or its definition do. */
+  default Map<Name, String> columnVersions(List<Name> names) throws SQLException {
+    Map<Object, String> found =
+        versions(
+            names.stream().map(Name::parts).collect(Collectors.toSet()), Collections.emptySet());
+    Map<Name, String> versions = new HashMap<>();
+    names.forEach(name -> versions.put(name, found.getOrDefault(name.parts(), Versioned.ABSENT)));
     return versions;
   }
 

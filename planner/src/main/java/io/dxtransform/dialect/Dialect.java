@@ -50,6 +50,11 @@ public abstract class Dialect {
   /** Null for a source whose SQL we do not know well enough to rewrite. */
   public abstract @Nullable Rewriting rewriting();
 
+  /** How to make a system table list the copy's columns; null if it lists none. */
+  public @Nullable ColumnListing columnListing(Name table) {
+    return null;
+  }
+
   /** The name that an unquoted word stands for. */
   public String fold(String word) {
     return word;

@@ -10,6 +10,7 @@ import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.lexer.Words;
+import io.dxtransform.listing.ColumnListings;
 import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.DottedName;
@@ -39,11 +40,18 @@ public final class Guard {
   private final ProtectedCatalog catalog;
   private final Dialect dialect;
   private final WriteGuard writes;
+  private final ColumnListings listings;
 
   public Guard(ProtectedCatalog catalog) {
     this.catalog = catalog;
     this.dialect = catalog.dialect();
     this.writes = new WriteGuard(catalog);
+    this.listings = new ColumnListings(catalog);
+  }
+
+  /** The statement, or a query in its place if it is a SHOW COLUMNS that must be rewritten. */
+  public List<Token> showAsQuery(List<Token> statement) throws SQLException {
+    return listings.showAsQuery(statement);
   }
 
   /** The types are those that the client named as it bound parameters. */
@@ -221,6 +229,7 @@ public final class Guard {
       throws SQLException {
     Outline outline = first;
     boolean quotesLiterals = false;
+    boolean listed = false;
     while (true) {
       Edits edits = new Edits(outline, catalog.dialect(), catalog.raw());
       separateCtes(outline, edits);
@@ -229,6 +238,11 @@ public final class Guard {
       }
       if (edits.isEmpty()) {
         expandViews(outline, tables, edits);
+      }
+      if (!listed && (edits.isEmpty() || !reaches)) {
+        // This comes last and only once, since each subquery reads the table that it replaces.
+        listed = true;
+        quotesLiterals |= listings.substitute(outline, edits, reaches);
       }
       if (!reaches) {
         edits.qualifyTables();

@@ -55,7 +55,7 @@ public final class Planner {
   /** The same for text that has been read. Literals with a slot may differ in each execution. */
   public @Nullable Plan plan(List<Token> typed, ParameterKinds parameters) throws SQLException {
     List<Token> all = new ArrayList<>(typed.size());
-    typed.forEach(token -> all.add(token.withOrigin(all.size() + 1)));
+    guard.showAsQuery(typed).forEach(token -> all.add(token.withOrigin(all.size() + 1)));
     Tokens tokens = new Tokens(all);
     int count =
         all.stream()

@@ -77,6 +77,19 @@ public final class CatalogCache {
     return Objects.equals(find(table.name().parts()), table) && lookUp.holdSince(start);
   }
 
+  /** Asks the catalog, and makes the current dependencies hold only while the answer stays. */
+  public synchronized <T> T watch(CatalogQuery<T> query) throws SQLException {
+    long asked = System.nanoTime();
+    T value = query.ask();
+    current.watched.put(query, new Answer<>(value, new Versioned<>(value, ""), asked));
+    return value;
+  }
+
+  /** A question whose answer is not cached, and has no version but itself. */
+  public interface CatalogQuery<T> {
+    T ask() throws SQLException;
+  }
+
   synchronized @Nullable SourceTable find(List<String> parts) throws SQLException {
     Answer<Optional<SourceTable>> answer = tables.get(parts);
     if (answer == null) {
@@ -129,12 +142,18 @@ public final class CatalogCache {
       this.trustNanos = origin.trustNanos();
       this.confirmed = asked;
     }
+
+    void confirm(long asked, String newMark) {
+      confirmed = asked;
+      mark = newMark.isEmpty() ? mark : newMark;
+    }
   }
 
   /** The answers that one plan or refusal rests on. If any has changed, the cache is emptied. */
   public final class Dependencies {
     private final Map<List<String>, Answer<?>> names = new HashMap<>();
     private final Map<Reference, Answer<?>> references = new HashMap<>();
+    private final Map<CatalogQuery<?>, Answer<?>> watched = new HashMap<>(0);
     private final long madeIn = generation;
     private String heldAt = "";
 
@@ -162,8 +181,22 @@ public final class CatalogCache {
     private boolean confirm(Predicate<Answer<?>> due, String mark) throws SQLException {
       synchronized (CatalogCache.this) {
         return madeIn == generation
-            && (!(any(names, due) || any(references, due)) || ask(due, mark));
+            && (!(any(names, due) || any(references, due)) || ask(due, mark))
+            && (!any(watched, due) || askWatched(due, mark));
       }
+    }
+
+    private boolean askWatched(Predicate<Answer<?>> due, String mark) throws SQLException {
+      for (CatalogQuery<?> query : keys(watched, due)) {
+        long asked = System.nanoTime();
+        Answer<?> answer = Objects.requireNonNull(watched.get(query));
+        if (!Objects.equals(answer.value, query.ask())) {
+          clear();
+          return false;
+        }
+        answer.confirm(asked, mark);
+      }
+      return true;
     }
 
     private boolean any(Map<?, Answer<?>> answers, Predicate<Answer<?>> due) {
@@ -185,8 +218,7 @@ public final class CatalogCache {
           clear();
           return false;
         }
-        answer.confirmed = asked;
-        answer.mark = mark.isEmpty() ? answer.mark : mark;
+        answer.confirm(asked, mark);
       }
       return true;
     }

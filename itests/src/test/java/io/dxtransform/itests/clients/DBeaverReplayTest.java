@@ -78,6 +78,24 @@ class DBeaverReplayTest {
     }
   }
 
+  /** The navigator's tree of columns. */
+  private static Replay.Client navigator(String... labels) {
+    return (connection, sql) -> {
+      List<String> lines = new ArrayList<>();
+      try (PreparedStatement statement = connection.prepareStatement(sql);
+          ResultSet result = statement.executeQuery()) {
+        while (result.next()) {
+          StringJoiner line = new StringJoiner("|");
+          for (String label : labels) {
+            line.add(result.getString(label));
+          }
+          lines.add(line.toString());
+        }
+      }
+      return lines;
+    };
+  }
+
   @Test
   void connectsFromALoaderThatIsTheContextLoaderOnlyDuringTheConnect() throws Exception {
     Crm crm = Crm.on(Engine.MARIADB);
@@ -134,11 +152,6 @@ class DBeaverReplayTest {
           WHERE c.relkind not in ('i','I','c') AND c.relnamespace="""
               + mine,
           """
-          SELECT a.*,pg_catalog.pg_get_expr(ad.adbin, ad.adrelid, true)
-          FROM pg_catalog.pg_attribute a LEFT OUTER JOIN pg_catalog.pg_attrdef ad
-          ON (a.attrelid=ad.adrelid AND a.attnum = ad.adnum)
-          WHERE NOT a.attisdropped AND a.attrelid='customers'::regclass ORDER BY a.attnum""",
-          """
           SELECT c.*,"substring"(pg_get_constraintdef(c.oid), 7) FROM pg_catalog.pg_constraint c
           WHERE c.connamespace="""
               + mine,
@@ -149,6 +162,16 @@ class DBeaverReplayTest {
           "SELECT x.oid,x.* FROM pg_catalog.pg_trigger x WHERE x.tgrelid='customers'::regclass",
           "SELECT r.*,pg_get_ruledef(r.oid) FROM pg_rewrite r WHERE r.ev_class='contacts'::regclass",
           "SELECT pg_get_viewdef('contacts'::regclass, true)");
+      replay.givesTheCopysAnswer(
+          navigator("attnum", "attname", "atttypid", "atttypmod", "attnotnull", "def_value"),
+          """
+          SELECT c.relname,a.*,pg_catalog.pg_get_expr(ad.adbin, ad.adrelid, true) as def_value,
+          dsc.description FROM pg_catalog.pg_attribute a
+          INNER JOIN pg_catalog.pg_class c ON (a.attrelid=c.oid)
+          LEFT OUTER JOIN pg_catalog.pg_attrdef ad ON (a.attrelid=ad.adrelid AND a.attnum = ad.adnum)
+          LEFT OUTER JOIN pg_catalog.pg_description dsc ON (c.oid=dsc.objoid AND a.attnum = dsc.objsubid)
+          WHERE NOT a.attisdropped AND c.oid IN ('customers'::regclass, 'contacts'::regclass)
+          ORDER BY c.relname, a.attnum""");
       replay.passes("SET search_path = public,\"$user\"", "SET ROLE postgres", "RESET ROLE");
       replay.givesTheCopysAnswer(page(0), "SELECT * FROM customers ORDER BY id");
     }
@@ -172,11 +195,13 @@ class DBeaverReplayTest {
           "SELECT count(*) FROM information_schema.tables WHERE table_schema='{schema}'",
           "SHOW FULL TABLES FROM {schema} WHERE Table_type <> 'SEQUENCE'",
           "SHOW CREATE TABLE " + TABLE,
-          "SELECT * FROM information_schema.COLUMNS WHERE TABLE_SCHEMA='{schema}' ORDER BY 3, 5",
           "SELECT INDEX_NAME FROM information_schema.STATISTICS WHERE TABLE_SCHEMA='{schema}'",
           "SELECT * FROM INFORMATION_SCHEMA.KEY_COLUMN_USAGE kc WHERE kc.TABLE_SCHEMA='{schema}'",
           "SELECT * FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA='{schema}'",
           "SELECT * FROM INFORMATION_SCHEMA.TRIGGERS WHERE TRIGGER_SCHEMA = '{schema}'");
+      replay.givesTheCopysAnswer(
+          navigator("TABLE_NAME", "ORDINAL_POSITION", "COLUMN_NAME", "COLUMN_TYPE", "IS_NULLABLE"),
+          "SELECT * FROM information_schema.COLUMNS WHERE TABLE_SCHEMA='{schema}' ORDER BY 3, 5");
       replay.passes("SHOW TABLE STATUS FROM {schema} LIKE 'customers'", "use {schema}");
       replay.givesTheCopysAnswer(page(0), "SELECT * FROM customers ORDER BY id");
     }

@@ -1,5 +1,7 @@
 package io.dxtransform.dialect.h2;
 
+import io.dxtransform.catalog.Name;
+import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
@@ -11,6 +13,7 @@ import java.sql.Types;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL of H2, version 2. */
 public final class H2Dialect extends Dialect {
@@ -60,6 +63,11 @@ public final class H2Dialect extends Dialect {
   @Override
   public Rewriting rewriting() {
     return rewriting;
+  }
+
+  @Override
+  public @Nullable ColumnListing columnListing(Name table) {
+    return H2ColumnListing.of(this, table);
   }
 
   @Override

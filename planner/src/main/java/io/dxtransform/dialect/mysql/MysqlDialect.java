@@ -1,5 +1,7 @@
 package io.dxtransform.dialect.mysql;
 
+import io.dxtransform.catalog.Name;
+import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
@@ -89,6 +91,11 @@ public final class MysqlDialect extends Dialect {
   @Override
   public Rewriting rewriting() {
     return rewriting;
+  }
+
+  @Override
+  public @Nullable ColumnListing columnListing(Name table) {
+    return MysqlColumnListing.of(this, session.isMariaDb(), table);
   }
 
   @Override

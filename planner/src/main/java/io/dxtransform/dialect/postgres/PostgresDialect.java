@@ -1,6 +1,8 @@
 package io.dxtransform.dialect.postgres;
 
+import io.dxtransform.catalog.Name;
 import io.dxtransform.dialect.AllowList;
+import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
@@ -82,6 +84,11 @@ public final class PostgresDialect extends Dialect {
   @Override
   public Rewriting rewriting() {
     return rewriting;
+  }
+
+  @Override
+  public @Nullable ColumnListing columnListing(Name table) {
+    return PostgresColumnListing.of(this, table);
   }
 
   /** Only ASCII letters fold. */

@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** PostgreSQL's types, and the JDBC types that pgjdbc reports for them. */
 final class PostgresTypes {
-  private static final int HEADER = 4;
+  static final int HEADER = 4;
   private static final int MICROSECONDS = 6;
   private static final Map<String, Integer> JDBC_TYPES = new LinkedHashMap<>();
 

@@ -5,6 +5,7 @@ import io.dxtransform.catalog.Reference;
 import io.dxtransform.catalog.Relation;
 import io.dxtransform.catalog.Routine;
 import io.dxtransform.catalog.Versioned;
+import io.dxtransform.database.ColumnDigests;
 import io.dxtransform.database.JdbcCatalog;
 import io.dxtransform.database.Queries;
 import io.dxtransform.dialect.Dialect;
@@ -67,6 +68,19 @@ final class H2Catalog extends JdbcCatalog {
   @Override
   public Map<String, Name> columnNames(List<Name> names) throws SQLException {
     return listedColumnNames(names);
+  }
+
+  @Override
+  public List<Name> views() throws SQLException {
+    List<Name> names =
+        queries.names("SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.VIEWS");
+    names.removeIf(name -> isSystem(name.schema()));
+    return names;
+  }
+
+  @Override
+  public Map<Name, String> columnVersions(List<Name> names) throws SQLException {
+    return ColumnDigests.read(queries, names, "DATA_TYPE, IS_VISIBLE");
   }
 
   @Override

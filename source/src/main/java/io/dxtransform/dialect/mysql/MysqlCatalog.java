@@ -6,6 +6,7 @@ import io.dxtransform.catalog.Reference;
 import io.dxtransform.catalog.Relation;
 import io.dxtransform.catalog.Routine;
 import io.dxtransform.catalog.Versioned;
+import io.dxtransform.database.ColumnDigests;
 import io.dxtransform.database.JdbcCatalog;
 import io.dxtransform.database.Queries;
 import io.dxtransform.dialect.Dialect;
@@ -87,6 +88,19 @@ final class MysqlCatalog extends JdbcCatalog {
   @Override
   public Map<String, Name> columnNames(List<Name> names) throws SQLException {
     return listedColumnNames(names);
+  }
+
+  @Override
+  public List<Name> views() throws SQLException {
+    return queries.names(
+        "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
+            + " WHERE TABLE_TYPE = 'VIEW' AND TABLE_SCHEMA"
+            + USERS_SCHEMAS);
+  }
+
+  @Override
+  public Map<Name, String> columnVersions(List<Name> names) throws SQLException {
+    return ColumnDigests.read(queries, names, "COLUMN_TYPE, COLLATION_NAME, EXTRA");
   }
 
   @Override

@@ -22,12 +22,11 @@ import org.apache.commons.lang3.StringUtils;
 final class PostgresCatalog implements Catalog {
   private static final String CLASSES =
       " FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace";
-  private static final String NAMES =
+  private static final String USER_RELATIONS =
       "SELECT n.nspname, c.relname"
           + CLASSES
           + " WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't' AND c.oid >= "
-          + CatalogVersions.FIRST_USER_OID
-          + " ORDER BY 1, 2";
+          + CatalogVersions.FIRST_USER_OID;
   private static final String OIDS =
       "SELECT c.oid FROM ROWS FROM (unnest(?::text[]), unnest(?::text[])) x (s, t), LATERAL (SELECT c.oid"
           + CLASSES
@@ -101,7 +100,18 @@ final class PostgresCatalog implements Catalog {
 
   @Override
   public List<Name> names() throws SQLException {
-    return reader.list(NAMES, Queries::name);
+    return reader.list(USER_RELATIONS + " ORDER BY 1, 2", Queries::name);
+  }
+
+  @Override
+  public List<Name> views() throws SQLException {
+    return reader.list(USER_RELATIONS + " AND c.relkind = 'v'", Queries::name);
+  }
+
+  @Override
+  public List<Name> inheritors() throws SQLException {
+    return reader.list(
+        USER_RELATIONS + " AND c.oid IN (SELECT inhrelid FROM pg_inherits)", Queries::name);
   }
 
   /** The version is read first. If DDL comes between the two, the next check finds it stale. */
