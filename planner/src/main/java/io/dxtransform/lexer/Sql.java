@@ -24,6 +24,15 @@ public final class Sql {
   private List<Token> tokens = new ArrayList<>();
   private boolean binds;
 
+  /** Text of ours that holds this many question marks, for the parameters from 1 on. */
+  public static Sql withParameters(String ours, int count) {
+    Sql sql = new Sql().add(ours);
+    for (int number = 1; number <= count; number++) {
+      sql.add(new Token(Token.Type.PARAMETER, "", "", "", "", number));
+    }
+    return sql;
+  }
+
   public Sql add(String ours) {
     return add(Token.ours(ours));
   }

@@ -4,6 +4,7 @@ import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
+import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.memory.MemoryReservation;
@@ -36,11 +37,16 @@ public final class ScanReader {
   private boolean wasShort;
 
   ScanReader(Source source, DirtyRowScanner dirtyRows, ScanPlan plan) {
+    this(source, plan, plan.view == null ? null : new QueryRunner(source, dirtyRows, plan.view));
+  }
+
+  /** The runner is that of the plan's view, if it has one. */
+  public ScanReader(Source source, ScanPlan plan, @Nullable PlanRunner view) {
     this.source = source;
     this.database = source.database();
     this.plan = plan;
 
-    this.view = plan.view == null ? null : new QueryRunner(source, dirtyRows, plan.view);
+    this.view = view;
   }
 
   /** Reads all the rows of the plan's own query. */
@@ -51,7 +57,7 @@ public final class ScanReader {
   }
 
   /** Reads all of a query's rows, in order. */
-  KeptRows open(Request request, Sql sql, int fetchSize) throws SQLException {
+  public KeptRows open(Request request, Sql sql, int fetchSize) throws SQLException {
     Connection connection = source.connection();
     if (wasShort
         || fetchSize < LEAST_BATCH
@@ -91,7 +97,7 @@ public final class ScanReader {
   }
 
   /** Reads through the real driver's own result. */
-  KeptRows query(Request request, Sql sql, long maxRows, int fetchSize, boolean scrollable)
+  public KeptRows query(Request request, Sql sql, long maxRows, int fetchSize, boolean scrollable)
       throws SQLException {
     SessionScan inSession = SessionScan.of(plan.table, database);
     try {
@@ -108,18 +114,18 @@ public final class ScanReader {
    * @param first an ORDER BY and LIMIT if only the first rows will be read, or else empty
    * @param atOnce whether the real driver will hold all those rows, and not only a batch
    */
-  int reserve(Request request, MemoryReservation memory, String first, boolean atOnce)
+  public int reserve(Request request, MemoryReservation memory, String first, boolean atOnce)
       throws SQLException {
-    if (plan.sizes == null || plan.sizeTotals == null) {
+    if (plan.sizes == null) {
       return database.streamingFetchSize();
     }
     Sql sql =
-        first.isEmpty()
+        first.isEmpty() && plan.sizeTotals != null
             ? plan.sizeTotals
             : new Sql()
-                .add(RowWidth.HEAD)
+                .add("SELECT MAX(dx_bytes), SUM(dx_bytes) FROM (")
                 .add(plan.sizes)
-                .add(first + RowWidth.tail(source.dialect()));
+                .add(first + ") dx_sizes" + Rewriting.allRows(source.dialect()));
     try (ResultSet measured = request.statements().query(sql, 0, 0, false)) {
       return RowWidth.reserve(measured, database, memory, atOnce);
     } catch (SQLException e) {

@@ -1,8 +1,6 @@
 package io.dxtransform.scan;
 
 import io.dxtransform.database.Database;
-import io.dxtransform.dialect.Dialect;
-import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.memory.MemoryReservation;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,20 +17,12 @@ import java.sql.SQLException;
  */
 public final class RowWidth {
 
-  /** The start of the query, before a SELECT of {@code dx_bytes}. */
-  public static final String HEAD = "SELECT MAX(dx_bytes), SUM(dx_bytes) FROM (";
-
   private static final long BATCH_BYTES = 2 << 20;
 
   /** The current row is also text in UTF-16, a step's output, and an escaped copy of that. */
   private static final int COPIES = 5;
 
   private RowWidth() {}
-
-  /** The end of the query. */
-  public static String tail(Dialect dialect) {
-    return ") dx_sizes" + Rewriting.allRows(dialect);
-  }
 
   /** A reservation for a scan that keeps no rows. */
   public static MemoryReservation reservation() {

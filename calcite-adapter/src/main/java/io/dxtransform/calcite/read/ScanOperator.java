@@ -10,13 +10,15 @@ import io.dxtransform.copy.SourceCondition;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.plan.ScanPlan;
 import io.dxtransform.plan.TableScan;
 import io.dxtransform.scan.KeptRows;
-import io.dxtransform.scan.RowWidth;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -118,14 +120,28 @@ public final class ScanOperator implements Operator {
     return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
   }
 
-  private String widthSql(String where, ScanHints hints) {
-    boolean few = hints.rows() < MOST_MEASURED;
+  /** The rows whose width is worth measuring. */
+  private String firstRows(ScanHints hints) {
     long spare = scan.losesRows() ? 2L * Database.FETCH_SIZE : 0;
-    String table = dataset.dialect().quote(dataset.table().name()) + " " + SourceCondition.ALIAS;
-    return RowWidth.HEAD
-        + ("SELECT " + size + " AS dx_bytes FROM " + table + where)
-        + (few ? orderBy() + " LIMIT " + (hints.rows() + spare) : " LIMIT " + MOST_MEASURED)
-        + RowWidth.tail(dataset.dialect());
+    return hints.rows() < MOST_MEASURED
+        ? orderBy() + " LIMIT " + (hints.rows() + spare)
+        : " LIMIT " + MOST_MEASURED;
+  }
+
+  private ScanPlan plan(String where, int parameters, ScanHints hints) {
+    String from =
+        " FROM " + dataset.dialect().quote(dataset.table().name()) + " " + SourceCondition.ALIAS;
+    Sql sizes =
+        size == null
+            ? null
+            : Sql.withParameters("SELECT " + size + " AS dx_bytes" + from + where, parameters);
+    return new ScanPlan(
+        scan,
+        Sql.withParameters(sql(where, hints), parameters),
+        sizes,
+        null,
+        null,
+        Collections.emptyList());
   }
 
   @Override
@@ -137,12 +153,11 @@ public final class ScanOperator implements Operator {
     ScanStatement statement = new ScanStatement(dataset, context);
     KeptRows rows;
     try {
-      if (size != null) {
-        statement.measureRowWidth(widthSql(clause, hints), where.bound());
-      }
-      rows = statement.run(sql(clause, hints), where.bound(), scan, isLong);
+      rows =
+          statement.run(
+              plan(clause, where.bound().size(), hints), firstRows(hints), where.bound(), isLong);
     } catch (SQLException e) {
-      throw dataset.shown(dataset.database().values().explain(e));
+      throw dataset.shown(e);
     }
     boolean direct = dataset.views() == null;
     RowStream values =

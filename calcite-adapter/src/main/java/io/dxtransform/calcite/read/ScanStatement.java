@@ -3,21 +3,20 @@ package io.dxtransform.calcite.read;
 import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.database.Database;
-import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.execute.Request;
+import io.dxtransform.execute.ScanReader;
+import io.dxtransform.lexer.Sql;
 import io.dxtransform.memory.MemoryReservation;
-import io.dxtransform.plan.TableScan;
+import io.dxtransform.plan.ScanPlan;
 import io.dxtransform.scan.KeptRows;
-import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.RowWidth;
 import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.logging.Level;
@@ -33,8 +32,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
   private final QueryContext context;
   private final Source source;
   private final MemoryReservation memory = RowWidth.reservation();
-  private int fetchSize;
-  private volatile @Nullable Statement statement;
+  private final Request request;
   private @Nullable KeptRows rows;
   private boolean ended;
   private boolean failed = true;
@@ -46,34 +44,38 @@ final class ScanStatement implements QueryContext.OpenStatement {
     this.pool = dataset.pool();
     this.context = context;
     this.source = pool.borrow();
-    this.fetchSize = dataset.database().streamingFetchSize();
+    this.request = new Request(source.connection(), true, false);
+    request.begin(context.execution());
   }
 
-  /** Runs a {@link RowWidth} query, and fits the scan's batches to what it finds. */
-  void measureRowWidth(String sql, List<String> parameters) throws SQLException {
-    context.opened(this);
-    try (PreparedStatement query = prepare(sql, parameters);
-        ResultSet measured = query.executeQuery()) {
-      fetchSize = RowWidth.reserve(measured, dataset.database(), memory, false);
-    }
-  }
-
-  /** A scan that is likely to be long reads ahead, where the source lets it. */
-  KeptRows run(String sql, List<String> parameters, TableScan planned, boolean isLong)
+  /**
+   * Runs a scan. One that is likely to be long reads ahead, where the source lets it.
+   *
+   * @param first the ORDER BY and LIMIT of the rows to measure beforehand
+   */
+  KeptRows run(ScanPlan plan, String first, List<String> parameters, boolean isLong)
       throws SQLException {
     context.opened(this);
     context.checkRunning();
+    int number = 0;
+    for (String value : parameters) {
+      request.parameters().set(++number, value, (statement, at) -> statement.setString(at, value));
+    }
     ViewReader views = dataset.views();
-    SessionScan scan = SessionScan.of(planned, source.database());
     KeptRows kept;
     if (views != null) {
-      kept = scan.open(views.query(source, sql, context.execution()), context.execution());
-    } else if (isLong && dataset.dialect().has(Trait.CURSORS)) {
-      ReadAhead cursor =
-          new ReadAhead(source, prefix -> prepare(prefix + sql, parameters).execute(), fetchSize);
-      kept = scan.open(Objects.requireNonNull(cursor.next()), cursor, context.execution());
+      ResultSet transformed =
+          views.query(source, Sql.text(plan.query.tokens()), context.execution());
+      kept =
+          new SessionScan(plan.table, source.database().values())
+              .open(transformed, context.execution());
     } else {
-      kept = scan.open(prepare(sql, parameters).executeQuery(), context.execution());
+      ScanReader reader = new ScanReader(source, plan, null);
+      int fetchSize = reader.reserve(request, memory, first, false);
+      kept =
+          isLong
+              ? reader.open(request, plan.query, fetchSize)
+              : reader.query(request, plan.query, 0, fetchSize, false);
     }
     rows = kept;
     if (views == null
@@ -87,17 +89,6 @@ final class ScanStatement implements QueryContext.OpenStatement {
     }
     failed = false;
     return kept;
-  }
-
-  private PreparedStatement prepare(String sql, List<String> parameters) throws SQLException {
-    PreparedStatement prepared = source.connection().prepareStatement(sql);
-    statement = prepared;
-    prepared.setFetchSize(fetchSize);
-    for (int i = 0; i < parameters.size(); i++) {
-      prepared.setString(i + 1, parameters.get(i));
-    }
-    context.checkRunning();
-    return prepared;
   }
 
   /** Moves to the next kept row. At the end it frees the connection at once. */
@@ -131,7 +122,9 @@ final class ScanStatement implements QueryContext.OpenStatement {
 
     try (SqlCloseable unused =
         pool.needsOwnConnections() ? () -> connection.abort(Runnable::run) : () -> {}) {
-      Cancels.send(connection, statement);
+      // PostgreSQL may be working on the next batch, outside any statement.
+      Cancels.send(connection, null);
+      request.stop(SqlState.CANCELLED.error("The statement was cancelled."));
     } catch (SQLException e) {
       LOG.log(Level.FINE, "A source ignored the order to stop", e);
     }
@@ -167,7 +160,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
   }
 
   private void closeStatement() throws SQLException {
-    try (Statement unused = statement) {
+    try (SqlCloseable unused = request::close) {
       if (rows != null) {
         rows.close();
       }
