@@ -1,13 +1,10 @@
 package io.dxtransform.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.io.ByteStreams;
+import io.dxtransform.rules.json.ConfigException;
+import io.dxtransform.rules.json.TextFile;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -15,8 +12,6 @@ import picocli.CommandLine.Parameters;
 
 /** The statement of a command: an argument, a file or standard input. */
 final class SqlInput {
-  private static final int MAX_BYTES = 16 << 20;
-  private static final char BYTE_ORDER_MARK = 0xFEFF;
   private static final char UNDECODED = 0xFFFD;
 
   @Parameters(
@@ -57,18 +52,13 @@ final class SqlInput {
     return sql;
   }
 
-  private static String read(InputStream in, String name) throws CommandFailure, IOException {
-    byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(in, MAX_BYTES + 1));
-    if (bytes.length > MAX_BYTES) {
-      throw new CommandFailure(
-          CommandFailure.FAILED, name + " is over the limit of 16 MiB for a statement.");
-    }
+  private static String read(InputStream in, String name) throws CommandFailure {
     try {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.indexOf(BYTE_ORDER_MARK) == 0 ? text.substring(1) : text;
-    } catch (CharacterCodingException e) {
-      throw new CommandFailure(
-          CommandFailure.FAILED, name + " is not UTF-8 text. Save it as UTF-8.", e);
+      return TextFile.read(in, name);
+    } catch (IOException e) {
+      throw new CommandFailure(CommandFailure.FAILED, name + " " + TextFile.explain(e) + ".", e);
+    } catch (ConfigException e) {
+      throw new CommandFailure(CommandFailure.FAILED, String.valueOf(e.getMessage()), e);
     }
   }
 }

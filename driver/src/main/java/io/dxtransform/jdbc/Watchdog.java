@@ -1,11 +1,12 @@
 package io.dxtransform.jdbc;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Request;
-import io.dxtransform.scan.DaemonThreadFactory;
 import java.sql.SQLException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Level;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watchdog implements Runnable {
   private static final long TICK_MILLIS = 100;
-  private static final DaemonThreadFactory THREADS = new DaemonThreadFactory("dxtransform-timeout");
+  private static final ThreadFactory THREADS =
+      new ThreadFactoryBuilder().setNameFormat("dxtransform-timeout").setDaemon(true).build();
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
   private final Request request;

@@ -1,11 +1,11 @@
 package io.dxtransform.execute;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.database.Queries;
 import io.dxtransform.plan.DirtyRowScan;
-import io.dxtransform.scan.DaemonThreadFactory;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Source;
@@ -102,7 +102,12 @@ public final class DirtyRowScanner implements AutoCloseable {
     }
     waiting.add(scan);
     if (thread == null) {
-      thread = new DaemonThreadFactory("dxtransform-sweep").newThread(this::scanWaitingTables);
+      thread =
+          new ThreadFactoryBuilder()
+              .setNameFormat("dxtransform-sweep")
+              .setDaemon(true)
+              .build()
+              .newThread(this::scanWaitingTables);
       thread.start();
     }
   }

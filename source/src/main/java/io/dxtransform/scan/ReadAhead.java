@@ -1,5 +1,6 @@
 package io.dxtransform.scan;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.source.Cancels;
 import io.dxtransform.source.Source;
@@ -31,7 +32,10 @@ public final class ReadAhead implements KeptRows.Batches {
           1,
           TimeUnit.SECONDS,
           new SynchronousQueue<>(),
-          new DaemonThreadFactory("dxtransform-read-ahead"));
+          new ThreadFactoryBuilder()
+              .setNameFormat("dxtransform-read-ahead")
+              .setDaemon(true)
+              .build());
 
   /** The cursor holds raw rows, so no client may be able to name it. */
   private final String name = "dxtransform_" + UUID.randomUUID().toString().replace("-", "");

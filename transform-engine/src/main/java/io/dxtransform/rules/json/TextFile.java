@@ -1,7 +1,7 @@
 package io.dxtransform.rules.json;
 
+import com.google.common.io.ByteStreams;
 import io.dxtransform.error.SqlState;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -25,16 +25,11 @@ public final class TextFile {
 
   /** UTF-8 text without its byte order mark. */
   public static String read(InputStream in, String name) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    byte[] buffer = new byte[8192];
-    for (int n = in.read(buffer); n >= 0; n = in.read(buffer)) {
-      bytes.write(buffer, 0, n);
-      if (bytes.size() > MAX_BYTES) {
-        throw new ConfigException(SqlState.LIMIT_EXCEEDED, name + " is over the limit of 16 MiB.");
-      }
+    byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(in, MAX_BYTES + 1));
+    if (bytes.length > MAX_BYTES) {
+      throw new ConfigException(SqlState.LIMIT_EXCEEDED, name + " is over the limit of 16 MiB.");
     }
-    String text =
-        StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString();
+    String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
