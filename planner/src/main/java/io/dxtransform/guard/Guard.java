@@ -261,7 +261,7 @@ public final class Guard {
             quotesLiterals,
             tables);
       }
-      Tokens tokens = new Tokens(edits.apply());
+      Tokens tokens = new Tokens(reaches ? edits.applyBeforeRewrite() : edits.apply());
       quotesLiterals |= edits.quotesLiterals();
       if (!reaches) {
         return new CheckedStatement(

@@ -152,15 +152,24 @@ public final class Edits {
     return schemaQualified;
   }
 
+  /** For text that is edited again. Only the last edit knows if the statement is a prepared one. */
+  public List<Token> applyBeforeRewrite() throws SQLException {
+    return apply(false, false);
+  }
+
   public List<Token> apply() throws SQLException {
     return apply(false);
   }
 
   /** The edited statement, with the labels that it would have as a prepared or a plain one. */
   public List<Token> apply(boolean prepared) throws SQLException {
+    return apply(prepared, true);
+  }
+
+  private List<Token> apply(boolean prepared, boolean last) throws SQLException {
     requalify();
     outline.searchAndCycleClauses.forEach(this::respellCycleMarks);
-    Map<Integer, List<Token>> labels = keepLabels(prepared);
+    Map<Integer, List<Token>> labels = keepLabels(prepared, last);
     List<Token> result = new ArrayList<>();
     for (int at = 0; at <= tokens.size(); ) {
       result.addAll(labels.getOrDefault(at, Collections.emptyList()));
@@ -219,7 +228,7 @@ public final class Edits {
   }
 
   /** The aliases to add, by the index before which each goes. */
-  private Map<Integer, List<Token>> keepLabels(boolean prepared) throws SQLException {
+  private Map<Integer, List<Token>> keepLabels(boolean prepared, boolean last) throws SQLException {
     Map<Integer, List<Token>> labels = new HashMap<>();
     if (!dialect.has(Trait.TYPED_LABELS) && !dialect.has(Trait.PRINTED_LABELS)) {
       return labels;
@@ -235,7 +244,7 @@ public final class Edits {
         SelectItem item = block.outputs().get(i);
         boolean edited =
             !edits.subMap(item.span().from(), item.span().to()).isEmpty()
-                || changesWhenPrepared(item.span());
+                || (last && changesWhenPrepared(item.span()));
         String label =
             edited && item.alias() == null && item.name() == null
                 ? label(block, i, prepared)
