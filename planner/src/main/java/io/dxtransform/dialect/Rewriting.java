@@ -7,14 +7,22 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** How a subquery takes a protected table's place in one database's SQL. */
-public interface Rewriting {
-  SqlWords words();
+public abstract class Rewriting {
+  private final SqlWords words;
+
+  protected Rewriting(SqlWords words) {
+    this.words = words;
+  }
+
+  public final SqlWords words() {
+    return words;
+  }
 
   /** Gives a step's SQL form the type and collation that its column has in a transformed copy. */
-  String typed(String expression, SubqueryColumn column) throws NoSqlForm;
+  public abstract String typed(String expression, SubqueryColumn column) throws NoSqlForm;
 
   /** An expression's value as a column of the given type would hold it, as far as CAST can. */
-  default String assigned(String expression, SubqueryColumn column) {
+  public String assigned(String expression, SubqueryColumn column) {
     try {
       return typed(expression, column);
     } catch (NoSqlForm e) {
@@ -26,18 +34,18 @@ public interface Rewriting {
    * A clause such as {@code OFFSET 0}, which keeps the source from merging a subquery into the
    * outer query. No outer condition then runs before the subquery's own.
    */
-  String fence();
+  public abstract String fence();
 
   /** Whether {@code CASE WHEN ... THEN column END} keeps the type of such a column. */
-  boolean survivesCase(FieldType type);
+  public abstract boolean survivesCase(FieldType type);
 
   /** The value where a condition holds, and NULL elsewhere. */
-  default String when(String condition, String value, SubqueryColumn column) {
+  public String when(String condition, String value, SubqueryColumn column) {
     return "CASE WHEN " + condition + " THEN " + value + " END";
   }
 
   /** Whether a column keeps this type under GROUP BY when its subquery has no fence. */
-  default boolean groupsUnfenced(FieldType type) {
+  public boolean groupsUnfenced(FieldType type) {
     return true;
   }
 
@@ -45,44 +53,44 @@ public interface Rewriting {
    * Whether the source takes each column of an unfenced subquery for indexed, and so fails on a
    * value of {@code IN (SELECT ...)} that the column's type cannot hold.
    */
-  default boolean seeksInAnyColumn() {
+  public boolean seeksInAnyColumn() {
     return false;
   }
 
   /** The label that a select item gets from its text, once the real driver has read that. */
-  default String label(String typed, boolean prepared) throws SQLException {
+  public String label(String typed, boolean prepared) throws SQLException {
     return typed;
   }
 
   /** Whether values of this type can be grouped. */
-  default boolean groups(FieldType type) {
+  public boolean groups(FieldType type) {
     return true;
   }
 
   /** Whether a stage gives values of this type back exactly. */
-  default boolean stages(FieldType type) {
+  public boolean stages(FieldType type) {
     return true;
   }
 
   /** The expression that fetches a column so that staging it loses nothing. */
-  String fetch(String column, FieldType type) throws SQLException;
+  public abstract String fetch(String column, FieldType type) throws SQLException;
 
   /** About how many bytes a column's value takes on its way to us; null if always only a few. */
-  @Nullable String size(String column, FieldType type);
+  public abstract @Nullable String size(String column, FieldType type);
 
   /** Ends a query whose rows we read ourselves, so that no limit of the session cuts it short. */
-  default String allRows() {
+  public String allRows() {
     return "";
   }
 
   /** The same for any source. */
-  static String allRows(Dialect dialect) {
+  public static String allRows(Dialect dialect) {
     Rewriting rewriting = dialect.rewriting();
     return rewriting == null ? "" : rewriting.allRows();
   }
 
   /** Whether the source may give NULL and a warning for text that is computed from such values. */
-  default boolean mayOverflow(FieldType type) throws SQLException {
+  public boolean mayOverflow(FieldType type) throws SQLException {
     return false;
   }
 }

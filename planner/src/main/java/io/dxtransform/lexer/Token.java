@@ -77,8 +77,7 @@ public final class Token {
   }
 
   /**
-   * The number of a parameter or stage, or of a literal that {@link StatementShape} took out; else
-   * 0.
+   * The number of a parameter, a stage, or a literal that {@link StatementShape} took out; or 0.
    */
   public int slot() {
     return slot;

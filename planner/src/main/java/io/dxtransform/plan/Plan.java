@@ -19,10 +19,7 @@ public final class Plan {
   /** Whether the answer is the plan itself. The source's would count hidden rows. */
   public final boolean explains;
 
-  /**
-   * Whether it also serves the same statement with other literals. It does not if one is part of a
-   * column label.
-   */
+  /** Whether it serves other literals too. It does not if a column label holds one. */
   public final boolean fitsOtherLiterals;
 
   /** Whether the source's warnings, and its errors about data, must be withheld. */

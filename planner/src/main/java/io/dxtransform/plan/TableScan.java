@@ -65,22 +65,17 @@ public final class TableScan {
     }
     for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
       if (positions[field] == 0 && table.isStored(field)) {
-        selected.add(column(field) + " AS dx_" + field);
+        selected.add(table.quotedName(field) + " AS dx_" + field);
         positions[field] = selected.size();
       }
     }
     for (int field : inputs.fields()) {
       StepInput form = inputs.form(field);
       if (form != null) {
-        selected.add(form.select(column(field)) + " AS dx_input_" + field);
+        selected.add(form.select(table.quotedName(field)) + " AS dx_input_" + field);
       }
       inputs.place(field, form == null ? positions[field] : selected.size());
     }
-  }
-
-  /** A stored field's name in SQL. */
-  public String column(int field) {
-    return table.quotedName(field);
   }
 
   public String selectList() {
@@ -92,10 +87,7 @@ public final class TableScan {
     return "SELECT " + selectList() + " FROM " + dialect.quote(table.name());
   }
 
-  /**
-   * A condition that fails the query if the session's settings would change what the steps see. Or
-   * null.
-   */
+  /** A condition that fails the query if a setting would change what steps see. Or null. */
   public @Nullable String precondition() {
     return precondition;
   }
@@ -106,7 +98,7 @@ public final class TableScan {
     String filters =
         program == null || rewriting == null
             ? null
-            : program.unfiltered(rewriting.words(), this::column);
+            : program.unfiltered(rewriting.words(), table::quotedName);
     if (filters == null || precondition == null) {
       return filters == null ? precondition : filters;
     }
@@ -155,7 +147,7 @@ public final class TableScan {
     long declared = 0;
     for (int field = 0; rewriting != null && table.isStored(field); field++) {
       FieldType type = table.storedType(field);
-      String size = rewriting.size(column(field), type);
+      String size = rewriting.size(table.quotedName(field), type);
       if (size != null && (position(field) > 0 || more.get(field))) {
         sum.add("COALESCE(" + size + ", 0)");
         declared += type.precision() > 0 ? type.precision() : Integer.MAX_VALUE;

@@ -99,10 +99,7 @@ public final class Block {
     return writes;
   }
 
-  /**
-   * Whether its columns are matched by position: in a UNION, or by an alias list such as {@code t
-   * (a, b)}.
-   */
+  /** Whether its columns go by position: in a UNION, or under a list such as {@code t (a, b)}. */
   public boolean isPositional() {
     return combined || renamed;
   }

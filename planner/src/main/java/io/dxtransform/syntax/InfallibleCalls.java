@@ -6,10 +6,7 @@ import io.dxtransform.table.Kind;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Recognizes the calls that PostgreSQL computes for any value of a column without failing, such as
- * {@code lower(name)}.
- */
+/** Recognizes calls such as {@code lower(name)}, which fail on no value on PostgreSQL. */
 final class InfallibleCalls {
   /** The calls without their brackets, with C for the column and N for a small whole number. */
   private static final Pattern OF_TEXT =

@@ -14,10 +14,7 @@ import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The structure of a statement: its query blocks, their FROM items, and which tokens belong to
- * each.
- */
+/** A statement's query blocks and FROM items, and which tokens belong to each. */
 public final class Outline {
   final List<Block> blocks = new ArrayList<>();
   final List<FromItem> items = new ArrayList<>();

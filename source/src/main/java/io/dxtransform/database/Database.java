@@ -18,18 +18,39 @@ public abstract class Database {
   public static final int FETCH_SIZE = 1000;
 
   protected final Connection connection;
+  private final SessionState state;
+  private final Dialect dialect;
+  private final Catalog catalog;
+  private final ValueCodec values;
 
-  protected Database(Connection connection) {
+  protected Database(
+      Connection connection,
+      SessionState state,
+      Dialect dialect,
+      Catalog catalog,
+      ValueCodec values) {
     this.connection = connection;
+    this.state = state;
+    this.dialect = dialect;
+    this.catalog = catalog;
+    this.values = values;
   }
 
-  public abstract Dialect dialect();
+  public final Dialect dialect() {
+    return dialect;
+  }
 
-  public abstract SessionState state();
+  public final SessionState state() {
+    return state;
+  }
 
-  public abstract Catalog catalog();
+  public final Catalog catalog() {
+    return catalog;
+  }
 
-  public abstract ValueCodec values();
+  public final ValueCodec values() {
+    return values;
+  }
 
   /** A new, empty stage. Only a database whose dialect rewrites is asked for one. */
   public Stage stage(List<SubqueryColumn> columns) throws SQLException {

@@ -23,10 +23,7 @@ import org.jspecify.annotations.Nullable;
  * go to the client only if the check holds. Elsewhere the check comes before the statement.
  */
 public final class CatalogCheck {
-  /**
-   * A plan that has been idle for this long is also checked before it runs, since it is more likely
-   * to be stale.
-   */
+  /** A plan that was idle for this long may well be stale, so it is also checked before it runs. */
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** The catalog is no longer what a plan was made for. Planning again may help. */

@@ -43,10 +43,7 @@ public final class DirtyRowScanner implements AutoCloseable {
   private @Nullable Statement running;
   private boolean closed;
 
-  /**
-   * Connections with the same {@code log}, which identifies the rules and the dirty log, share the
-   * background scans.
-   */
+  /** Connections share the work if {@code log}, which names the rules and dirty log, is equal. */
   public DirtyRowScanner(Source source, RowAccounting accounting, String log) {
     this.source = source;
     this.accounting = accounting;

@@ -3,7 +3,6 @@ package io.dxtransform.execute;
 import io.dxtransform.database.Binding;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
-import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.dialect.Trait;
@@ -29,18 +28,16 @@ final class MinMaxAccumulator {
   static final class Comparer implements AutoCloseable {
     private final Source source;
     private @Nullable Connection sideConnection;
-    private final Dialect dialect;
     private final long longestStatement;
 
     Comparer(Source source) throws SQLException {
       this.source = source;
-      this.dialect = source.dialect();
       this.longestStatement = source.database().longestStatement();
     }
 
     /** MySQL runs nothing else on a connection while a result streams. */
     private Connection connection(boolean duringScan) throws SQLException {
-      if (duringScan && sideConnection == null && dialect.has(Trait.EXCLUSIVE_STREAMS)) {
+      if (duringScan && sideConnection == null && source.dialect().has(Trait.EXCLUSIVE_STREAMS)) {
         sideConnection = source.driver().connect();
       }
       return sideConnection == null ? source.connection() : sideConnection;
@@ -63,12 +60,12 @@ final class MinMaxAccumulator {
   MinMaxAccumulator(Comparer comparer, SubqueryColumn column, String function) throws SQLException {
     this.comparer = comparer;
     this.column = column;
-    this.call = function + "(" + comparer.dialect.quote(column.name()) + ")";
+    this.call = function + "(" + comparer.source.dialect().quote(column.name()) + ")";
     this.batch = comparer.source.database().stage(Collections.singletonList(column));
   }
 
   private Rewriting rewriting() {
-    return Objects.requireNonNull(comparer.dialect.rewriting());
+    return Objects.requireNonNull(comparer.source.dialect().rewriting());
   }
 
   void add(ScanReader reader, KeptRows rows, int field) throws SQLException {

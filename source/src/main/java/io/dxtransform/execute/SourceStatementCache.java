@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The real statements behind one of the client's. Each is reused for as long as its SQL is. */
 public final class SourceStatementCache {
-  /**
-   * A staged join needs one for each table, and a streamed query one for each LIMIT that it tries.
-   */
+  /** A staged join needs one for each table, and a streamed query one for each LIMIT. */
   private static final int MOST_STATEMENTS = 8;
 
   private final Connection connection;
@@ -72,7 +70,7 @@ public final class SourceStatementCache {
     }
   }
 
-  /** Maps a position in the SQL that failed last to one in the user's text; 0 if it has none. */
+  /** Maps a position in the SQL that failed last to one in the user's text; 0 for none. */
   public int positionIn(List<Token> typed, int position) {
     FilledSql text = failed;
     return text == null
@@ -326,10 +324,7 @@ public final class SourceStatementCache {
       statement.close();
     }
 
-    /**
-     * Staged rows that were sent no longer count against the memory budget, so they must leave the
-     * heap.
-     */
+    /** Sent rows no longer count against the memory budget, so they must leave the heap. */
     void forgetStagedRows() throws SQLException {
       if (!text.staged.isEmpty() && text.stages.stream().noneMatch(Stage::isReadLazily)) {
         text.staged.clear();

@@ -7,10 +7,7 @@ import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows behind a {@link Result}. A cell is either our own, as one that a step wrote is, or is
- * read from the real result.
- */
+/** The rows behind a {@link Result}. A cell is our own, such as a masked one, or the real one. */
 public interface Rows extends AutoCloseable {
   boolean next() throws SQLException;
 

@@ -65,7 +65,7 @@ public final class Value {
       return new Value(object, Times.STAMP.format(((Timestamp) object).toLocalDateTime()));
     } else if (object instanceof Instant) {
       ZonedDateTime time = ((Instant) object).atZone(ZoneId.systemDefault());
-      String offset = time.getOffset().getId().replace("Z", "+00").replaceFirst(":00$", "");
+      String offset = Times.offset(time.getOffset().getTotalSeconds());
       return new Value(Timestamp.from((Instant) object), Times.STAMP.format(time) + offset);
     } else if (object instanceof byte[]) {
       return new Value(object, Hex.encodeHexString((byte[]) object));

@@ -20,13 +20,13 @@ public final class Databases {
     DatabaseMetaData meta = connection.getMetaData();
     switch (meta.getDatabaseProductName()) {
       case "PostgreSQL":
-        return new PostgresDatabase(connections);
+        return PostgresDatabase.of(connections);
       case "MySQL":
       case "MariaDB":
-        return new MysqlDatabase(connections);
+        return MysqlDatabase.of(connections);
       case "H2":
         return meta.getDatabaseMajorVersion() >= 2
-            ? new H2Database(connection)
+            ? H2Database.of(connection)
             : new OldH2Database(connection);
       default:
         return new GenericDatabase(connection);

@@ -3,7 +3,6 @@ package io.dxtransform.dialect.h2;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
-import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.Types;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Subqueries in H2. */
-final class H2Rewriting implements Rewriting {
+final class H2Rewriting extends Rewriting {
 
   private static final Pattern PLAIN_ARRAY =
       Pattern.compile(
@@ -19,11 +18,10 @@ final class H2Rewriting implements Rewriting {
               + "(\\(.*\\))?( ARRAY(\\[\\d+])?)+");
 
   private final Dialect dialect;
-  private final SqlWords words;
 
   H2Rewriting(Dialect dialect) {
+    super(new H2Words(dialect.settings()));
     this.dialect = dialect;
-    this.words = new H2Words(dialect.settings());
   }
 
   String spelling(FieldType type) {
@@ -41,11 +39,6 @@ final class H2Rewriting implements Rewriting {
   }
 
   @Override
-  public SqlWords words() {
-    return words;
-  }
-
-  @Override
   public String typed(String expression, SubqueryColumn column) {
     return "CAST(" + expression + " AS " + spelling(column.type()) + ")";
   }
@@ -53,7 +46,7 @@ final class H2Rewriting implements Rewriting {
   /** Under a condition that is always false, a bare CASE would have no type. */
   @Override
   public String when(String condition, String value, SubqueryColumn column) {
-    return typed(Rewriting.super.when(condition, value, column), column);
+    return typed(super.when(condition, value, column), column);
   }
 
   @Override

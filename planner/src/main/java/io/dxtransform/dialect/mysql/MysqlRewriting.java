@@ -3,7 +3,6 @@ package io.dxtransform.dialect.mysql;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.step.sql.NoSqlForm;
-import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.SQLException;
@@ -11,7 +10,7 @@ import java.sql.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Subqueries in MySQL and MariaDB. */
-final class MysqlRewriting implements Rewriting {
+final class MysqlRewriting extends Rewriting {
   /** Longer text cannot be a VARCHAR in utf8mb4. */
   static final int WIDEST_VARCHAR = 16383;
 
@@ -19,23 +18,17 @@ final class MysqlRewriting implements Rewriting {
   private static final int GROWTH = 64;
 
   private final MysqlSession session;
-  private final SqlWords words;
   private final boolean mariaDb;
 
   MysqlRewriting(MysqlSession session) {
+    super(new MysqlWords(session));
     this.session = session;
     this.mariaDb = session.isMariaDb();
-    this.words = new MysqlWords(session);
   }
 
   /** Whether the session would convert a result's text, so that a stage fetches it as bytes. */
   static boolean fetchesTextAsBytes(MysqlSession session) throws SQLException {
     return !session.resultCharset().matches("none|utf8mb4|binary");
-  }
-
-  @Override
-  public SqlWords words() {
-    return words;
   }
 
   @Override
@@ -91,7 +84,7 @@ final class MysqlRewriting implements Rewriting {
     }
     return MysqlTypes.isAny(type, "date", "datetime", "time")
         ? "CAST(" + expression + " AS " + type.sourceName() + ")"
-        : Rewriting.super.assigned(expression, column);
+        : super.assigned(expression, column);
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Subqueries in PostgreSQL. */
-final class PostgresRewriting implements Rewriting {
+final class PostgresRewriting extends Rewriting {
   private static final Pattern NO_EQUALITY =
       Pattern.compile("(json|xml|point|line|lseg|box|path|polygon|circle|jsonpath)(\\[\\])?");
 
@@ -18,16 +18,10 @@ final class PostgresRewriting implements Rewriting {
       Pattern.compile("uuid|inet|cidr|macaddr8?|money|oid|point|(interval|time)[^\\[]*");
 
   private final Dialect dialect;
-  private final SqlWords words;
 
   PostgresRewriting(Dialect dialect, SqlWords words) {
+    super(words);
     this.dialect = dialect;
-    this.words = words;
-  }
-
-  @Override
-  public SqlWords words() {
-    return words;
   }
 
   @Override

@@ -51,7 +51,7 @@ final class LeakAnalysis {
           "SELECT FROM WHERE AND AS ON USING JOIN INNER LEFT RIGHT FULL OUTER CROSS UNION ALL WITH"
               + " GROUP ORDER BY LIMIT OFFSET DISTINCT");
 
-  /** Words that can replace a NULL, as in {@code exp(COALESCE(score, 1000))}, which then fails. */
+  /** Words that can make a failing value of NULL, as in {@code exp(COALESCE(score, 1000))}. */
   private static final Pattern REPLACES_NULL =
       Pattern.compile(
           "COALESCE|CASE.*|IS|ISNULL|IF|IFNULL|NVL2?|DECODE|CONCAT.*|GREATEST|LEAST|JSON.*|QUOTE|FIELD|ELT|INTERVAL|MAKE_SET|CHAR|ARRAY|ROW|<=>|OR|\\|\\|");

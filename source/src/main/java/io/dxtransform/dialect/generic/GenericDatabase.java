@@ -1,9 +1,7 @@
 package io.dxtransform.dialect.generic;
 
-import io.dxtransform.catalog.Catalog;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.SessionState;
-import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,49 +10,48 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** A database of which we know only what JDBC tells. */
-public class GenericDatabase extends Database implements SessionState {
-  private final Dialect dialect;
-  private final Catalog catalog;
-  private final ValueCodec values = new GenericValues();
-
+public class GenericDatabase extends Database {
   public GenericDatabase(Connection connection) throws SQLException {
-    super(connection);
-    dialect = new GenericDialect(this, connection.getMetaData().getIdentifierQuoteString().trim());
-    catalog = new GenericCatalog(dialect, connection);
+    this(connection, new Settings(connection));
   }
 
-  @Override
-  public Dialect dialect() {
-    return dialect;
+  private GenericDatabase(Connection connection, SessionState settings) throws SQLException {
+    this(
+        connection,
+        settings,
+        new GenericDialect(settings, connection.getMetaData().getIdentifierQuoteString().trim()));
   }
 
-  @Override
-  public SessionState state() {
-    return this;
+  private GenericDatabase(Connection connection, SessionState settings, Dialect dialect)
+      throws SQLException {
+    super(
+        connection,
+        settings,
+        dialect,
+        new GenericCatalog(dialect, connection),
+        new GenericValues());
   }
 
-  @Override
-  public Catalog catalog() {
-    return catalog;
-  }
+  private static final class Settings implements SessionState {
+    private final Connection connection;
 
-  @Override
-  public ValueCodec values() {
-    return values;
-  }
-
-  @Override
-  public void makeReadOnly() {
-    try {
-      connection.setReadOnly(true);
-    } catch (SQLException e) {
-      // JDBC makes this a hint, which some drivers take only in their URL.
-      Logger.getLogger("io.dxtransform").log(Level.FINE, "The session stays writable", e);
+    Settings(Connection connection) {
+      this.connection = connection;
     }
-  }
 
-  @Override
-  public String currentSchema() throws SQLException {
-    return Objects.toString(connection.getSchema(), "");
+    @Override
+    public void makeReadOnly() {
+      try {
+        connection.setReadOnly(true);
+      } catch (SQLException e) {
+        // JDBC makes this a hint, which some drivers take only in their URL.
+        Logger.getLogger("io.dxtransform").log(Level.FINE, "The session stays writable", e);
+      }
+    }
+
+    @Override
+    public String currentSchema() throws SQLException {
+      return Objects.toString(connection.getSchema(), "");
+    }
   }
 }

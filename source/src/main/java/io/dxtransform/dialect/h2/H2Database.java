@@ -1,11 +1,9 @@
 package io.dxtransform.dialect.h2;
 
-import io.dxtransform.catalog.Catalog;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.SessionState;
 import io.dxtransform.database.Stage;
-import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import java.sql.Connection;
@@ -13,56 +11,35 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** H2, version 2. */
 public final class H2Database extends Database {
-  private final SessionState settings;
-  private final Dialect dialect;
-  private final Catalog catalog;
-  private final ValueCodec values = new H2Values();
 
-  public H2Database(Connection connection) throws SQLException {
-    super(connection);
+  public static Database of(Connection connection) throws SQLException {
     DatabaseMetaData meta = connection.getMetaData();
     boolean upper = meta.storesUpperCaseIdentifiers();
     boolean lower = meta.storesLowerCaseIdentifiers();
-    settings = new H2Settings(new Queries(connection));
-    dialect =
-        new H2Dialect(
-            settings,
-            word ->
-                upper
-                    ? word.toUpperCase(Locale.ENGLISH)
-                    : lower ? word.toLowerCase(Locale.ENGLISH) : word,
-            !meta.supportsMixedCaseQuotedIdentifiers());
-    catalog = new H2Catalog(dialect, connection);
+    UnaryOperator<String> folding =
+        word ->
+            upper
+                ? word.toUpperCase(Locale.ENGLISH)
+                : lower ? word.toLowerCase(Locale.ENGLISH) : word;
+    SessionState settings = new H2Settings(new Queries(connection));
+    Dialect dialect = new H2Dialect(settings, folding, !meta.supportsMixedCaseQuotedIdentifiers());
+    return new H2Database(connection, settings, dialect);
   }
 
-  @Override
-  public Dialect dialect() {
-    return dialect;
-  }
-
-  @Override
-  public SessionState state() {
-    return settings;
-  }
-
-  @Override
-  public Catalog catalog() {
-    return catalog;
-  }
-
-  @Override
-  public ValueCodec values() {
-    return values;
+  private H2Database(Connection connection, SessionState settings, Dialect dialect)
+      throws SQLException {
+    super(connection, settings, dialect, new H2Catalog(dialect, connection), new H2Values());
   }
 
   @Override
   public Stage stage(List<SubqueryColumn> columns) {
-    return new ObjectStage(dialect, values, columns);
+    return new ObjectStage(dialect(), values(), columns);
   }
 
   @Override

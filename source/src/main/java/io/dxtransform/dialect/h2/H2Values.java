@@ -27,7 +27,7 @@ final class H2Values extends ValueCodec {
     return new GregorianCalendar();
   }
 
-  /** H2 normalizes JSON, intervals and the like as it stores them, so only it can print those. */
+  /** H2 normalizes JSON, intervals and the like, so only it can print those. */
   @Override
   public @Nullable CellPrinter printer(FieldType type) throws SQLException {
     boolean prints =

@@ -36,7 +36,7 @@ final class JsonStage implements Stage {
   /** Rows are gathered in pieces of about this many characters, which any packet can take. */
   private static final int PIECE = 1 << 12;
 
-  /** The size at which a session variable is full. Its text is copied several times on its way. */
+  /** The size at which a variable is full. Its text is copied several times on its way. */
   private static final int USUAL_VARIABLE = 1 << 20;
 
   /** The rest of a SET statement, and the packet's header. */

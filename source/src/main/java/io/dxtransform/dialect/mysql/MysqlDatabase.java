@@ -4,13 +4,12 @@ import io.dxtransform.catalog.Catalog;
 import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
-import io.dxtransform.database.SessionState;
 import io.dxtransform.database.Stage;
-import io.dxtransform.database.ValueCodec;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
 import java.math.BigInteger;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
@@ -24,40 +23,22 @@ public final class MysqlDatabase extends Database {
 
   private final Queries queries;
   private final MysqlSettings settings;
-  private final Dialect dialect;
-  private final Catalog catalog;
-  private final ValueCodec values;
   private boolean limitsRows = true;
 
-  public MysqlDatabase(Connections connections) throws SQLException {
-    super(connections.session());
-    queries = new Queries(connection);
-    settings = new MysqlSettings(connection);
-    dialect = new MysqlDialect(settings);
-    catalog =
-        new MysqlCatalog(
-            dialect, connection, new SideSession(connections, settings), settings.isMariaDb());
-    values = new MysqlValues(settings);
+  public static Database of(Connections connections) throws SQLException {
+    Connection connection = connections.session();
+    MysqlSettings settings = new MysqlSettings(connection);
+    Dialect dialect = new MysqlDialect(settings);
+    SideSession side = new SideSession(connections, settings);
+    Catalog catalog = new MysqlCatalog(dialect, connection, side, settings.isMariaDb());
+    return new MysqlDatabase(connection, settings, dialect, catalog);
   }
 
-  @Override
-  public Dialect dialect() {
-    return dialect;
-  }
-
-  @Override
-  public SessionState state() {
-    return settings;
-  }
-
-  @Override
-  public Catalog catalog() {
-    return catalog;
-  }
-
-  @Override
-  public ValueCodec values() {
-    return values;
+  private MysqlDatabase(
+      Connection connection, MysqlSettings settings, Dialect dialect, Catalog catalog) {
+    super(connection, settings, dialect, catalog, new MysqlValues(settings));
+    this.queries = new Queries(connection);
+    this.settings = settings;
   }
 
   /** A connection sees all the databases of its server. */
@@ -84,7 +65,7 @@ public final class MysqlDatabase extends Database {
 
   @Override
   public Stage stage(List<SubqueryColumn> columns) throws SQLException {
-    return new JsonStage(dialect, values, settings, queries, columns);
+    return new JsonStage(dialect(), values(), settings, queries, columns);
   }
 
   @Override

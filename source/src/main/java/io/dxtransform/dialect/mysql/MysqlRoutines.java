@@ -98,10 +98,7 @@ final class MysqlRoutines {
     return found;
   }
 
-  /**
-   * The server reads a body in the SQL mode that it was created in, whereas our lexer follows the
-   * session's.
-   */
+  /** A body keeps the SQL mode that it was created in, but our lexer follows the session's. */
   private Routine read(Name name, ResultSet row) throws SQLException {
     String mode = row.getString(2);
     String text = row.getString(3);

@@ -73,10 +73,7 @@ final class CatalogVersions {
           + ")"
           + " FROM unnest(?::text[]) w (word)";
 
-  /**
-   * The version of the casts. It includes the search path, which decides what routines a name can
-   * mean.
-   */
+  /** It includes the search path, which decides what routines a name can mean. */
   private static final String CASTS =
       "SELECT 'casts', concat((SELECT "
           + SUM

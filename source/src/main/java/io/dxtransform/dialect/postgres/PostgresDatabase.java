@@ -5,11 +5,9 @@ import io.dxtransform.database.CommitProbe;
 import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
-import io.dxtransform.database.SessionState;
 import io.dxtransform.database.Stage;
-import io.dxtransform.database.ValueCodec;
-import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -17,39 +15,28 @@ import java.util.function.IntUnaryOperator;
 /** PostgreSQL through pgjdbc. */
 public final class PostgresDatabase extends Database {
   private final PostgresSettings settings;
-  private final Dialect dialect;
   private final CatalogReader reader;
-  private final Catalog catalog;
-  private final ValueCodec values;
 
-  public PostgresDatabase(Connections connections) throws SQLException {
-    super(connections.session());
+  public static Database of(Connections connections) throws SQLException {
+    Connection connection = connections.session();
     int version = connection.getMetaData().getDatabaseMajorVersion();
-    settings = new PostgresSettings(connection);
-    dialect = new PostgresDialect(settings);
-    reader = new CatalogReader(connections, settings, version);
-    catalog = new PostgresCatalog(new Queries(connection), reader, settings, version);
-    values = new PostgresValues(connection);
+    PostgresSettings settings = new PostgresSettings(connection);
+    CatalogReader reader = new CatalogReader(connections, settings, version);
+    Catalog catalog = new PostgresCatalog(new Queries(connection), reader, settings, version);
+    return new PostgresDatabase(connection, settings, catalog, reader);
   }
 
-  @Override
-  public Dialect dialect() {
-    return dialect;
-  }
-
-  @Override
-  public SessionState state() {
-    return settings;
-  }
-
-  @Override
-  public Catalog catalog() {
-    return catalog;
-  }
-
-  @Override
-  public ValueCodec values() {
-    return values;
+  private PostgresDatabase(
+      Connection connection, PostgresSettings settings, Catalog catalog, CatalogReader reader)
+      throws SQLException {
+    super(
+        connection,
+        settings,
+        new PostgresDialect(settings),
+        catalog,
+        new PostgresValues(connection));
+    this.settings = settings;
+    this.reader = reader;
   }
 
   @Override
@@ -59,7 +46,7 @@ public final class PostgresDatabase extends Database {
 
   @Override
   public Stage stage(List<SubqueryColumn> columns) {
-    return new ArrayStage(dialect, values, settings, columns);
+    return new ArrayStage(dialect(), values(), settings, columns);
   }
 
   @Override

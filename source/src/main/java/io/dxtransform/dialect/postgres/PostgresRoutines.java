@@ -256,10 +256,7 @@ final class PostgresRoutines {
       }
     }
 
-    /**
-     * Only a superuser can install compiled code, so we believe an extension that declares a
-     * function immutable.
-     */
+    /** Only a superuser can install compiled code, so an extension's IMMUTABLE is believed. */
     private boolean isTrusted() {
       boolean compiled = language.matches("c|internal");
       return language.equals("aggregate")

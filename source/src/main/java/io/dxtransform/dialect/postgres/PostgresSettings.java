@@ -36,10 +36,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
     pooled = first.process != announcedProcess(connection);
   }
 
-  /**
-   * The process ID that the server announced at connect. A pooler makes one up, since it has no
-   * single server process.
-   */
+  /** The process ID announced at connect. A pooler has no single process, and makes one up. */
   private static int announcedProcess(Connection connection) {
     try {
       return (Integer) connection.getClass().getMethod("getBackendPID").invoke(connection);
