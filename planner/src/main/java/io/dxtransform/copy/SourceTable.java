@@ -74,10 +74,6 @@ public final class SourceTable {
     return table;
   }
 
-  public boolean isDenied() {
-    return denied;
-  }
-
   /** Refuses a table that the rules do not show. */
   public void requireShown() throws SQLException {
     if (denied) {

@@ -97,7 +97,7 @@ public final class CatalogCache {
       Versioned<Optional<Relation>> found = catalog.find(parts);
       Relation relation = found.value().orElse(null);
       SourceTable table = relation == null ? null : binder.applyForStatement(relation);
-      if (table != null && binder.deniesNewColumns(table)) {
+      if (table != null && binder.mayProtectNewColumn(table)) {
         found = found.trustedFor(Duration.ZERO);
       }
       answer = new Answer<>(Optional.ofNullable(table), found, asked);

@@ -133,15 +133,17 @@ final class RuleBinder {
   }
 
   /**
-   * Whether a table is read as it is only because {@code show} happens to match each of its present
-   * columns. {@code SELECT *} on it would show a new column raw.
+   * Whether a table is read as it is only because of the columns that it has now: no step's pattern
+   * matches one, or {@code show} matches each. {@code SELECT *} on it would show a new column raw.
    */
-  boolean deniesNewColumns(SourceTable table) {
-    return rules.denyByDefault()
-        && !table.isProtected()
-        && !table.relation().isSystem()
-        && rules.tables().stream()
-            .noneMatch(rule -> rule.showsEveryColumn() && matches(rule, table.name()));
+  boolean mayProtectNewColumn(SourceTable table) {
+    if (table.isProtected() || table.relation().isSystem()) {
+      return false;
+    }
+    List<TableRule> entries = new ArrayList<>(rules.tables());
+    entries.removeIf(rule -> !matches(rule, table.name()));
+    return entries.stream().anyMatch(TableRule::hasSteps)
+        || (rules.denyByDefault() && entries.stream().noneMatch(TableRule::showsEveryColumn));
   }
 
   /** Nobody looks into a view that is allowed, so {@code denyByDefault} takes it for a table. */
