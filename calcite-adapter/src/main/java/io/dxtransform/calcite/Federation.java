@@ -11,11 +11,10 @@ import io.dxtransform.calcite.read.Namespace;
 import io.dxtransform.calcite.read.ScanConnectionPool;
 import io.dxtransform.calcite.read.ViewReader;
 import io.dxtransform.calcite.run.QueryContext;
-import io.dxtransform.calcite.run.SqlCloseable;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.database.Queries;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.planner.Redaction;
 import io.dxtransform.rules.Rules;
@@ -197,7 +196,7 @@ public final class Federation implements AutoCloseable {
       try {
         plan = FederatedPlanner.plan(sql, namespace, current, semantics);
       } catch (SQLException e) {
-        if (!QueryError.isUnknownName(e)) {
+        if (!SqlState.isUnknownName(e)) {
           throw e;
         }
         // The table or column may be newer than the cached catalog.
@@ -226,7 +225,7 @@ public final class Federation implements AutoCloseable {
   private String existing(String name) throws SQLException {
     String found = namespace.schema(name);
     if (found == null) {
-      throw QueryError.UNKNOWN_SCHEMA.error(
+      throw SqlState.UNKNOWN_SCHEMA.error(
           "There is no schema \"" + name + "\". There are " + namespace.schemas() + ".");
     }
     return found;

@@ -3,7 +3,7 @@ package io.dxtransform.calcite;
 import io.dxtransform.calcite.plan.FederatedPlan;
 import io.dxtransform.calcite.run.QueryContext;
 import io.dxtransform.calcite.run.RowStream;
-import io.dxtransform.calcite.run.SqlCloseable;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.Set;

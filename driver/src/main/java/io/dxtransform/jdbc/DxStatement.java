@@ -1,5 +1,6 @@
 package io.dxtransform.jdbc;
 
+import io.dxtransform.error.SqlAction;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Outcome;
 import io.dxtransform.execute.Request;
@@ -28,18 +29,13 @@ class DxStatement extends StatementSettings {
   private final DxConnection connection;
   private final Session session;
   private final StatementAudit audit;
-  private final List<Batched> batch = new ArrayList<>(0);
+  private final List<SqlAction> batch = new ArrayList<>(0);
   private @Nullable Outcome outcome;
   private @Nullable Result result;
   private @Nullable Watchdog watchdog;
   private boolean warningsCleared;
   private volatile boolean closed;
   private volatile boolean running;
-
-  /** One entry of a batch. */
-  interface Batched {
-    void run() throws SQLException;
-  }
 
   DxStatement(DxConnection connection, Request request) {
     super(request);
@@ -211,7 +207,7 @@ class DxStatement extends StatementSettings {
     addToBatch(() -> run(sql, null));
   }
 
-  final void addToBatch(Batched entry) throws SQLException {
+  final void addToBatch(SqlAction entry) throws SQLException {
     session();
     batch.add(entry);
   }

@@ -1,6 +1,7 @@
 package io.dxtransform.jdbc;
 
 import io.dxtransform.audit.AuditLog;
+import io.dxtransform.error.SqlAction;
 import io.dxtransform.guard.Command;
 import io.dxtransform.session.SourceSession;
 import java.sql.Connection;
@@ -47,15 +48,11 @@ final class SourceConnection extends DxConnection {
     }
   }
 
-  private interface Change {
-    void make() throws SQLException;
-  }
-
-  private void change(Command command, Change change) throws SQLException {
+  private void change(Command command, SqlAction change) throws SQLException {
     session.run(
         Collections.singletonList(command),
         () -> {
-          change.make();
+          change.run();
           return command;
         });
   }

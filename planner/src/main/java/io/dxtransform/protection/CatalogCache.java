@@ -6,6 +6,7 @@ import io.dxtransform.catalog.Relation;
 import io.dxtransform.catalog.Routine;
 import io.dxtransform.catalog.Versioned;
 import io.dxtransform.copy.SourceTable;
+import io.dxtransform.error.SqlSupplier;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -78,16 +79,11 @@ public final class CatalogCache {
   }
 
   /** Asks the catalog, and makes the current dependencies hold only while the answer stays. */
-  public synchronized <T> T watch(CatalogQuery<T> query) throws SQLException {
+  public synchronized <T> T watch(SqlSupplier<T> query) throws SQLException {
     long asked = System.nanoTime();
-    T value = query.ask();
+    T value = query.run();
     current.watched.put(query, new Answer<>(value, new Versioned<>(value, ""), asked));
     return value;
-  }
-
-  /** A question whose answer is not cached, and has no version but itself. */
-  public interface CatalogQuery<T> {
-    T ask() throws SQLException;
   }
 
   synchronized @Nullable SourceTable find(List<String> parts) throws SQLException {
@@ -153,7 +149,7 @@ public final class CatalogCache {
   public final class Dependencies {
     private final Map<List<String>, Answer<?>> names = new HashMap<>();
     private final Map<Reference, Answer<?>> references = new HashMap<>();
-    private final Map<CatalogQuery<?>, Answer<?>> watched = new HashMap<>(0);
+    private final Map<SqlSupplier<?>, Answer<?>> watched = new HashMap<>(0);
     private final long madeIn = generation;
     private String heldAt = "";
 
@@ -187,10 +183,10 @@ public final class CatalogCache {
     }
 
     private boolean askWatched(Predicate<Answer<?>> due, String mark) throws SQLException {
-      for (CatalogQuery<?> query : keys(watched, due)) {
+      for (SqlSupplier<?> query : keys(watched, due)) {
         long asked = System.nanoTime();
         Answer<?> answer = Objects.requireNonNull(watched.get(query));
-        if (!Objects.equals(answer.value, query.ask())) {
+        if (!Objects.equals(answer.value, query.run())) {
           clear();
           return false;
         }

@@ -54,8 +54,7 @@ public class QueryRunner implements PlanRunner {
 
   /** Runs a query that returns no rows, with empty stages, to learn the types of its columns. */
   public static List<FieldType> columnTypes(Source source, QueryPlan plan) throws SQLException {
-    Request request = new Request(source.connection(), false, false);
-    try {
+    try (Request request = new Request(source.connection(), false, false)) {
       Rows rows = request.statements().deliver(plan.sql, Stages.empty(source, plan.stages)).rows();
       ResultSetMetaData columns =
           Objects.requireNonNull(Objects.requireNonNull(rows).real()).getMetaData();
@@ -64,8 +63,6 @@ public class QueryRunner implements PlanRunner {
         types.add(JdbcCatalog.typeOf(columns, i, columns.getColumnTypeName(i)));
       }
       return types;
-    } finally {
-      request.close();
     }
   }
 

@@ -2,6 +2,8 @@ package io.dxtransform.execute;
 
 import io.dxtransform.audit.AuditRecord;
 import io.dxtransform.chain.Execution;
+import io.dxtransform.error.SqlAction;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,11 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a client's statement asks for, and what its current execution holds. */
-public final class Request {
-  /** Stops whatever a source is doing for an execution. */
-  public interface Interrupter {
-    void interrupt() throws SQLException;
-  }
+public final class Request implements SqlCloseable {
 
   /** Any number of this many digits is a long. */
   private static final int LONGEST_KEY = 18;
@@ -37,7 +35,7 @@ public final class Request {
   private @Nullable AuditRecord audit;
   private boolean mayHaveMoreResults;
   private volatile @Nullable Execution execution;
-  private volatile @Nullable Interrupter interrupter;
+  private volatile @Nullable SqlAction interrupter;
 
   /** The connection is null where there are several sources. */
   public Request(@Nullable Connection real, boolean prepared, boolean scrollable) {
@@ -170,7 +168,7 @@ public final class Request {
   }
 
   /** Names what a source is now working on, and fails if the execution was stopped before that. */
-  public void working(Interrupter current) throws SQLException {
+  public void working(SqlAction current) throws SQLException {
     interrupter = current;
     requireRunning();
   }
@@ -185,15 +183,16 @@ public final class Request {
   /** Any thread may call this. */
   public void stop(SQLException reason) throws SQLException {
     Execution current = execution;
-    Interrupter source = interrupter;
+    SqlAction source = interrupter;
     if (current != null) {
       current.stop(reason);
     }
     if (source != null) {
-      source.interrupt();
+      source.run();
     }
   }
 
+  @Override
   public void close() throws SQLException {
     interrupter = null;
     if (statements != null) {

@@ -2,11 +2,11 @@ package io.dxtransform.execute;
 
 import io.dxtransform.database.Binding;
 import io.dxtransform.database.Stage;
+import io.dxtransform.error.SqlSupplier;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.source.Cancels;
-import io.dxtransform.source.Source;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -244,7 +244,7 @@ public final class SourceStatementCache {
     }
   }
 
-  private final class CachedStatement implements Request.Interrupter {
+  private final class CachedStatement {
     /** Null for a plain statement, which takes any text. */
     final @Nullable Sql sql;
 
@@ -285,7 +285,7 @@ public final class SourceStatementCache {
       }
       running = true;
       try {
-        request.working(this);
+        request.working(this::interrupt);
         return rememberingFailure(this::execute);
       } finally {
         // A cancel that is on its way must arrive before the next statement starts.
@@ -296,7 +296,7 @@ public final class SourceStatementCache {
     }
 
     /** Notes the text if the source rejects it. */
-    <T> T rememberingFailure(Source.Work<T> work) throws SQLException {
+    <T> T rememberingFailure(SqlSupplier<T> work) throws SQLException {
       try {
         return work.run();
       } catch (SQLException e) {
@@ -334,8 +334,7 @@ public final class SourceStatementCache {
       }
     }
 
-    @Override
-    public synchronized void interrupt() throws SQLException {
+    synchronized void interrupt() throws SQLException {
       // Connector/J's isClosed waits for the very call that we mean to stop.
       if (running) {
         Cancels.send(connection, statement);

@@ -5,6 +5,7 @@ import io.dxtransform.catalog.Name;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.error.SqlSupplier;
 import io.dxtransform.execute.CatalogCheck;
 import io.dxtransform.execute.DirtyRowScanner;
 import io.dxtransform.execute.Outcome;
@@ -228,7 +229,7 @@ public final class SourceSession implements Session {
   }
 
   /** Runs commands and follows what they do, whether they came as text or as a JDBC call. */
-  public synchronized <T> T run(List<Command> commands, Source.Work<T> work) throws SQLException {
+  public synchronized <T> T run(List<Command> commands, SqlSupplier<T> work) throws SQLException {
     try {
       boolean ends = commands.contains(Command.END);
       return ends || commands.contains(Command.UNDO)

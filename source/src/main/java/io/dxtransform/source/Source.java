@@ -4,7 +4,9 @@ import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.error.SqlSupplier;
 import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.protection.RulesCheck;
 import io.dxtransform.rules.Rules;
@@ -20,10 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One real connection under the rules. */
 public final class Source implements AutoCloseable {
-  /** Work on the source's connection. */
-  public interface Work<T> {
-    T run() throws SQLException;
-  }
 
   private final RealDriver driver;
   private final Connection connection;
@@ -123,12 +121,12 @@ public final class Source implements AutoCloseable {
   }
 
   /** Runs work that reads a long result to its end, so that the real driver streams it. */
-  public <T> T streaming(Work<T> work) throws SQLException {
+  public <T> T streaming(SqlSupplier<T> work) throws SQLException {
     if (!database.streamsOnlyInTransaction() || inTransaction()) {
       return work.run();
     }
     connection.setAutoCommit(false);
-    try (Restore unused = () -> transactions.change(true, this::restoreAutoCommit)) {
+    try (SqlCloseable unused = () -> transactions.change(true, this::restoreAutoCommit)) {
       return work.run();
     }
   }
@@ -182,11 +180,6 @@ public final class Source implements AutoCloseable {
     public <T> T onSide(List<String> setup, Task<T> task) throws SQLException {
       return side().run(setup, task);
     }
-  }
-
-  private interface Restore extends AutoCloseable {
-    @Override
-    void close() throws SQLException;
   }
 
   /** PostgreSQL runs nothing more in a transaction after an error of its own. */

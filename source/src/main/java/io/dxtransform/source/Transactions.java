@@ -1,6 +1,7 @@
 package io.dxtransform.source;
 
 import io.dxtransform.error.SqlState;
+import io.dxtransform.error.SqlSupplier;
 import java.sql.SQLException;
 
 /** Where a source's transactions end, for work that must stay inside the one it began in. */
@@ -15,7 +16,7 @@ public final class Transactions {
   }
 
   /** Runs a commit or a rollback, at a moment when no marked work is under way. */
-  public synchronized <T> T change(boolean endsTransaction, Source.Work<T> work)
+  public synchronized <T> T change(boolean endsTransaction, SqlSupplier<T> work)
       throws SQLException {
     changes++;
     if (endsTransaction) {
@@ -40,7 +41,7 @@ public final class Transactions {
     private final long changesThen = changes;
 
     /** Runs work unless the transaction has ended, where it would spoil the next one. */
-    public <T> T run(Source.Work<T> work) throws SQLException {
+    public <T> T run(SqlSupplier<T> work) throws SQLException {
       synchronized (Transactions.this) {
         if (ends != endsThen) {
           throw SqlState.WRONG_STATE.error("The result's transaction has ended.");

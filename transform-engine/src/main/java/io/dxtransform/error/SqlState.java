@@ -26,6 +26,16 @@ public enum SqlState {
   BAD_ARGUMENT("22023"),
   /** A call on a closed object, or on a result that is on no row. */
   WRONG_STATE("55000"),
+  // What a computation of ours can run into, with the state that a database gives it.
+  MANY_ROWS("21000"),
+  OUT_OF_RANGE("22003"),
+  BAD_DATE("22007"),
+  DIVISION_BY_ZERO("22012"),
+  BAD_TEXT("22P02"),
+  UNKNOWN_SCHEMA("3F000"),
+  UNKNOWN_COLUMN("42703"),
+  UNKNOWN_TABLE("42P01"),
+
   /** A JDBC feature that we lack. It is not 0A000, on which pools evict the connection. */
   UNSUPPORTED("HYC00");
 
@@ -50,6 +60,19 @@ public enum SqlState {
             "The source failed on a value. dxtransform withholds its message, since a dx_where or a virtual column may have quoted a raw row.",
             error.getSQLState(),
             error.getErrorCode());
+  }
+
+  /** The refusal of SQL that the Calcite route cannot answer exactly. */
+  public static SQLException refusalByCalcite(String what) {
+    return refusal(
+        what,
+        "the Calcite route runs only what it is known to answer exactly",
+        "Write the query with what docs/federation.md lists, or put that part in a view");
+  }
+
+  public static boolean isUnknownName(SQLException error) {
+    return UNKNOWN_COLUMN.code.equals(error.getSQLState())
+        || UNKNOWN_TABLE.code.equals(error.getSQLState());
   }
 
   public String code() {

@@ -1,6 +1,6 @@
 package io.dxtransform.calcite.function;
 
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.function.IntUnaryOperator;
 
@@ -58,7 +58,7 @@ public final class Like {
       }
     }
     if (escaped || escape.codePointCount(0, escape.length()) > 1) {
-      throw QueryError.BAD_ARGUMENT.error(
+      throw SqlState.BAD_ARGUMENT.error(
           "The escape of LIKE must be one character, and must not end the pattern.");
     }
     return length;

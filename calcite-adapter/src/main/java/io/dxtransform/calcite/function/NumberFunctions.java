@@ -8,7 +8,7 @@ import static io.dxtransform.calcite.value.Domain.REAL;
 
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.SQLException;
@@ -131,7 +131,7 @@ final class NumberFunctions {
 
   private static <T extends Number> T divisor(T number) throws SQLException {
     if (number instanceof BigDecimal ? ((BigDecimal) number).signum() == 0 : wide(number) == 0) {
-      throw QueryError.DIVISION_BY_ZERO.error("Division by zero.");
+      throw SqlState.DIVISION_BY_ZERO.error("Division by zero.");
     }
     return number;
   }

@@ -1,7 +1,7 @@
 package io.dxtransform.calcite.function;
 
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class ScalarFunction {
     try {
       return body.apply(arguments);
     } catch (ArithmeticException | DateTimeException e) {
-      throw QueryError.OUT_OF_RANGE.error("A result is out of range for type " + result + ".");
+      throw SqlState.OUT_OF_RANGE.error("A result is out of range for type " + result + ".");
     }
   }
 

@@ -14,8 +14,8 @@ import static io.dxtransform.calcite.value.Domain.TIMESTAMPTZ;
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.Domain;
 import io.dxtransform.calcite.value.IntervalValue;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.database.ValueCodec;
+import io.dxtransform.error.SqlState;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
@@ -127,7 +127,7 @@ final class TemporalFunctions {
       case "DAY":
         return date;
       default:
-        throw QueryError.unsupported("to cut a date to the unit " + unit);
+        throw SqlState.refusalByCalcite("to cut a date to the unit " + unit);
     }
   }
 
@@ -172,7 +172,7 @@ final class TemporalFunctions {
       case "MINUTE":
         return ChronoField.MINUTE_OF_HOUR;
       default:
-        throw QueryError.unsupported("to extract the unit " + unit);
+        throw SqlState.refusalByCalcite("to extract the unit " + unit);
     }
   }
 
@@ -182,7 +182,7 @@ final class TemporalFunctions {
     } else if (unit.equals("EPOCH") && span.months() == 0) {
       return seconds(span.time().plusDays(span.days()));
     }
-    throw QueryError.unsupported("to extract the unit " + unit + " from this interval");
+    throw SqlState.refusalByCalcite("to extract the unit " + unit + " from this interval");
   }
 
   private static BigDecimal seconds(Duration length) {
@@ -195,7 +195,7 @@ final class TemporalFunctions {
   private static @Nullable String format(LocalDateTime time, String format) throws SQLException {
     String upper = format.toUpperCase(Locale.ROOT);
     if (!FORMAT_PART.matcher(upper).replaceAll("").isEmpty() || upper.matches(".*[A-Z4]{15}.*")) {
-      throw QueryError.unsupported("the TO_CHAR format " + format);
+      throw SqlState.refusalByCalcite("the TO_CHAR format " + format);
     }
     StringBuilder text = new StringBuilder();
     for (Matcher part = FORMAT_PART.matcher(upper); part.find(); ) {

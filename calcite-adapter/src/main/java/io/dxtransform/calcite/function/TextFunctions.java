@@ -9,7 +9,6 @@ import static io.dxtransform.calcite.value.Domain.TEXT;
 
 import io.dxtransform.calcite.value.CharValue;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -97,7 +96,7 @@ final class TextFunctions {
 
   private static String substring(Object[] a) throws SQLException {
     if ((Long) a[2] < 0) {
-      throw QueryError.BAD_ARGUMENT.error("A substring's length must not be negative.");
+      throw SqlState.BAD_ARGUMENT.error("A substring's length must not be negative.");
     }
     return slice(a[0], (Long) a[1] - 1, Math.addExact((Long) a[1] - 1, (Long) a[2]));
   }
@@ -152,7 +151,7 @@ final class TextFunctions {
   private static String splitPart(Object[] a) throws SQLException {
     long number = (Long) a[2];
     if (number == 0) {
-      throw QueryError.BAD_ARGUMENT.error("SPLIT_PART counts from 1.");
+      throw SqlState.BAD_ARGUMENT.error("SPLIT_PART counts from 1.");
     }
     String text = (String) a[0];
     String[] parts =

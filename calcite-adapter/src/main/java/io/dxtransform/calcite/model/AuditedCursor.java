@@ -4,7 +4,7 @@ import io.dxtransform.audit.AuditLog;
 import io.dxtransform.audit.AuditRecord;
 import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.PlanCursor;
-import io.dxtransform.calcite.plan.UncheckedSqlException;
+import io.dxtransform.error.SqlSupplier;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +16,7 @@ final class AuditedCursor {
   private final PlanCursor cursor;
   private long rows;
 
-  AuditedCursor(
-      @Nullable AuditLog log, Query query, UncheckedSqlException.SqlSupplier<PlanCursor> opener)
+  AuditedCursor(@Nullable AuditLog log, Query query, SqlSupplier<PlanCursor> opener)
       throws SQLException {
     record = log == null ? null : log.newRecord();
     if (record != null) {

@@ -6,7 +6,8 @@ import io.dxtransform.audit.AuditedStatement;
 import io.dxtransform.calcite.Federation;
 import io.dxtransform.calcite.Federation.Query;
 import io.dxtransform.calcite.plan.UncheckedSqlException;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.error.SqlSupplier;
 import io.dxtransform.planner.Redaction;
 import java.lang.ref.WeakReference;
 import java.sql.SQLException;
@@ -75,15 +76,12 @@ final class PlannerHook {
   }
 
   /** Runs a step of preparing the current statement, whose failure goes to the audit log. */
-  static <T extends @Nullable Object> T audited(
-      Federation federation, UncheckedSqlException.SqlSupplier<T> step) {
+  static <T extends @Nullable Object> T audited(Federation federation, SqlSupplier<T> step) {
     return audited(PREPARING.get(), federation, step);
   }
 
   private static <T extends @Nullable Object> T audited(
-      @Nullable PlannerHook statement,
-      Federation federation,
-      UncheckedSqlException.SqlSupplier<T> step) {
+      @Nullable PlannerHook statement, Federation federation, SqlSupplier<T> step) {
     return UncheckedSqlException.call(
         () -> {
           try {
@@ -143,7 +141,7 @@ final class PlannerHook {
     try {
       return federation.prepare(sql, String.join(".", context.getDefaultSchemaPath()));
     } catch (SQLException e) {
-      if (QueryError.isUnknownName(e) || sql.matches("(?is)\\s*explain.*")) {
+      if (SqlState.isUnknownName(e) || sql.matches("(?is)\\s*explain.*")) {
         return null;
       }
       throw e;

@@ -10,7 +10,7 @@ import io.dxtransform.calcite.run.HashAggregation;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -115,7 +115,7 @@ final class AggregatePlanner {
       if (InputRequirements.inputs(arguments).isEmpty()
           && references.isCorrelated()
           && references.fieldsOf(input.getVariablesSet()).isEmpty()) {
-        throw QueryError.unsupported("an aggregate of an outer query's columns in a subquery");
+        throw SqlState.refusalByCalcite("an aggregate of an outer query's columns in a subquery");
       }
     }
   }
@@ -161,7 +161,7 @@ final class AggregatePlanner {
     AggregateFunction function = AggregateFunction.named(operator.getName());
     boolean counts = operator.getKind() == SqlKind.COUNT && arguments <= 1;
     if (function == null || !(counts || operator instanceof DxAggregate)) {
-      throw QueryError.unsupported("this form of " + operator.getName());
+      throw SqlState.refusalByCalcite("this form of " + operator.getName());
     }
     Domain result = DomainTypes.domain(type);
     return () -> function.start(result);

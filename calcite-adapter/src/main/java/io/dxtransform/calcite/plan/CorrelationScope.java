@@ -3,7 +3,7 @@ package io.dxtransform.calcite.plan;
 import com.google.common.collect.Lists;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ final class CorrelationScope {
   }
 
   static SQLException misplaced() {
-    return QueryError.unsupported("a subquery that reads the outer query's row from this place");
+    return SqlState.refusalByCalcite("a subquery that reads the outer query's row from this place");
   }
 
   private static boolean fits(RexFieldAccess access, RelNode operator) {

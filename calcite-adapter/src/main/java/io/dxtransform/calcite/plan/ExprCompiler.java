@@ -7,7 +7,6 @@ import io.dxtransform.calcite.run.InSet;
 import io.dxtransform.calcite.value.Casts;
 import io.dxtransform.calcite.value.ClientValues;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -119,7 +118,7 @@ final class ExprCompiler {
     } else if (node instanceof RexCall && !(node instanceof RexOver)) {
       return call((RexCall) node);
     }
-    throw QueryError.unsupported("the expression " + node);
+    throw SqlState.refusalByCalcite("the expression " + node);
   }
 
   private Expr bindingOuterRow(Expr subquery) {
@@ -147,7 +146,7 @@ final class ExprCompiler {
     } else if (domain == Domain.BYTES) {
       return new Constant(literal.getValueAs(byte[].class));
     }
-    throw QueryError.unsupported("the literal " + literal);
+    throw SqlState.refusalByCalcite("the literal " + literal);
   }
 
   private static Expr parameter(int index, Domain domain) {
@@ -162,7 +161,7 @@ final class ExprCompiler {
     if (from == to || from == Domain.UNKNOWN || (from == Domain.INTEGER && to == Domain.BIGINT)) {
       return value;
     } else if (!Casts.exists(from, to)) {
-      throw QueryError.unsupported("a cast from " + from + " to " + to);
+      throw SqlState.refusalByCalcite("a cast from " + from + " to " + to);
     } else if (value instanceof Constant) {
       Object known = ((Constant) value).value();
       return known == null ? value : new Constant(Casts.cast(known, to));

@@ -2,7 +2,6 @@ package io.dxtransform.calcite.plan;
 
 import com.google.common.base.Throwables;
 import io.dxtransform.calcite.read.Namespace;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import org.apache.calcite.avatica.util.Casing;
@@ -76,9 +75,9 @@ public final class FederatedPlanner {
     }
     String message = StringUtils.substringBefore(String.valueOf(failure.getMessage()), "\n").trim();
     if (message.matches(".*: Column '.*' not found.*")) {
-      return QueryError.UNKNOWN_COLUMN.error(message);
+      return SqlState.UNKNOWN_COLUMN.error(message);
     } else if (message.matches(".*: (Object|Table) '.*' not found.*")) {
-      return QueryError.UNKNOWN_TABLE.error(message);
+      return SqlState.UNKNOWN_TABLE.error(message);
     }
     SQLException refusal =
         SqlState.refusal(

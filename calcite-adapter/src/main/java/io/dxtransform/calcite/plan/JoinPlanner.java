@@ -6,7 +6,7 @@ import io.dxtransform.calcite.run.HashJoin;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -98,7 +98,7 @@ final class JoinPlanner {
 
   private static List<RexNode> conditionsOf(Join join) throws SQLException {
     if (!join.getVariablesSet().isEmpty() || !join.getJoinType().projectsRight()) {
-      throw QueryError.unsupported("a correlated subquery in ON");
+      throw SqlState.refusalByCalcite("a correlated subquery in ON");
     }
     return RelPlanner.conjuncts(join.getCondition());
   }
@@ -218,7 +218,7 @@ final class JoinPlanner {
 
   PlanNode lateral(Correlate rel, BitSet needed) throws SQLException {
     if (rel.getJoinType() != JoinRelType.INNER && rel.getJoinType() != JoinRelType.LEFT) {
-      throw QueryError.unsupported("this kind of lateral join");
+      throw SqlState.refusalByCalcite("this kind of lateral join");
     }
     int offset = width(rel.getLeft());
     BitSet read = needed.get(0, offset);

@@ -2,7 +2,7 @@ package io.dxtransform.calcite.plan;
 
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ final class LogicCompiler {
         }
         return coalesce(values);
       default:
-        throw QueryError.unsupported(call.getOperator().getName());
+        throw SqlState.refusalByCalcite(call.getOperator().getName());
     }
   }
 

@@ -9,7 +9,7 @@ import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -103,7 +103,7 @@ final class RelPlanner {
     } else if (rel instanceof LogicalCorrelate) {
       node = new JoinPlanner(this).lateral((Correlate) rel, needed);
     } else {
-      throw QueryError.unsupported(rel.getRelTypeName().replace("Logical", "the operation "));
+      throw SqlState.refusalByCalcite(rel.getRelTypeName().replace("Logical", "the operation "));
     }
     return filtered(node, required.filters());
   }

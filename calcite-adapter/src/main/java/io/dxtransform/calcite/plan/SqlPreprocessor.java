@@ -2,7 +2,6 @@ package io.dxtransform.calcite.plan;
 
 import io.dxtransform.calcite.function.Functions;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
@@ -84,7 +83,7 @@ final class SqlPreprocessor {
     }
     int inner = sql.indexOf("/*", token.start() + 2);
     if (sql.indexOf("*/", token.start() + 2) < 0 || (inner >= 0 && inner < token.end() - 1)) {
-      throw QueryError.unsupported("a comment that holds another or does not end");
+      throw SqlState.refusalByCalcite("a comment that holds another or does not end");
     }
     return " ";
   }

@@ -12,7 +12,7 @@ import io.dxtransform.calcite.run.RowBuffer;
 import io.dxtransform.calcite.run.RowStream;
 import io.dxtransform.calcite.run.ScanHints;
 import io.dxtransform.calcite.value.Domain;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,7 +77,7 @@ final class SubqueryCompiler {
       case SOME:
         return subquery.some();
       default:
-        throw QueryError.unsupported("a subquery of kind " + query.getKind());
+        throw SqlState.refusalByCalcite("a subquery of kind " + query.getKind());
     }
   }
 
@@ -114,7 +114,7 @@ final class SubqueryCompiler {
     try (RowStream found = rows.open(context, ScanHints.first(2))) {
       @Nullable Object[] first = found.next();
       if (first != null && found.next() != null) {
-        throw QueryError.MANY_ROWS.error("A subquery used as a value returned more than one row.");
+        throw SqlState.MANY_ROWS.error("A subquery used as a value returned more than one row.");
       }
       return first == null ? new Object[1] : first;
     }
@@ -136,7 +136,7 @@ final class SubqueryCompiler {
 
   private Expr some() throws SQLException {
     if (operands.size() != 1) {
-      throw QueryError.unsupported("ANY or ALL on a row");
+      throw SqlState.refusalByCalcite("ANY or ALL on a row");
     }
     String operator = ((SqlQuantifyOperator) query.getOperator()).comparisonKind.sql;
     ScalarFunction comparison =

@@ -1,17 +1,13 @@
 package io.dxtransform.calcite.plan;
 
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.error.SqlSupplier;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** Carries an SQLException through Calcite, whose interfaces allow none. */
 public final class UncheckedSqlException extends RuntimeException {
   private static final long serialVersionUID = 1;
-
-  /** Code that runs inside a callback from Calcite. */
-  public interface SqlSupplier<T extends @Nullable Object> {
-    T run() throws SQLException;
-  }
 
   public UncheckedSqlException(SQLException cause) {
     super(cause.getMessage(), cause);
@@ -26,6 +22,6 @@ public final class UncheckedSqlException extends RuntimeException {
   }
 
   static UncheckedSqlException unsupported(String what) {
-    return new UncheckedSqlException(QueryError.unsupported(what));
+    return new UncheckedSqlException(SqlState.refusalByCalcite(what));
   }
 }

@@ -10,7 +10,7 @@ import io.dxtransform.calcite.run.WindowOperator;
 import io.dxtransform.calcite.run.WindowOperator.FrameBound;
 import io.dxtransform.calcite.run.WindowOperator.Partition;
 import io.dxtransform.calcite.run.WindowOperator.WindowFunction;
-import io.dxtransform.calcite.value.QueryError;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,7 +63,7 @@ final class WindowPlanner {
   private PlanNode add(PlanNode input) throws SQLException {
     RexWindow window = over.getWindow();
     if (over.ignoreNulls() || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
-      throw QueryError.unsupported("IGNORE NULLS or EXCLUDE in a window");
+      throw SqlState.refusalByCalcite("IGNORE NULLS or EXCLUDE in a window");
     }
     List<Expr> values = ExprCompiler.slots(IntStream.range(0, input.width()).toArray());
     List<Comparator<@Nullable Object[]>> partitioning = new ArrayList<>();
@@ -128,7 +128,7 @@ final class WindowPlanner {
     Expr absent = operands > 2 ? value(2) : Constant.NULL;
     if (operands > 2
         && !DomainTypes.domain(over.getOperands().get(2)).widensTo(DomainTypes.domain(over))) {
-      throw QueryError.unsupported("a default of another type than the value in LAG or LEAD");
+      throw SqlState.refusalByCalcite("a default of another type than the value in LAG or LEAD");
     }
     return rows -> {
       long other = rows.current() + step;
@@ -168,7 +168,7 @@ final class WindowPlanner {
     } else if (bound.isCurrentRow()) {
       return over.getWindow().isRows() ? Partition::current : peer;
     } else if (!over.getWindow().isRows()) {
-      throw QueryError.unsupported("RANGE with an offset");
+      throw SqlState.refusalByCalcite("RANGE with an offset");
     }
     long offset =
         count(Objects.requireNonNull(bound.getOffset()), 0) * (bound.isPreceding() ? -1 : 1);
@@ -187,7 +187,7 @@ final class WindowPlanner {
     Expr count = compiler.compile(node);
     Object known = count instanceof Constant ? ((Constant) count).value() : null;
     if (!(known instanceof Long) || (Long) known < least || (Long) known > Integer.MAX_VALUE) {
-      throw QueryError.unsupported(
+      throw SqlState.refusalByCalcite(
           "a window's count of rows that is no integer from " + least + " up");
     }
     return (Long) known;

@@ -8,6 +8,7 @@ import io.dxtransform.database.Database;
 import io.dxtransform.database.JdbcCatalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.execute.Request;
 import io.dxtransform.table.Field;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -43,7 +44,8 @@ public final class Dataset {
       return;
     }
     String none = "SELECT * FROM " + dialect().quote(table.name()) + " WHERE 1 = 0";
-    try (ResultSet result = views.query(pool.source(), none, null)) {
+    try (Request request = new Request(pool.source().connection(), false, false);
+        ResultSet result = views.query(pool.source(), none, request, null)) {
       for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
         fields.add(expanded(result.getMetaData(), column));
       }

@@ -1,6 +1,5 @@
 package io.dxtransform.calcite.read;
 
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.catalog.Relation;
 import io.dxtransform.copy.SourceTable;
@@ -113,7 +112,7 @@ public final class Namespace {
   public Dataset open(String schema, String name) throws SQLException {
     List<SourceTable> found = describe(schema, Collections.singletonList(name));
     if (found.isEmpty()) {
-      throw QueryError.UNKNOWN_TABLE.error("The table " + name + " no longer exists.");
+      throw SqlState.UNKNOWN_TABLE.error("The table " + name + " no longer exists.");
     }
     SourceTable table = found.get(0);
     table.requireShown();

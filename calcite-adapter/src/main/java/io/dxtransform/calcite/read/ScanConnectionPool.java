@@ -2,11 +2,11 @@ package io.dxtransform.calcite.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.database.Queries;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.dxtransform.calcite.read;
 
 import io.dxtransform.calcite.run.QueryContext;
-import io.dxtransform.calcite.run.SqlCloseable;
 import io.dxtransform.database.Database;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Request;
 import io.dxtransform.execute.ScanReader;
@@ -44,7 +44,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
     this.pool = dataset.pool();
     this.context = context;
     this.source = pool.borrow();
-    this.request = new Request(source.connection(), true, false);
+    this.request = new Request(source.connection(), dataset.views() == null, false);
     request.begin(context.execution());
   }
 
@@ -65,7 +65,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
     KeptRows kept;
     if (views != null) {
       ResultSet transformed =
-          views.query(source, Sql.text(plan.query.tokens()), context.execution());
+          views.query(source, Sql.text(plan.query.tokens()), request, context.execution());
       kept =
           new SessionScan(plan.table, source.database().values())
               .open(transformed, context.execution());
@@ -160,7 +160,7 @@ final class ScanStatement implements QueryContext.OpenStatement {
   }
 
   private void closeStatement() throws SQLException {
-    try (SqlCloseable unused = request::close) {
+    try (Request unused = request) {
       if (rows != null) {
         rows.close();
       }

@@ -4,14 +4,12 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.execute.Request;
 import io.dxtransform.result.Result;
-import io.dxtransform.result.ResultOwner;
 import io.dxtransform.result.Rows;
 import io.dxtransform.session.Session;
 import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.Source;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,33 +41,13 @@ public final class ViewReader implements AutoCloseable {
         source, key -> new SourceSession(source, accounting, pushdown, log, null));
   }
 
-  /**
-   * Runs a query, as part of an execution if there is one. Closing the result closes its statement.
-   */
-  ResultSet query(Source source, String sql, @Nullable Execution execution) throws SQLException {
-    Request request = new Request(source.connection(), false, false);
+  /** Runs a query, as part of an execution if there is one. The caller closes the request. */
+  ResultSet query(Source source, String sql, Request request, @Nullable Execution execution)
+      throws SQLException {
     request.begin(execution == null ? accounting.begin() : execution);
     request.setFetchSize(source.database().streamingFetchSize());
-    try {
-      Rows rows =
-          Objects.requireNonNull(sessionOn(source).execute(new Session.Text(sql), request).rows());
-      ResultOwner owner =
-          new ResultOwner() {
-            @Override
-            public @Nullable Statement statement() {
-              return null;
-            }
-
-            @Override
-            public void closed() throws SQLException {
-              request.close();
-            }
-          };
-      return new Result(rows, owner, false, false, 0);
-    } catch (SQLException e) {
-      request.close();
-      throw e;
-    }
+    Rows rows = sessionOn(source).execute(new Session.Text(sql), request).rows();
+    return Result.detached(Objects.requireNonNull(rows), false);
   }
 
   @Override

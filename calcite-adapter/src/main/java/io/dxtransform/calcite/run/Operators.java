@@ -1,8 +1,8 @@
 package io.dxtransform.calcite.run;
 
 import com.google.common.math.LongMath;
-import io.dxtransform.calcite.value.QueryError;
 import io.dxtransform.calcite.value.SqlValues;
+import io.dxtransform.error.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -176,7 +176,7 @@ public final class Operators {
   private static long count(Expr bound, QueryContext context, long absent) throws SQLException {
     Long count = (Long) bound.eval(Expr.NO_ROW, context);
     if (count != null && count < 0) {
-      throw QueryError.BAD_ARGUMENT.error("LIMIT and OFFSET must not be negative.");
+      throw SqlState.BAD_ARGUMENT.error("LIMIT and OFFSET must not be negative.");
     }
     return count == null ? absent : count;
   }

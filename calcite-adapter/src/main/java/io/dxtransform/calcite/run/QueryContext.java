@@ -1,7 +1,9 @@
 package io.dxtransform.calcite.run;
 
 import io.dxtransform.chain.Execution;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.error.SqlSupplier;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,11 +21,6 @@ public final class QueryContext implements AutoCloseable {
   /** A statement that is open on a source. */
   public interface OpenStatement extends SqlCloseable {
     void cancel();
-  }
-
-  /** Computes a value that the run keeps. */
-  public interface Loader<T> {
-    T load() throws SQLException;
   }
 
   private final List<@Nullable Object> parameters;
@@ -59,10 +56,10 @@ public final class QueryContext implements AutoCloseable {
 
   /** The value that the run keeps under a key, loaded at the first call. */
   @SuppressWarnings("unchecked") // A key belongs to one loader.
-  public <T> T once(Object key, Loader<T> loader) throws SQLException {
+  public <T> T once(Object key, SqlSupplier<T> loader) throws SQLException {
     Object value = kept.get(key);
     if (value == null) {
-      value = loader.load();
+      value = loader.run();
       kept.put(key, value);
     }
     return (T) value;

@@ -1,5 +1,6 @@
 package io.dxtransform.calcite.run;
 
+import io.dxtransform.error.SqlCloseable;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 

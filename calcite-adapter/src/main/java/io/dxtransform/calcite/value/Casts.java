@@ -2,6 +2,7 @@ package io.dxtransform.calcite.value;
 
 import io.dxtransform.database.Floats;
 import io.dxtransform.dialect.Times;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.result.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -59,10 +60,9 @@ public final class Casts {
     try {
       return isText ? parse(value.toString(), to) : convert(value, to);
     } catch (ArithmeticException e) {
-      throw QueryError.OUT_OF_RANGE.error("A value is out of range for type " + to + ".");
+      throw SqlState.OUT_OF_RANGE.error("A value is out of range for type " + to + ".");
     } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
-      QueryError failure =
-          to.isDate() || to == Domain.TIME ? QueryError.BAD_DATE : QueryError.BAD_TEXT;
+      SqlState failure = to.isDate() || to == Domain.TIME ? SqlState.BAD_DATE : SqlState.BAD_TEXT;
       throw failure.error(
           "\"" + StringUtils.abbreviate(text(value), 100) + "\" cannot be read as " + to + ".");
     }

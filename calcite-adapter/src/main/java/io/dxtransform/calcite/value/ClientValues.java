@@ -110,7 +110,7 @@ public final class ClientValues {
   private static Date sqlDate(Object value) throws SQLException {
     Date day = Date.valueOf((LocalDate) value);
     if (!day.toLocalDate().equals(value)) {
-      throw QueryError.unsupported("a date that java.sql.Date lacks, such as 10 October 1582");
+      throw SqlState.refusalByCalcite("a date that java.sql.Date lacks, such as 10 October 1582");
     }
     return day;
   }

@@ -1,4 +1,4 @@
-package io.dxtransform.calcite.run;
+package io.dxtransform.error;
 
 import com.google.common.collect.Lists;
 import java.sql.SQLException;
