@@ -1,6 +1,7 @@
 package io.dxtransform.dialect;
 
 import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.table.FieldType;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -61,6 +62,11 @@ public class ColumnListing {
   /** A literal that takes the type of the column whose value it replaces. */
   public String literal(String text) throws NoSqlForm {
     return Objects.requireNonNull(dialect.rewriting()).words().text(text);
+  }
+
+  /** Gives a CASE over a system table's column and literals the type of that column. */
+  public String typed(String expression, FieldType type) {
+    return expression;
   }
 
   /** A call of a built-in function on text. */

@@ -93,7 +93,7 @@ final class ListingSubquery {
   String sql(SourceTable system, Collection<String> systemColumns) throws NoSqlForm {
     StringJoiner outer = new StringJoiner(", ");
     for (Field field : system.fields()) {
-      outer.add(value(field.name()) + " AS " + dialect.quote(field.name()));
+      outer.add(value(field) + " AS " + dialect.quote(field.name()));
     }
     StringJoiner inner = new StringJoiner(", ").add(ROW + ".*");
     for (String column : systemColumns) {
@@ -114,9 +114,10 @@ final class ListingSubquery {
         + " WHERE dx_change IS NOT NULL";
   }
 
-  private String value(String column) {
+  private String value(Field field) {
+    String column = field.name();
     if (!moved.isEmpty() && column.equalsIgnoreCase(listing.positionColumn())) {
-      return "dx_position";
+      return listing.typed("dx_position", field.type());
     }
     StringBuilder branches = new StringBuilder();
     int number = 0;
@@ -128,7 +129,9 @@ final class ListingSubquery {
       }
     }
     String stored = ROW + "." + dialect.quote(column);
-    return branches.length() == 0 ? stored : "CASE" + branches + " ELSE " + stored + " END";
+    return branches.length() == 0
+        ? stored
+        : listing.typed("CASE" + branches + " ELSE " + stored + " END", field.type());
   }
 
   /** NULL for a row that the copy lacks, and 0 for one that stays as it is. */

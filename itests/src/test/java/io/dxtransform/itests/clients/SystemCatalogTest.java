@@ -7,6 +7,7 @@ import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Project;
 import io.dxtransform.itests.fixture.Rows;
 import java.sql.Connection;
+import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -106,11 +107,20 @@ class SystemCatalogTest {
       ResultSetMetaData columns = result.getMetaData();
       List<String> lines = new ArrayList<>();
       for (int i = 1; i <= columns.getColumnCount(); i++) {
-        lines.add(columns.getColumnLabel(i));
+        lines.add(columns.getColumnLabel(i) + " " + kind(columns.getColumnType(i)));
       }
       lines.addAll(Rows.of(result));
       return lines;
     }
+  }
+
+  /** On MySQL, a CASE widens the type of the column that it gives. */
+  private static JDBCType kind(int type) {
+    return switch (type) {
+      case Types.LONGVARCHAR, Types.CHAR -> JDBCType.VARCHAR;
+      case Types.INTEGER -> JDBCType.BIGINT;
+      default -> JDBCType.valueOf(type);
+    };
   }
 
   private static void answersAsTheCopy(Database db, String... queries) throws SQLException {

@@ -165,6 +165,14 @@ final class MysqlColumnListing extends ColumnListing {
     return mariaDb;
   }
 
+  /** An unsigned BIGINT and a literal would make a DECIMAL. */
+  @Override
+  public String typed(String expression, FieldType type) {
+    return type.jdbcType() == Types.BIGINT && type.unsigned()
+        ? "CAST(" + expression + " AS UNSIGNED)"
+        : expression;
+  }
+
   /** Plain ASCII needs no character set. */
   @Override
   public String literal(String text) throws NoSqlForm {
