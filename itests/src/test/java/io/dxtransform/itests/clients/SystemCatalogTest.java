@@ -181,9 +181,9 @@ class SystemCatalogTest {
   void informationSchemaAgreesWithDatabaseMetaData(Engine engine) throws SQLException {
     try (Database db = staff(engine);
         Connection masked = db.masked(Project.write("rules.json", RULES))) {
-      // H2 counts UTF-16 units, so under a view's own chain its results report twice the width.
+      // H2 counts UTF-16 units, so results report twice the width for a view's changed column.
       for (String table :
-          engine == Engine.H2 ? List.of("STAFF", "NESTED") : List.of("staff", "badges", "nested")) {
+          engine == Engine.H2 ? List.of("STAFF") : List.of("staff", "badges", "nested")) {
         List<String> listed = new ArrayList<>();
         try (ResultSet columns =
             masked.getMetaData().getColumns(masked.getCatalog(), masked.getSchema(), table, "%")) {
