@@ -15,8 +15,6 @@ import io.dxtransform.result.ListRows;
 import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
-import io.dxtransform.session.SourceSession;
-import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,26 +34,6 @@ final class CalciteRunner implements PlanRunner {
   private CalciteRunner(Query query, long maxMemory) {
     this.query = query;
     this.maxMemory = maxMemory;
-  }
-
-  /** Answers from one source's transformed rows. Calcite loads only when a statement needs it. */
-  static SourceSession.Fallback fallback(Source source) {
-    return new SourceSession.Fallback() {
-      private @Nullable Federation federation;
-
-      @Override
-      public PlanRunner plan(String sql) throws SQLException {
-        federation = federation == null ? Federation.over(source) : federation;
-        return of(federation, sql);
-      }
-
-      @Override
-      public void close() throws SQLException {
-        if (federation != null) {
-          federation.close();
-        }
-      }
-    };
   }
 
   static PlanRunner of(Federation federation, String sql) throws SQLException {

@@ -85,7 +85,11 @@ public final class Connector implements Driver {
       RowAccounting ledger = rules.openLedger(address.dirtyLog());
       return new SourceConnection(
           new SourceSession(
-              source, ledger, address.pushdown(), log, CalciteRunner.fallback(source)),
+              source,
+              ledger,
+              address.pushdown(),
+              log,
+              () -> new FederatedSession(Federation.over(source))),
           address.shown(),
           login.openAuditLog(rules));
     } catch (SQLException | RuntimeException | Error e) {

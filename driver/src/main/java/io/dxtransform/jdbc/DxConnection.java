@@ -21,19 +21,22 @@ import org.jspecify.annotations.Nullable;
 abstract class DxConnection extends ConnectionSurface {
   private final Session session;
   private final String url;
+
+  /** The connection that statements run on; null where there are several. */
+  private final @Nullable Connection source;
+
   private final @Nullable AuditLog auditLog;
   private final Set<DxStatement> open = Collections.newSetFromMap(new IdentityHashMap<>());
   private volatile boolean closed;
   private volatile boolean readOnly;
 
-  DxConnection(Session session, String url, @Nullable AuditLog auditLog) {
+  DxConnection(
+      Session session, @Nullable Connection source, String url, @Nullable AuditLog auditLog) {
     this.auditLog = auditLog;
     this.session = session;
+    this.source = source;
     this.url = url;
   }
-
-  /** The connection that statements run on; null where there are several. */
-  abstract @Nullable Connection wired();
 
   /** Closes the session and all that it runs on. */
   abstract void release() throws SQLException;
@@ -77,7 +80,7 @@ abstract class DxConnection extends ConnectionSurface {
 
   private Request request(boolean prepared, int type) throws SQLException {
     requireOpen();
-    return new Request(wired(), prepared, type != ResultSet.TYPE_FORWARD_ONLY);
+    return new Request(source, prepared, type != ResultSet.TYPE_FORWARD_ONLY);
   }
 
   private <T extends DxStatement> T track(T statement) {

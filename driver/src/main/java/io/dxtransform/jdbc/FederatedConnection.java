@@ -22,18 +22,13 @@ final class FederatedConnection extends DxConnection {
   private boolean autoCommit = true;
 
   FederatedConnection(FederatedSession session, String url) {
-    super(session, url, session.federation().auditLog());
+    super(session, null, url, session.federation().auditLog());
     this.federation = session.federation();
   }
 
   @Override
   Connection real() throws SQLException {
     throw SqlState.UNSUPPORTED.error("A connection to several sources does not support this call.");
-  }
-
-  @Override
-  @Nullable Connection wired() {
-    return null;
   }
 
   @Override

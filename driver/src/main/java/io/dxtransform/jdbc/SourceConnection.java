@@ -21,18 +21,13 @@ final class SourceConnection extends DxConnection {
   private final Connection real;
 
   SourceConnection(SourceSession session, String url, @Nullable AuditLog auditLog) {
-    super(session, url, auditLog);
+    super(session, session.source().connection(), url, auditLog);
     this.session = session;
     this.real = session.source().connection();
   }
 
   @Override
   Connection real() {
-    return real;
-  }
-
-  @Override
-  Connection wired() {
     return real;
   }
 

@@ -9,7 +9,6 @@ import io.dxtransform.error.SqlSupplier;
 import io.dxtransform.execute.CatalogCheck;
 import io.dxtransform.execute.DirtyRowScanner;
 import io.dxtransform.execute.Outcome;
-import io.dxtransform.execute.PlanRunner;
 import io.dxtransform.execute.Request;
 import io.dxtransform.guard.Command;
 import io.dxtransform.lexer.Lexer;
@@ -29,14 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A session on one source, which keeps its plans for as long as its catalog holds. */
 public final class SourceSession implements Session {
-  /** Plans what the planner cannot, on a source whose dialect has no rewriting. */
-  public interface Fallback extends AutoCloseable {
-    /** Its runners check the catalog themselves. */
-    PlanRunner plan(String sql) throws SQLException;
-
-    @Override
-    void close() throws SQLException;
-  }
 
   /** How often a statement is planned before the catalog counts as too restless to read. */
   private static final int ATTEMPTS = 3;
@@ -49,7 +40,8 @@ public final class SourceSession implements Session {
   private final DirtyRowScanner dirtyRows;
   private final PlanCache plans;
   private final Diagnostics diagnostics;
-  private final @Nullable Fallback fallback;
+  private final @Nullable SqlSupplier<Session> openFallback;
+  private @Nullable Session fallback;
 
   /** Whether a setting has changed in a transaction that may still undo it. */
   private boolean configured;
@@ -60,13 +52,22 @@ public final class SourceSession implements Session {
       RowAccounting ledger,
       boolean pushdown,
       String log,
-      @Nullable Fallback fallback) {
+      @Nullable SqlSupplier<Session> openFallback) {
     this.source = source;
     this.ledger = ledger;
     this.dirtyRows = new DirtyRowScanner(source, ledger, log);
     this.diagnostics = new Diagnostics(source);
     this.plans = new PlanCache(source, dirtyRows, pushdown);
-    this.fallback = fallback;
+    this.openFallback = openFallback;
+  }
+
+  /**
+   * Answers what the planner cannot, on a source whose dialect has no rewriting. It is opened only
+   * then.
+   */
+  private Session fallback() throws SQLException {
+    fallback = fallback == null ? Objects.requireNonNull(openFallback).run() : fallback;
+    return fallback;
   }
 
   public Diagnostics diagnostics() {
@@ -85,7 +86,7 @@ public final class SourceSession implements Session {
       try {
         PreparedPlan prepared = prepare(text, request, start);
         if (prepared == null) {
-          return question.ask(Objects.requireNonNull(fallback).plan(text.sql()));
+          return fallback().inspect(text, request, question);
         }
         prepared.check.require(start);
         diagnostics.planned(prepared.plan);
@@ -109,7 +110,7 @@ public final class SourceSession implements Session {
       return plans.get(text, request, start);
     } catch (SQLException e) {
       if (source.dialect().rewriting() != null
-          || fallback == null
+          || openFallback == null
           || e instanceof CatalogCheck.Stale
           || SqlState.LIMIT_EXCEEDED.code().equals(e.getSQLState())) {
         throw e;
@@ -126,7 +127,7 @@ public final class SourceSession implements Session {
       try {
         PreparedPlan planned = prepare(text, request, start);
         if (planned == null) {
-          return Objects.requireNonNull(fallback).plan(text.sql()).execute(request);
+          return fallback().execute(text, request);
         }
         request.parameters().requireAtMost(planned.plan.parameters);
         if (planned.reads && planned.check.canFollow()) {
