@@ -113,11 +113,6 @@ final class CalciteRunner implements PlanRunner {
     }
 
     @Override
-    public boolean mayOwn(int column) {
-      return true;
-    }
-
-    @Override
     public Value own(int column) {
       return Value.of(Objects.requireNonNull(row)[column - 1]);
     }

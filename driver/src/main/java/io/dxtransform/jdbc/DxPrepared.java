@@ -4,7 +4,6 @@ import io.dxtransform.database.Binding;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Parameters;
 import io.dxtransform.execute.Request;
-import io.dxtransform.result.Description;
 import io.dxtransform.result.JdbcValueGuard;
 import io.dxtransform.result.Locators;
 import io.dxtransform.session.Session;
@@ -13,6 +12,7 @@ import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,7 +132,9 @@ class DxPrepared extends PreparedSurface {
     ResultSet current = getResultSet();
     return current != null && !current.isClosed()
         ? current.getMetaData()
-        : session().<@Nullable Description>inspect(text, request, plan -> plan.describe(request));
+        : session()
+            .inspect(text, request, plan -> Optional.ofNullable(plan.describe(request)))
+            .orElse(null);
   }
 
   @Override

@@ -11,7 +11,6 @@ import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A session on the named sources of a rules file, all of whose statements go to Calcite. */
 public final class FederatedSession implements Session {
@@ -31,8 +30,7 @@ public final class FederatedSession implements Session {
   }
 
   @Override
-  public <T extends @Nullable Object> T inspect(Text text, Request request, Question<T> question)
-      throws SQLException {
+  public <T> T inspect(Text text, Request request, Question<T> question) throws SQLException {
     return question.ask(CalciteRunner.of(federation, text.sql()));
   }
 

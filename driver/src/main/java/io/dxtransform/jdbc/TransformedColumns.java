@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -193,7 +194,9 @@ final class TransformedColumns {
       Session.Text all = new Session.Text("SELECT * FROM " + source.dialect().quote(view.name()));
       Description copy =
           session.reaches(view.name())
-              ? session.<@Nullable Description>inspect(all, request, plan -> plan.describe(request))
+              ? session
+                  .inspect(all, request, plan -> Optional.ofNullable(plan.describe(request)))
+                  .orElse(null)
               : null;
       for (int i = 1;
           copy != null && copy.getColumnCount() == rows.size() && i <= rows.size();

@@ -73,11 +73,6 @@ public final class ListRows implements Rows {
   }
 
   @Override
-  public boolean mayOwn(int column) {
-    return true;
-  }
-
-  @Override
   public Value own(int column) {
     return rows.get(row - 1)[column - 1];
   }

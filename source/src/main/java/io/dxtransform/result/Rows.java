@@ -14,7 +14,9 @@ public interface Rows extends AutoCloseable {
   Description description() throws SQLException;
 
   /** Whether {@link #own} can give a value for a column, which counts from 1. */
-  boolean mayOwn(int column);
+  default boolean mayOwn(int column) {
+    return true;
+  }
 
   /** The current row's cell, or null if it is that of the real result at the same position. */
   @Nullable Value own(int column) throws SQLException;

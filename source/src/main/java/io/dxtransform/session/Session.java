@@ -27,13 +27,12 @@ public interface Session extends AutoCloseable {
   }
 
   /** A question to a plan that runs nothing. */
-  interface Question<T extends @Nullable Object> {
+  interface Question<T> {
     T ask(PlanRunner plan) throws SQLException;
   }
 
   /** Asks a plan that holds now, for the request's parameters. */
-  <T extends @Nullable Object> T inspect(Text text, Request request, Question<T> question)
-      throws SQLException;
+  <T> T inspect(Text text, Request request, Question<T> question) throws SQLException;
 
   Outcome execute(Text text, Request request) throws SQLException;
 

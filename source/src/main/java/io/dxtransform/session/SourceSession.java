@@ -79,8 +79,8 @@ public final class SourceSession implements Session {
   }
 
   @Override
-  public synchronized <T extends @Nullable Object> T inspect(
-      Text text, Request request, Question<T> question) throws SQLException {
+  public synchronized <T> T inspect(Text text, Request request, Question<T> question)
+      throws SQLException {
     long start = System.nanoTime();
     for (int attempt = 1; ; attempt++) {
       try {
