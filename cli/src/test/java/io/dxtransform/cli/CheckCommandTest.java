@@ -67,6 +67,24 @@ class CheckCommandTest {
         .anyMatch(line -> line.startsWith("public.v,view,a,,refused"));
   }
 
+  @Test
+  void aViewsOwnStepsFollowThoseOfItsTable() throws IOException, SQLException {
+    db.execute("create view v as select phone as a, phone as b, region as c, pin as d from t");
+    db.rules(
+        """
+        {"tables": {
+          "t": {"transformer": [{"name": "dx_mask", "parameter": {"column": "phone"}}]},
+          "v": {"transformer": [{"name": "dx_hmac", "parameter": {"column": "a", "key": "k"}},
+                                {"name": "dx_hide", "parameter": {"column": "d"}}]}}}
+        """);
+    assertThat(db.matrix())
+        .endsWith(
+            "public.v,view,a,phone,masked by dx_mask, dx_hmac",
+            "public.v,view,b,phone,masked by dx_mask",
+            "public.v,view,c,,raw",
+            "public.v,view,d,,hidden");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"table", "csv", "json", "html"})
   void noFormatShowsAValue(String format) {

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -31,6 +32,7 @@ public final class SourceCoverage {
   private final ChainTrial trial;
   private final Map<Name, SourceTable> tables = new HashMap<>();
   private final Map<Name, List<ColumnCoverage>> judged = new HashMap<>();
+  private final Set<String> userFunctions = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<Name> refused = new HashSet<>();
   private final List<ColumnCoverage> columns = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
@@ -45,6 +47,7 @@ public final class SourceCoverage {
     this.trial = trial;
     List<Name> names = new ArrayList<>(source.catalog().raw().names());
     source.catalog().describe(names).forEach(table -> tables.put(table.name(), table));
+    source.catalog().raw().functions().forEach(function -> userFunctions.add(function.name()));
     names.removeIf(name -> !schemas.test(name.schema()));
     names.sort(Comparator.comparing(Name::schema).thenComparing(Name::name));
     for (Name name : names) {
@@ -127,6 +130,9 @@ public final class SourceCoverage {
       if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
         throw e;
       }
+      if (isReadableWithOnly(table)) {
+        return null;
+      }
       refused.add(table.name());
       // dxtransform refused to read NAME: REASON. ADVICE.
       String message = String.valueOf(e.getMessage());
@@ -135,10 +141,20 @@ public final class SourceCoverage {
     }
   }
 
+  /** A parent whose children have stricter rules is refused, but {@code FROM ONLY} reads it. */
+  private static boolean isReadableWithOnly(SourceTable table) {
+    try {
+      table.requireUniformChildren();
+      return false;
+    } catch (SQLException e) {
+      return true;
+    }
+  }
+
   /** Null if the definition cannot be scanned. */
   private @Nullable ViewLineage lineage(SourceTable view) throws SQLException {
     try {
-      return new ViewLineage(source.catalog(), view);
+      return new ViewLineage(source.catalog(), view, userFunctions);
     } catch (SQLException e) {
       if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
         throw e;

@@ -52,10 +52,16 @@ final class ViewLineage {
 
   private final Outline outline;
   private final Origins names;
+
+  /** One of these can return values that are not among its arguments. */
+  private final Set<String> userFunctions;
+
   private final Map<Block, List<Lineage>> traced = new HashMap<>();
   private final List<Lineage> columns;
 
-  ViewLineage(ProtectedCatalog catalog, SourceTable view) throws SQLException {
+  ViewLineage(ProtectedCatalog catalog, SourceTable view, Set<String> userFunctions)
+      throws SQLException {
+    this.userFunctions = userFunctions;
     Dialect dialect = catalog.dialect();
     outline = Outline.of(new Tokens(Lexer.read(view.relation().detail(), dialect)), dialect);
     names = new Origins(dialect);
@@ -135,9 +141,10 @@ final class ViewLineage {
       }
       boolean isType = tokens.get(at - 1).is("::");
       at = name.span().to() - 1;
-      Lineage input = isType || tokens.get(at + 1).is("(") ? null : column(block, name);
-      if (input == Lineage.UNTRACED) {
-        return input;
+      boolean isCall = tokens.get(at + 1).is("(");
+      Lineage input = isType || isCall ? null : column(block, name);
+      if (input == Lineage.UNTRACED || (isCall && userFunctions.contains(name.last().value()))) {
+        return Lineage.UNTRACED;
       } else if (input != null) {
         inputs.addAll(input.inputs);
       }

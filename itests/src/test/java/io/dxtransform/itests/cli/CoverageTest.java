@@ -98,15 +98,53 @@ class CoverageTest {
               + """
               alter table people add search text generated always as (lower(email)) stored;
               create view whole as select row_to_json(p) as doc, p::text as line from people p;
+              create function town() returns text stable language sql as 'select 1::text';
+              create view called as select town() as city from people;
               create materialized view kept as select email from people;
               """);
-      Result check = check(db.newUser("people", "whole", "kept"), RULES);
+      Result check = check(db.newUser("people", "whole", "called", "kept"), RULES);
       Map<String, String> verdicts = verdicts(db, check);
       assertThat(verdicts).containsEntry("people.search", "computed from people.email (masked)");
       assertThat(verdicts.get("whole.doc")).startsWith("may be raw");
       assertThat(verdicts.get("whole.line")).startsWith("may be raw");
+      assertThat(verdicts.get("called.city")).startsWith("may be raw");
       assertThat(verdicts.get("kept.email")).startsWith("refused: it is a materialized view");
       assertThat(check.err()).contains("visits cannot be read (SQLState 42501), so its steps");
+    }
+  }
+
+  @Test
+  void aParentThatOnlyCanReadIsNotCalledRefused() throws SQLException {
+    try (Database db = Engine.POSTGRES.create()) {
+      db.script("create table parent (c text); create table child () inherits (parent)");
+      String rules =
+          """
+          {"tables": {"child": {"transformer": [{"name": "dx_mask", "parameter": {"column": "c"}}]}}}
+          """;
+      assertThat(verdicts(db, check(db, rules)))
+          .containsEntry("parent.c", "raw")
+          .containsEntry("child.c", "masked by dx_mask");
+    }
+  }
+
+  @Test
+  void aDraftForNumbersInOtherTypesPassesTheCheck() throws SQLException {
+    try (Database db = Engine.POSTGRES.create()) {
+      db.script(
+          """
+          create table t (ssn int, a text[], j jsonb, x xml, b bytea, u uuid, d timestamptz, f real);
+          insert into t values (219099999, '{219-09-9999}', '{"n": "219-09-9999"}',
+            '<n>219-09-9999</n>', 'ab', gen_random_uuid(), 'infinity', 'NaN');
+          """);
+      String draft = CommandLineTest.run(db, "scan").out();
+      assertThat(verdicts(db, check(db, draft)))
+          .containsEntry("t.ssn", "masked by dx_mask")
+          .containsEntry("t.a", "masked by dx_mask")
+          .containsEntry("t.j", "masked by dx_mask")
+          .containsEntry("t.x", "masked by dx_mask");
+      // A trial compares values of every type, also for the columns that become NULL.
+      String denied = "{\"denyByDefault\": true, \"tables\": {\"t\": {\"show\": [\"ssn\"]}}}";
+      assertThat(verdicts(db, check(db, denied))).containsEntry("t.d", "NULL");
     }
   }
 
