@@ -76,7 +76,8 @@ final class CoverageSurvey {
       throws CommandFailure, IOException {
     List<Audience> audiences = new ArrayList<>();
     if (roles != null && !roles.isEmpty()) {
-      return Collections.singletonList(new Audience(String.join(" + ", roles), roles));
+      audiences.add(new Audience(String.join(" + ", roles), roles));
+      return audiences;
     }
     List<String> all = target.roleNames();
     audiences.add(new Audience(all.isEmpty() ? "everyone" : "(no role)", Collections.emptyList()));
