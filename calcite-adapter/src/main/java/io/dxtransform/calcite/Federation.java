@@ -99,7 +99,7 @@ public final class Federation implements AutoCloseable {
     List<AutoCloseable> owned = new ArrayList<>();
     try {
       NamedSources named = new NamedSources(file, vars, info, roles, host, owned);
-      RowAccounting accounting = named.rules().openLedger(dirtyLog);
+      RowAccounting accounting = named.rules().openAccounting(dirtyLog);
       owned.add(accounting);
       ViewReader views = new ViewReader(accounting, pushdown, log);
       owned.add(views);

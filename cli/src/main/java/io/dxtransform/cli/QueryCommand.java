@@ -49,7 +49,7 @@ final class QueryCommand implements Callable<Integer> {
         printResults(statement, statement.execute(sql));
       }
       connection.commit();
-      terminal.note(counts(connection.unwrap(Inspection.class).ledger()));
+      terminal.note(counts(connection.unwrap(Inspection.class).accounting()));
     }
     return 0;
   }

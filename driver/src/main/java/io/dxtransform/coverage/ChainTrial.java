@@ -161,7 +161,7 @@ public final class ChainTrial {
 
   private static Problem failure(SourceTable table, SQLException e) {
     // Only our own message is sure to quote no value.
-    return SqlState.STEP_FAILED.code().equals(e.getSQLState())
+    return SqlState.STEP_FAILED.isStateOf(e)
             && e.getClass() == SQLException.class
             && e.getErrorCode() == 0
         ? new Problem(true, String.valueOf(e.getMessage()))

@@ -127,7 +127,7 @@ public final class SourceCoverage {
       session.reaches(table.name());
       return null;
     } catch (SQLException e) {
-      if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+      if (!SqlState.REFUSED.isStateOf(e)) {
         throw e;
       }
       if (isReadableWithOnly(table)) {
@@ -156,7 +156,7 @@ public final class SourceCoverage {
     try {
       return new ViewLineage(source.catalog(), view, userFunctions);
     } catch (SQLException e) {
-      if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+      if (!SqlState.REFUSED.isStateOf(e)) {
         throw e;
       }
       return null;

@@ -82,11 +82,11 @@ public final class Connector implements Driver {
       Rules rules = login.rules(file, address.variables(), roles);
       source.apply(rules, aliases(file, address, login.name(), source.connection()));
       Source.checkRules(rules, Collections.singleton(source));
-      RowAccounting ledger = rules.openLedger(address.dirtyLog());
+      RowAccounting accounting = rules.openAccounting(address.dirtyLog());
       return new SourceConnection(
           new SourceSession(
               source,
-              ledger,
+              accounting,
               address.pushdown(),
               log,
               () -> new FederatedSession(Federation.over(source))),

@@ -62,7 +62,7 @@ class DxStatement extends StatementSettings {
     session();
     endExecution();
     request.setKeys(keys);
-    request.begin(session.ledger().begin());
+    request.begin(session.accounting().begin());
     warningsCleared = false;
     Watchdog watching = getQueryTimeout() > 0 ? new Watchdog(request, getQueryTimeout()) : null;
     watchdog = watching;

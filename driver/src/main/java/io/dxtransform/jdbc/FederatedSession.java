@@ -50,7 +50,7 @@ public final class FederatedSession implements Session {
   }
 
   @Override
-  public RowAccounting ledger() {
+  public RowAccounting accounting() {
     return federation.accounting();
   }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 /** What the command line asks of a connection, through {@code unwrap}. */
 public interface Inspection {
   /** The counts of rows. Close a result before reading them. */
-  RowAccounting ledger();
+  RowAccounting accounting();
 
   /** Each table that a key of the rules names, as schema.table, with its steps. */
   Map<String, List<String>> protectedTables() throws SQLException;

@@ -37,8 +37,8 @@ final class SessionInspection implements Inspection {
   }
 
   @Override
-  public RowAccounting ledger() {
-    return session.ledger();
+  public RowAccounting accounting() {
+    return session.accounting();
   }
 
   @Override
@@ -65,10 +65,7 @@ final class SessionInspection implements Inspection {
             views.put(shown(source, table.name()), "expanded");
           }
         } catch (SQLException e) {
-          if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
-            throw e;
-          }
-          views.put(shown(source, table.name()), String.valueOf(e.getMessage()));
+          views.put(shown(source, table.name()), refusal(e));
         }
       }
     }
@@ -83,14 +80,18 @@ final class SessionInspection implements Inspection {
         try {
           session.on(source).requireCallable(function);
         } catch (SQLException e) {
-          if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
-            throw e;
-          }
-          routines.put(
-              function.toString(), StringUtils.removeStart(e.getMessage(), "dxtransform "));
+          routines.put(function.toString(), StringUtils.removeStart(refusal(e), "dxtransform "));
         }
       }
     }
     return routines;
+  }
+
+  /** A refusal's message. Any other error is thrown. */
+  private static String refusal(SQLException error) throws SQLException {
+    if (!SqlState.REFUSED.isStateOf(error)) {
+      throw error;
+    }
+    return String.valueOf(error.getMessage());
   }
 }

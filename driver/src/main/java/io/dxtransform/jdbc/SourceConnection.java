@@ -119,7 +119,7 @@ final class SourceConnection extends DxConnection {
     try {
       session.close();
     } finally {
-      session.ledger().close();
+      session.accounting().close();
       session.source().close();
     }
   }

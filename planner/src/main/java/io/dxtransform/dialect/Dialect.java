@@ -12,12 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** One database's SQL, as one session reads it. Other code asks it named questions. */
 public abstract class Dialect {
   private final SessionSettings settings;
+  private final SessionCommands sessionCommands;
   private final Set<Trait> traits;
   private final Set<String> keywords;
 
   /** The keywords are those that not every database has, with spaces between them. */
-  protected Dialect(SessionSettings settings, Set<Trait> traits, String keywords) {
+  protected Dialect(
+      SessionSettings settings,
+      SessionCommands sessionCommands,
+      Set<Trait> traits,
+      String keywords) {
     this.settings = settings;
+    this.sessionCommands = sessionCommands;
     this.traits = traits;
     this.keywords = new HashSet<>(Arrays.asList(keywords.split(" ")));
   }
@@ -40,7 +46,9 @@ public abstract class Dialect {
     return traits.contains(trait);
   }
 
-  public abstract SessionCommands sessionCommands();
+  public final SessionCommands sessionCommands() {
+    return sessionCommands;
+  }
 
   /** Why a name with letters beyond ASCII might mean another to the source, or null. */
   public @Nullable String misreads(String name, boolean quoted) {

@@ -203,7 +203,7 @@ final class TableResolver {
         }
       } catch (SQLException e) {
         // The column then stays NULL, as the chain leaves it.
-        if (!SqlState.REFUSED.code().equals(e.getSQLState())) {
+        if (!SqlState.REFUSED.isStateOf(e)) {
           throw e;
         }
       }

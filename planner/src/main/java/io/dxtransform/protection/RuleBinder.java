@@ -66,9 +66,7 @@ final class RuleBinder {
     try {
       return apply(Collections.singletonList(relation)).get(0);
     } catch (SQLException e) {
-      boolean ofRules =
-          e.getClass() == SQLException.class
-              && SqlState.CANNOT_CONNECT.code().equals(e.getSQLState());
+      boolean ofRules = e.getClass() == SQLException.class && SqlState.CANNOT_CONNECT.isStateOf(e);
       throw ofRules
           ? SqlState.REFUSED.error(
               "dxtransform refused to read "

@@ -55,7 +55,7 @@ public final class RulesCheck {
         new RulesCheck(rules, names).check();
         return;
       } catch (SQLException e) {
-        if (!SqlState.CANNOT_CONNECT.code().equals(e.getSQLState())) {
+        if (!SqlState.CANNOT_CONNECT.isStateOf(e)) {
           throw e;
         }
         ENOUGH.remove(rules);

@@ -21,7 +21,6 @@ public final class Header {
   private final FieldType type;
   private final int jdbcType;
   private final String typeName;
-  private boolean typed = true;
 
   private Header(Field field, int jdbcType, String typeName) {
     this.field = field;
@@ -48,21 +47,17 @@ public final class Header {
       Header header =
           column == null
               ? null
-              : column.typed ? new Header(column.field, dialect) : ofNullability(column.field);
+              : column.typed
+                  ? new Header(column.field, dialect)
+                  : new Header(column.field, Types.NULL, "");
       headers.add(header);
     }
     return headers;
   }
 
-  /** For a column that keeps the source's type. */
-  private static Header ofNullability(Field field) {
-    Header header = new Header(field, field.type().jdbcType(), "");
-    header.typed = false;
-    return header;
-  }
-
+  /** False for a column that keeps the source's type, and has only its nullability from us. */
   boolean isTyped() {
-    return typed;
+    return !typeName.isEmpty();
   }
 
   String name() {

@@ -41,7 +41,7 @@ public interface Session extends AutoCloseable {
 
   Rules rules();
 
-  RowAccounting ledger();
+  RowAccounting accounting();
 
   /** The sources by name; one without a name where the URL gives it. */
   Map<String, Source> sources();

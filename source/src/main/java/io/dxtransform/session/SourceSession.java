@@ -36,7 +36,7 @@ public final class SourceSession implements Session {
   private static final Pattern WITHOUT_ROWS = Pattern.compile("(08|0A|25|40|42|53|55|57)...");
 
   private final Source source;
-  private final RowAccounting ledger;
+  private final RowAccounting accounting;
   private final DirtyRowScanner dirtyRows;
   private final PlanCache plans;
   private final Diagnostics diagnostics;
@@ -49,13 +49,13 @@ public final class SourceSession implements Session {
   /** The log names the rules and the dirty log, whose connections share their dirty row scans. */
   public SourceSession(
       Source source,
-      RowAccounting ledger,
+      RowAccounting accounting,
       boolean pushdown,
       String log,
       @Nullable SqlSupplier<Session> openFallback) {
     this.source = source;
-    this.ledger = ledger;
-    this.dirtyRows = new DirtyRowScanner(source, ledger, log);
+    this.accounting = accounting;
+    this.dirtyRows = new DirtyRowScanner(source, accounting, log);
     this.diagnostics = new Diagnostics(source);
     this.plans = new PlanCache(source, dirtyRows, pushdown);
     this.openFallback = openFallback;
@@ -112,7 +112,7 @@ public final class SourceSession implements Session {
       if (source.dialect().rewriting() != null
           || openFallback == null
           || e instanceof CatalogCheck.Stale
-          || SqlState.LIMIT_EXCEEDED.code().equals(e.getSQLState())) {
+          || SqlState.LIMIT_EXCEEDED.isStateOf(e)) {
         throw e;
       }
       return null;
@@ -167,7 +167,7 @@ public final class SourceSession implements Session {
           throw new CatalogCheck.Stale();
         }
         request.requireRunning();
-        request.begin(ledger.begin());
+        request.begin(accounting.begin());
       } finally {
         request.setCheck(null, false);
       }
@@ -279,8 +279,8 @@ public final class SourceSession implements Session {
   }
 
   @Override
-  public RowAccounting ledger() {
-    return ledger;
+  public RowAccounting accounting() {
+    return accounting;
   }
 
   @Override
@@ -293,7 +293,7 @@ public final class SourceSession implements Session {
     return this;
   }
 
-  /** Ends what the session started, but leaves the connection and the ledger to their owner. */
+  /** Ends what the session started, but leaves the connection and the accounting to their owner. */
   @Override
   public void close() throws SQLException {
     try {

@@ -71,8 +71,11 @@ public enum SqlState {
   }
 
   public static boolean isUnknownName(SQLException error) {
-    return UNKNOWN_COLUMN.code.equals(error.getSQLState())
-        || UNKNOWN_TABLE.code.equals(error.getSQLState());
+    return UNKNOWN_COLUMN.isStateOf(error) || UNKNOWN_TABLE.isStateOf(error);
+  }
+
+  public boolean isStateOf(SQLException error) {
+    return code.equals(error.getSQLState());
   }
 
   public String code() {

@@ -197,7 +197,7 @@ public final class Rules {
    * Opens a connection's counters and dirty log, and starts its plugins. A given path overrides
    * that of {@code dirtyLog}.
    */
-  public RowAccounting openLedger(@Nullable Path dirtyLog) throws SQLException {
+  public RowAccounting openAccounting(@Nullable Path dirtyLog) throws SQLException {
     Set<StepDefinition> steps = new LinkedHashSet<>();
     for (TableRule entry : entries) {
       steps.addAll(entry.steps().definitions());

@@ -45,7 +45,7 @@ final class Bench implements AutoCloseable {
   final Table table;
   final Rules rules;
   final Chain chain;
-  final RowAccounting ledger;
+  final RowAccounting accounting;
   final Path log;
 
   Bench(Path folder, String columns, String json) throws Exception {
@@ -61,7 +61,7 @@ final class Bench implements AutoCloseable {
     this.rules = rules;
     chain = rules.bind(table, entries(rules, table));
     log = folder.resolve("dirty.jsonl");
-    ledger = rules.openLedger(log);
+    accounting = rules.openAccounting(log);
   }
 
   static Map<TableRule, Table> entries(Rules rules, Table table) {
@@ -176,7 +176,7 @@ final class Bench implements AutoCloseable {
 
   /** The visible columns of the transformed row; null if it is filtered or dirty. */
   Map<String, String> row(String... cells) throws SQLException {
-    try (Run run = start(program(), ledger.begin(), cells)) {
+    try (Run run = start(program(), accounting.begin(), cells)) {
       if (!run.accept()) {
         return null;
       }
@@ -201,10 +201,10 @@ final class Bench implements AutoCloseable {
 
   /** The second column's new value, or "filtered" or "dirty". */
   String outcome(String value) throws SQLException {
-    long dirty = ledger.rowsDirty();
+    long dirty = accounting.rowsDirty();
     Map<String, String> row = row("1", value);
     if (row == null) {
-      return ledger.rowsDirty() > dirty ? "dirty" : "filtered";
+      return accounting.rowsDirty() > dirty ? "dirty" : "filtered";
     }
     return row.get(table.fields().get(1).name());
   }
@@ -230,6 +230,6 @@ final class Bench implements AutoCloseable {
 
   @Override
   public void close() {
-    ledger.close();
+    accounting.close();
   }
 }

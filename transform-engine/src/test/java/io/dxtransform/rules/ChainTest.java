@@ -49,7 +49,7 @@ class ChainTest {
 
   /** Runs one statement on rows that are kept (k), filtered (f) or dirty (d). */
   private static Execution scan(Bench bench, String fates) throws SQLException {
-    Execution execution = bench.ledger.begin();
+    Execution execution = bench.accounting.begin();
     String[] cells = customer();
     try (Run run = bench.start(bench.program(), execution, cells)) {
       for (char fate : fates.toCharArray()) {
@@ -92,7 +92,7 @@ class ChainTest {
     String swallow = "`code`: `try { record.getColumn(6) } catch (e) {}; record`";
     for (String step : List.of(step("dx_mask", "`column`: `born`"), step("dx_groovy", swallow))) {
       try (Bench bench = new Bench(folder, CUSTOMERS, steps(step));
-          Run run = bench.start(bench.program("id"), bench.ledger.begin(), row)) {
+          Run run = bench.start(bench.program("id"), bench.accounting.begin(), row)) {
         assertThat(run.accept()).isFalse();
       }
     }
@@ -199,7 +199,7 @@ class ChainTest {
   @Timeout(60)
   void aStatementThatWaitsForItsSpeedCapCanBeStopped() throws Exception {
     try (Bench bench = bench("`speed`: {`byte`: 1},")) {
-      Execution execution = bench.ledger.begin();
+      Execution execution = bench.accounting.begin();
       SQLException reason = new SQLException("cancelled");
       new Thread(() -> execution.stop(reason)).start();
       assertThatThrownBy(() -> execution.pace(100_000)).isSameAs(reason);
@@ -208,16 +208,20 @@ class ChainTest {
 
   @Test
   @Timeout(60)
-  void countsReachTheLedgerTheSummaryAndJmx() throws Exception {
+  void countsReachTheAccountingTheSummaryAndJmx() throws Exception {
     List<String> lines = new ArrayList<>();
     Logger logger = Logger.getLogger("io.dxtransform");
     logger.setLevel(Level.FINE);
     logger.setFilter(record -> !lines.add(record.getLevel() + " " + record.getMessage()));
     try (Bench bench = bench("")) {
       scan(bench, "kkkkf".repeat(1000) + "dd");
-      RowAccounting ledger = bench.ledger;
+      RowAccounting accounting = bench.accounting;
       assertThat(
-              List.of(ledger.rowsIn(), ledger.rowsOut(), ledger.rowsFiltered(), ledger.rowsDirty()))
+              List.of(
+                  accounting.rowsIn(),
+                  accounting.rowsOut(),
+                  accounting.rowsFiltered(),
+                  accounting.rowsDirty()))
           .containsExactly(5002L, 4000L, 1000L, 2L);
     } finally {
       logger.setFilter(null);

@@ -55,10 +55,10 @@ class ManualTest {
       for (String line : table) {
         String[] cells = line.split(" ?\\| ?");
         String column = value(cells[1]);
-        long dirty = bench.ledger.rowsDirty();
+        long dirty = bench.accounting.rowsDirty();
         Map<String, String> row =
             bench.row(cells[2].isEmpty() ? customer() : customer(column, value(cells[2])));
-        String outcome = bench.ledger.rowsDirty() > dirty ? "dirty" : "filtered";
+        String outcome = bench.accounting.rowsDirty() > dirty ? "dirty" : "filtered";
         assertThat(row == null ? outcome : row.getOrDefault(column, "absent"))
             .as(line)
             .isEqualTo(value(cells[3]));
@@ -128,7 +128,7 @@ class ManualTest {
     try (Bench bench = new Bench(folder, CUSTOMERS, rules, VARS)) {
       assertThat(bench.rules.tables().isEmpty()).isEqualTo(!rules.contains("transformer"));
       bench.row(customer());
-      assertThat(bench.ledger.rowsDirty()).isZero();
+      assertThat(bench.accounting.rowsDirty()).isZero();
     }
   }
 

@@ -99,7 +99,7 @@ class PluginTest {
     Run late;
     try (Bench bench = bench(tagger(Tagger.class, "1"))) {
       bench.row(customer());
-      late = bench.start(bench.program(), bench.ledger.begin(), customer());
+      late = bench.start(bench.program(), bench.accounting.begin(), customer());
       assertThat(EVENTS).containsExactly("init 1");
       bench.row(customer());
     }

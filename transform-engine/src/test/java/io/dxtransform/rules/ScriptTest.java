@@ -114,7 +114,7 @@ class ScriptTest {
       assertThat(bench.row(customer("status", null))).isNotNull();
       assertThat(bench.row(customer("status", "gone"))).isNull();
       assertThat(bench.row(customer("name", "bi"))).isNull();
-      assertThat(bench.ledger.rowsFiltered()).isEqualTo(2);
+      assertThat(bench.accounting.rowsFiltered()).isEqualTo(2);
     }
   }
 
@@ -127,7 +127,7 @@ class ScriptTest {
     try (Bench bench = bench(language, code, "")) {
       assertThat(bench.field("balance").type()).isEqualTo(FieldType.text(FieldType.UNLIMITED));
       assertThat(bench.row(customer())).containsEntry("balance", "***");
-      try (Run run = bench.start(bench.program(), bench.ledger.begin(), customer("id", "1"))) {
+      try (Run run = bench.start(bench.program(), bench.accounting.begin(), customer("id", "1"))) {
         assertThat(run.accept()).isTrue();
         assertThat(run.written(5)).isInstanceOf(StringColumn.class);
         assertThat(run.written(5).asString()).isEqualTo("1234.50");
@@ -284,7 +284,7 @@ class ScriptTest {
           """)
   void stoppingTheStatementEndsALoop(String language, String code, String more) throws Exception {
     try (Bench bench = bench(language, code, more)) {
-      Execution execution = bench.ledger.begin();
+      Execution execution = bench.accounting.begin();
       SQLException reason = new SQLException("cancelled");
       SourceCells cells =
           field -> {
@@ -322,7 +322,7 @@ class ScriptTest {
         assertThat(right.get()).isTrue();
       }
       threads.shutdown();
-      assertThat(bench.ledger.rowsOut()).isEqualTo(2000);
+      assertThat(bench.accounting.rowsOut()).isEqualTo(2000);
     }
   }
 

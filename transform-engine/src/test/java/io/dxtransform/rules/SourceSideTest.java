@@ -108,7 +108,7 @@ class SourceSideTest {
       assertThat(bench.chain.changes(3)).isFalse();
       assertThat(chain.select(StepEffects.only(3)).inputs().get(3)).isTrue();
       Program program = chain.select(BitSet.valueOf(new long[] {0b1010}));
-      try (Run run = bench.start(program, bench.ledger.begin(), customer())) {
+      try (Run run = bench.start(program, bench.accounting.begin(), customer())) {
         assertThat(run.accept()).isTrue();
         assertThat(run.written(1).asString()).isEqualTo("ann@example.com");
         assertThat(run.written(3).getRawData()).isNull();

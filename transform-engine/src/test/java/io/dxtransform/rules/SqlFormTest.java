@@ -139,9 +139,9 @@ class SqlFormTest {
     String unfiltered = bench.program().unfiltered(new Words(), NAMES);
     SqlForm form = formOf(bench);
     for (String[] cells : rows) {
-      long dirtyBefore = bench.ledger.rowsDirty();
+      long dirtyBefore = bench.accounting.rowsDirty();
       Map<String, String> row = bench.row(cells);
-      boolean dirty = bench.ledger.rowsDirty() > dirtyBefore;
+      boolean dirty = bench.accounting.rowsDirty() > dirtyBefore;
       if (unfiltered != null && (dirty || row != null)) {
         assertThat(select(unfiltered, cells)).isEqualTo("TRUE");
       }

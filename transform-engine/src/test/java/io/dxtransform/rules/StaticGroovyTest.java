@@ -40,7 +40,7 @@ class StaticGroovyTest {
           dynamic.set(Arrays.toString(new Throwable().getStackTrace()).contains("IndyInterface"));
           throw new SQLException("seen");
         };
-    try (Run run = bench.program().start(bench.ledger.begin(), cells)) {
+    try (Run run = bench.program().start(bench.accounting.begin(), cells)) {
       assertThatThrownBy(run::accept).hasMessage("seen");
     }
     return dynamic.get();
@@ -79,8 +79,8 @@ class StaticGroovyTest {
           }
         }
       }
-      assertThat(plain.ledger.rowsDirty()).isEqualTo(dynamic.ledger.rowsDirty());
-      assertThat(plain.ledger.rowsOut()).isPositive();
+      assertThat(plain.accounting.rowsDirty()).isEqualTo(dynamic.accounting.rowsDirty());
+      assertThat(plain.accounting.rowsOut()).isPositive();
     }
   }
 

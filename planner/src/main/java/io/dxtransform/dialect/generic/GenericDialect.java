@@ -2,7 +2,6 @@ package io.dxtransform.dialect.generic;
 
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
-import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.SessionSettings;
 import io.dxtransform.dialect.Trait;
 import java.util.EnumSet;
@@ -17,6 +16,7 @@ public final class GenericDialect extends Dialect {
   public GenericDialect(SessionSettings settings, String quote) {
     super(
         settings,
+        (command, allowWrites) -> "the driver does not know this database's session commands",
         EnumSet.of(
             Trait.STANDARD_TOKENS_ONLY,
             Trait.EXECUTABLE_COMMENTS,
@@ -24,11 +24,6 @@ public final class GenericDialect extends Dialect {
             Trait.LIMIT_WITH_COMMA),
         "");
     this.quote = quote;
-  }
-
-  @Override
-  public SessionCommands sessionCommands() {
-    return (command, allowWrites) -> "the driver does not know this database's session commands";
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
-import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.SessionSettings;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
@@ -33,6 +32,7 @@ public final class H2Dialect extends Dialect {
   public H2Dialect(SessionSettings settings, UnaryOperator<String> folding, boolean ignoresCase) {
     super(
         settings,
+        new H2SessionCommands(),
         EnumSet.of(
             Trait.NESTED_COMMENTS,
             Trait.SLASH_COMMENTS,
@@ -53,11 +53,6 @@ public final class H2Dialect extends Dialect {
     this.folding = folding;
     this.ignoresCase = ignoresCase;
     rewriting = new H2Rewriting(this);
-  }
-
-  @Override
-  public SessionCommands sessionCommands() {
-    return new H2SessionCommands();
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
-import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.StepInput;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
@@ -27,7 +26,7 @@ public final class MysqlDialect extends Dialect {
   private final Rewriting rewriting;
 
   public MysqlDialect(MysqlSession session) {
-    super(session, traitsOf(session), "STRAIGHT_JOIN PROCEDURE DUAL");
+    super(session, new MysqlSessionCommands(), traitsOf(session), "STRAIGHT_JOIN PROCEDURE DUAL");
     this.session = session;
     rewriting = new MysqlRewriting(session);
   }
@@ -81,11 +80,6 @@ public final class MysqlDialect extends Dialect {
       // Bytes are right in any session, and the scan reports the failure.
       return false;
     }
-  }
-
-  @Override
-  public SessionCommands sessionCommands() {
-    return new MysqlSessionCommands();
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.HarmlessBuiltIns;
 import io.dxtransform.dialect.Rewriting;
-import io.dxtransform.dialect.SessionCommands;
 import io.dxtransform.dialect.StepInput;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
@@ -35,13 +34,14 @@ public final class PostgresDialect extends Dialect {
   private static final int LONGEST_NAME = 63;
 
   private final PostgresSession session;
-  private final SessionCommands sessionCommands;
+
   private final Rewriting rewriting;
   private final Map<FieldType, Optional<StepInput>> inputs = new ConcurrentHashMap<>();
 
   public PostgresDialect(PostgresSession session) {
     super(
         session,
+        new PostgresSessionCommands(session),
         EnumSet.of(
             Trait.NESTED_COMMENTS,
             Trait.ANY_CHARACTER_IN_NAMES,
@@ -65,7 +65,7 @@ public final class PostgresDialect extends Dialect {
             Trait.ERRORS_END_TRANSACTIONS),
         "OFFSET ONLY RETURNING DO");
     this.session = session;
-    sessionCommands = new PostgresSessionCommands(session);
+
     rewriting = new PostgresRewriting(this, new PostgresWords(session));
   }
 
@@ -74,11 +74,6 @@ public final class PostgresDialect extends Dialect {
     return inputs
         .computeIfAbsent(type, key -> Optional.ofNullable(PinnedText.of(key, session.zone())))
         .orElse(null);
-  }
-
-  @Override
-  public SessionCommands sessionCommands() {
-    return sessionCommands;
   }
 
   @Override
@@ -91,12 +86,12 @@ public final class PostgresDialect extends Dialect {
     return PostgresColumnListing.of(this, table);
   }
 
-  /** Only ASCII letters fold. */
   @Override
   public boolean findsPrefixes(@Nullable String collation) {
     return collation == null;
   }
 
+  /** Only ASCII letters fold. */
   @Override
   public String fold(String word) {
     char[] letters = word.toCharArray();
