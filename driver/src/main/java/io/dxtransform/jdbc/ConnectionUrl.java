@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A URL of ours and its properties, parted into our options and what the real driver gets. */
 final class ConnectionUrl {
-  private static final Pattern PREFIX = Pattern.compile("jdbc:([a-z]+-)?dxtransform:");
+  static final Pattern PREFIX = Pattern.compile("jdbc:([a-z]+-)?dxtransform:");
   private static final Pattern OPTION =
       Pattern.compile("\\s*([^=;:/\\s]+)\\s*=([^;]*)(;[;\\s]*|$)");
   private static final Pattern REAL_URL = Pattern.compile("jdbc:|(?<!classpath|file)://");
@@ -58,10 +58,6 @@ final class ConnectionUrl {
     prefix = url.substring(0, at);
     String rest = url.substring(at).trim();
     realUrl = rest.isEmpty() ? null : rest.startsWith("jdbc:") ? rest : "jdbc:" + rest;
-  }
-
-  static boolean isOurs(String url) {
-    return PREFIX.matcher(url).lookingAt();
   }
 
   private void set(String name, String value) throws SQLException {

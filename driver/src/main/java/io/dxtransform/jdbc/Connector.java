@@ -176,7 +176,7 @@ public final class Connector implements Driver {
 
   @Override
   public boolean acceptsURL(String url) {
-    return ConnectionUrl.isOurs(url);
+    return ConnectionUrl.PREFIX.matcher(url).lookingAt();
   }
 
   @Override

@@ -31,12 +31,12 @@ public final class FederatedSession implements Session {
 
   @Override
   public <T> T inspect(Text text, Request request, Question<T> question) throws SQLException {
-    return question.ask(CalciteRunner.of(federation, text.sql()));
+    return question.ask(CalciteRunner.of(federation, text.sql));
   }
 
   @Override
   public Outcome execute(Text text, Request request) throws SQLException {
-    return CalciteRunner.of(federation, text.sql()).execute(request);
+    return CalciteRunner.of(federation, text.sql).execute(request);
   }
 
   @Override

@@ -34,12 +34,12 @@ final class StatementAudit {
       if (!record.isStarted()) {
         // Calcite's EXPLAIN runs nothing.
         record.start(
-            new AuditedStatement(session.redact(text.sql()), Collections.emptyMap(), "explain"));
+            new AuditedStatement(session.redact(text.sql), Collections.emptyMap(), "explain"));
       }
       return outcome;
     } catch (SQLException | RuntimeException e) {
       if (!record.isStarted()) {
-        record.start(AuditedStatement.unplanned(session.redact(text.sql())));
+        record.start(AuditedStatement.unplanned(session.redact(text.sql)));
       }
       record.end(e instanceof SQLException ? (SQLException) e : new SQLException(e));
       throw e;

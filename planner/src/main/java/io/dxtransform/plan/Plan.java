@@ -14,6 +14,9 @@ public final class Plan {
   /** What each statement of the text is. */
   public final List<Command> commands;
 
+  /** Whether it only reads, so that it can run again if its result has to be thrown away. */
+  public final boolean reads;
+
   public final int parameters;
 
   /** Whether the answer is the plan itself. The source's would count hidden rows. */
@@ -42,15 +45,11 @@ public final class Plan {
     this.columnsRead = Collections.unmodifiableMap(columnsRead);
     this.query = query;
     this.commands = Collections.unmodifiableList(new ArrayList<>(commands));
+    this.reads = !commands.isEmpty() && commands.stream().allMatch(Command.QUERY::equals);
     this.parameters = parameters;
     this.explains = explains;
     this.fitsOtherLiterals = fitsOtherLiterals;
     this.mayQuoteRawValues = mayQuoteRawValues;
     this.plainRead = plainRead;
-  }
-
-  /** Whether it only reads, so that it can run again if its result has to be thrown away. */
-  public boolean reads() {
-    return !commands.isEmpty() && Collections.frequency(commands, Command.QUERY) == commands.size();
   }
 }

@@ -65,7 +65,7 @@ public final class Planner {
             .orElse(0);
     if (catalog.dialect().has(Trait.DESCRIBE_TABLE) && ExplainSyntax.describesTable(tokens)) {
       return new Plan(
-          pass(all),
+          pass(new Sql().add(all)),
           Collections.singletonList(Command.SHOW),
           count,
           false,
@@ -90,33 +90,31 @@ public final class Planner {
             ? Collections.emptyMap()
             : ColumnsRead.of(planning, checked.readIndirectly());
     boolean fitsOtherLiterals = !checked.quotesLiterals();
-    if (!checked.reaches()) {
-      List<Token> sent = new ArrayList<>(all.subList(0, start));
-      sent.addAll(checked.tokens());
-      return new Plan(
-          pass(sent), checked.commands(), count, false, fitsOtherLiterals, false, plainRead, read);
-    }
-    QueryPlan query = StreamPlanner.plan(planning);
+    QueryPlan query =
+        checked.reaches()
+            ? StreamPlanner.plan(planning)
+            : pass(new Sql().add(all.subList(0, start)).add(checked.tokens()));
     if (query == null && catalog.dialect().rewriting() != null) {
       RewritePlanner rewrite = new RewritePlanner(planning);
       query = rewrite.plan(rewrite.stagesRows() ? TotalsPlanner.plan(planning) : null);
       fitsOtherLiterals &= !rewrite.quotesLiterals();
     }
+    boolean explains = checked.reaches() && start > 0;
+    boolean mayQuote = checked.reaches() && planning.mayQuoteRawValues();
     return query == null
         ? null
         : new Plan(
             query,
             checked.commands(),
             count,
-            start > 0,
+            explains,
             fitsOtherLiterals,
-            planning.mayQuoteRawValues(),
+            mayQuote,
             plainRead,
             read);
   }
 
-  private static QueryPlan pass(List<Token> tokens) {
-    Sql sql = new Sql().add(tokens);
+  private static QueryPlan pass(Sql sql) {
     return new QueryPlan.Builder().build(sql, sql, null);
   }
 

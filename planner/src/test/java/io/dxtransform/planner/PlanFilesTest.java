@@ -146,7 +146,7 @@ class PlanFilesTest {
     if (plan.parameters > 0) {
       lines.add("parameters: " + plan.parameters);
     }
-    if (!plan.reads()) {
+    if (!plan.reads) {
       lines.add("commands: " + plan.commands);
     }
     if (plan.explains) {

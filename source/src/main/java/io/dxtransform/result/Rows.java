@@ -1,5 +1,6 @@
 package io.dxtransform.result;
 
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -8,7 +9,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The rows behind a {@link Result}. A cell is our own, such as a masked one, or the real one. */
-public interface Rows extends AutoCloseable {
+public interface Rows extends SqlCloseable {
   boolean next() throws SQLException;
 
   Description description() throws SQLException;
@@ -62,9 +63,6 @@ public interface Rows extends AutoCloseable {
   default int find(String name) throws SQLException {
     return 0;
   }
-
-  @Override
-  void close() throws SQLException;
 
   static SQLException forwardOnly() {
     return SqlState.UNSUPPORTED.error(

@@ -51,7 +51,7 @@ final class PlanCache implements Describer {
     if (kept != null && kept.generation == now && kept.signature.equals(signature)) {
       return kept.plan;
     }
-    PreparedPlan plan = cachedOrNew(text.sql(), signature, request, start);
+    PreparedPlan plan = cachedOrNew(text.sql, signature, request, start);
     text.kept =
         plan != null && plan.isReusable() && request.prepared()
             ? new Kept(plan, now, signature)

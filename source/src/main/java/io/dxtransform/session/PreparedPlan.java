@@ -13,19 +13,18 @@ final class PreparedPlan {
   final Plan plan;
   final PlanRunner runner;
   final CatalogCheck check;
-  final boolean reads;
+
   private @Nullable AuditedStatement audited;
 
   PreparedPlan(Plan plan, PlanRunner runner, CatalogCheck check) {
     this.plan = plan;
     this.runner = runner;
     this.check = check;
-    this.reads = plan.reads();
   }
 
   /** Whether it serves every statement of the same shape, for as long as the catalog holds. */
   boolean isReusable() {
-    return reads && plan.fitsOtherLiterals;
+    return plan.reads && plan.fitsOtherLiterals;
   }
 
   /** Texts that share a plan differ only in their literals, so the first one serves them all. */

@@ -1,6 +1,7 @@
 package io.dxtransform.session;
 
 import io.dxtransform.chain.RowAccounting;
+import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.execute.Outcome;
 import io.dxtransform.execute.PlanRunner;
 import io.dxtransform.execute.Request;
@@ -11,18 +12,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and runs one connection's statements. */
-public interface Session extends AutoCloseable {
+public interface Session extends SqlCloseable {
   /** A statement's text, and the plan that a session keeps with it between executions. */
   final class Text {
-    private final String sql;
+    public final String sql;
     PlanCache.@Nullable Kept kept;
 
     public Text(String sql) {
       this.sql = sql;
-    }
-
-    public String sql() {
-      return sql;
     }
   }
 
@@ -48,7 +45,4 @@ public interface Session extends AutoCloseable {
 
   /** The session in which statements on one of those sources are planned. */
   SourceSession on(Source source) throws SQLException;
-
-  @Override
-  void close() throws SQLException;
 }

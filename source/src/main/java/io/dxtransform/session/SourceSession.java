@@ -130,7 +130,7 @@ public final class SourceSession implements Session {
           return fallback().execute(text, request);
         }
         request.parameters().requireAtMost(planned.plan.parameters);
-        if (planned.reads && planned.check.canFollow()) {
+        if (planned.plan.reads && planned.check.canFollow()) {
           planned.check.requireIfDoubtful(start, planned.plan.plainRead != PlainRead.NO);
           // A statement that the server keeps would fail a transaction once its columns change.
           request.setCheck(
@@ -143,7 +143,7 @@ public final class SourceSession implements Session {
         }
         AuditRecord audit = request.audit();
         if (audit != null) {
-          audit.start(planned.audited(text.sql(), source.dialect()));
+          audit.start(planned.audited(text.sql, source.dialect()));
           request.setMayHaveMoreResults(
               planned.plan.commands.size() > 1 || planned.plan.commands.contains(Command.CALL));
         }
@@ -162,7 +162,7 @@ public final class SourceSession implements Session {
               : located(e, text, request);
         } else if (attempt == ATTEMPTS
             || source.hasFailedTransaction(e)
-            || (prepared != null && !prepared.reads)) {
+            || (prepared != null && !prepared.plan.reads)) {
           // The error may quote a row of whatever the plan's names have come to mean.
           throw new CatalogCheck.Stale();
         }
@@ -183,7 +183,7 @@ public final class SourceSession implements Session {
       return false;
     }
     // A setting empties the cache whether it failed or not.
-    return (prepared.reads || prepared.plan.commands.contains(Command.WRITE))
+    return (prepared.plan.reads || prepared.plan.commands.contains(Command.WRITE))
         && !prepared.check.holdsNow();
   }
 
@@ -199,7 +199,7 @@ public final class SourceSession implements Session {
                     .statements()
                     .positionIn(
                         Lexer.read(
-                            text.sql(),
+                            text.sql,
                             source.dialect(),
                             request.prepared()
                                 ? ParameterStyle.QUESTION_MARK
@@ -212,8 +212,8 @@ public final class SourceSession implements Session {
   }
 
   private Outcome run(Text text, PreparedPlan prepared, Request request) throws SQLException {
-    if (prepared.reads) {
-      Outcome outcome = diagnostics.execute(text.sql(), prepared, request);
+    if (prepared.plan.reads) {
+      Outcome outcome = diagnostics.execute(text.sql, prepared, request);
       boolean locks = source.dialect().has(Trait.EXCLUSIVE_STREAMS);
       if (locks || prepared.plan.mayQuoteRawValues) {
         outcome.guard(
@@ -222,7 +222,7 @@ public final class SourceSession implements Session {
       return outcome;
     }
     Outcome outcome =
-        run(prepared.plan.commands, () -> diagnostics.execute(text.sql(), prepared, request));
+        run(prepared.plan.commands, () -> diagnostics.execute(text.sql, prepared, request));
     if (prepared.plan.commands.contains(Command.RESET)) {
       source.secure();
     }

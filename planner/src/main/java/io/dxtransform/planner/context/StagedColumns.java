@@ -23,10 +23,6 @@ public final class StagedColumns {
   private final List<Integer> positions;
   private final BitSet copied;
 
-  public StagedColumns(Dialect dialect, SourceTable table, BitSet wanted) throws SQLException {
-    this(dialect, table, wanted, wanted);
-  }
-
   /** The raw value of each copied field is fetched too, whether it is wanted or not. */
   public StagedColumns(Dialect dialect, SourceTable table, BitSet wanted, BitSet copied)
       throws SQLException {

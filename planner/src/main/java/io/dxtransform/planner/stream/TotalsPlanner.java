@@ -89,7 +89,8 @@ public final class TotalsPlanner {
       list.add(function + "(" + argument + ")" + label(output, origin, dialect, planning.tokens()));
     }
     ScanPlan scan =
-        new StagedColumns(dialect, query.table, wanted).scan(planning, query.base, query.where);
+        new StagedColumns(dialect, query.table, wanted, wanted)
+            .scan(planning, query.base, query.where);
     Sql heading =
         new Sql().add(list + " FROM " + dialect.quote(query.table.name()) + " WHERE 1 = 0");
     return new TotalsPlan(scan, functions, fields, heading, columns);
