@@ -22,6 +22,9 @@ public final class TableScan {
   /** Rows whose columns are declared this short make a small batch whatever they hold. */
   private static final long NARROW_ROW_BYTES = 2097;
 
+  /** About what the real driver spends on a cell, besides its text. */
+  private static final long CELL = 32;
+
   private final Dialect dialect;
   private final SourceTable table;
   private final @Nullable Program program;
@@ -154,5 +157,20 @@ public final class TableScan {
       }
     }
     return declared > NARROW_ROW_BYTES ? sum.toString() : null;
+  }
+
+  /** Whether the fetched columns are declared so short that this many rows make a small batch. */
+  public boolean isSmallBatch(int rows) {
+    Rewriting rewriting = dialect.rewriting();
+    long declared = 0;
+    for (int field = 0; rewriting != null && table.isStored(field); field++) {
+      FieldType type = table.storedType(field);
+      if (position(field) > 0 || inputs.position(field) > 0) {
+        boolean varies = rewriting.size(table.quotedName(field), type) != null;
+        declared +=
+            CELL + (!varies ? 0 : type.precision() > 0 ? type.precision() : Integer.MAX_VALUE);
+      }
+    }
+    return rewriting != null && declared <= NARROW_ROW_BYTES * 1000 / rows;
   }
 }

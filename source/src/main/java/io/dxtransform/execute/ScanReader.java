@@ -27,6 +27,12 @@ public final class ScanReader {
   /** With fewer rows in a batch, handing it between threads costs more than it saves. */
   private static final int LEAST_BATCH = 200;
 
+  /**
+   * A long scan of short rows moves on to batches of up to this many, since each hand-over wakes a
+   * thread.
+   */
+  private static final int LONG_SCAN_BATCH = 4000;
+
   private final Source source;
   private final Database database;
   private final ScanPlan plan;
@@ -67,9 +73,18 @@ public final class ScanReader {
       return query(request, sql, 0, fetchSize, false);
     }
     SessionScan inSession = SessionScan.of(plan.table, database);
+    // Rows that are kept, to scroll or to stage, need the room themselves.
+    boolean grows =
+        fetchSize < LONG_SCAN_BATCH
+            && !request.scrollable()
+            && plan.copies.isEmpty()
+            && plan.table.isSmallBatch(LONG_SCAN_BATCH);
     ReadAhead cursor =
         new ReadAhead(
-            source, prefix -> request.statements().run(new Sql().add(prefix).add(sql)), fetchSize);
+            source,
+            prefix -> request.statements().run(new Sql().add(prefix).add(sql)),
+            fetchSize,
+            grows ? Math.min(4 * fetchSize, LONG_SCAN_BATCH) : fetchSize);
     try {
       request.working(cursor::interrupt);
       ResultSet first = Objects.requireNonNull(cursor.next());

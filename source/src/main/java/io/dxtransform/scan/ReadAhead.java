@@ -42,7 +42,8 @@ public final class ReadAhead implements KeptRows.Batches {
 
   private final Connection connection;
   private final Transactions.Mark transaction;
-  private final int size;
+  private final int firstSize;
+  private final int laterSize;
 
   /** Two are used in turn, since running a statement again closes its last result. */
   private final Statement[] statements = new Statement[2];
@@ -58,10 +59,12 @@ public final class ReadAhead implements KeptRows.Batches {
     void run(String prefix) throws SQLException;
   }
 
-  /** The source has cursors, and is in a transaction. */
-  public ReadAhead(Source source, Declaration query, int size) throws SQLException {
+  /** The source has cursors, and is in a transaction. The first two batches have the first size. */
+  public ReadAhead(Source source, Declaration query, int firstSize, int laterSize)
+      throws SQLException {
     this.connection = source.connection();
-    this.size = size;
+    this.firstSize = firstSize;
+    this.laterSize = laterSize;
     transaction = source.transactions().mark();
     query.run("DECLARE " + name + " NO SCROLL CURSOR FOR ");
     for (int i = 0; i < statements.length; i++) {
@@ -104,14 +107,15 @@ public final class ReadAhead implements KeptRows.Batches {
   }
 
   private ResultSet fetch() throws SQLException {
+    int size = batches < 2 ? firstSize : laterSize;
     Statement statement = statements[(int) (batches++ % statements.length)];
-    ResultSet batch = transaction.run(() -> fetchWith(statement));
+    ResultSet batch = transaction.run(() -> fetchWith(statement, size));
     exhausted = !batch.last() || batch.getRow() < size;
     batch.beforeFirst();
     return batch;
   }
 
-  private ResultSet fetchWith(Statement statement) throws SQLException {
+  private ResultSet fetchWith(Statement statement, int size) throws SQLException {
     running = statement;
     try {
       return statement.executeQuery("FETCH " + size + " FROM " + name);
