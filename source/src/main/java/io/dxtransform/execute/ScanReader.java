@@ -42,8 +42,12 @@ public final class ScanReader {
   /** Reading ahead gains nothing if the scan is as short as it was the last time. */
   private boolean wasShort;
 
+  /** Whether the rows go straight to the client, and so leave room for larger batches. */
+  private boolean streamsToClient;
+
   ScanReader(Source source, DirtyRowScanner dirtyRows, ScanPlan plan) {
     this(source, plan, plan.view == null ? null : new QueryRunner(source, dirtyRows, plan.view));
+    streamsToClient = plan.copies.isEmpty();
   }
 
   /** The runner is that of the plan's view, if it has one. */
@@ -73,11 +77,10 @@ public final class ScanReader {
       return query(request, sql, 0, fetchSize, false);
     }
     SessionScan inSession = SessionScan.of(plan.table, database);
-    // Rows that are kept, to scroll or to stage, need the room themselves.
     boolean grows =
         fetchSize < LONG_SCAN_BATCH
             && !request.scrollable()
-            && plan.copies.isEmpty()
+            && streamsToClient
             && plan.table.isSmallBatch(LONG_SCAN_BATCH);
     ReadAhead cursor =
         new ReadAhead(
