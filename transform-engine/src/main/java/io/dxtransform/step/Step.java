@@ -9,7 +9,12 @@ public interface Step {
   /** Gives a worker to one run, which uses this one Row throughout and closes the worker. */
   StepWorker open(Row row);
 
-  /** Whether the step is a function of its column alone that never gives two values one result. */
+  /**
+   * Whether the step is a function of its column alone that never gives two values one result, and
+   * gives NULL for no other value. The planner then compares raw values in place of its results. So
+   * with equal parameters it must be the same function on all columns of one kind, whatever their
+   * declared length.
+   */
   default boolean isOneToOne() {
     return false;
   }
