@@ -13,12 +13,22 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import javax.management.JMException;
 
 /**
  * A JDBC client in a JVM of its own, so that no driver spoils another's compiled code. It takes one
- * line of work at a time, and answers with the nanoseconds taken and a sum of what it read.
+ * line of work at a time, and answers with the nanoseconds taken and a sum of what it read, or with
+ * the error.
  */
 public final class Client {
+  /** The line that asks for the {@link UsageMeter}'s figures. */
+  static final String USAGE = "usage";
+
+  /** How the answer to a failed statement starts. */
+  static final String FAILED = "failed ";
+
+  private static final int TIMEOUT_SECONDS = Integer.getInteger("benchmark.timeout", 0);
+
   private final Map<String, Connection> connections = new HashMap<>();
   private boolean checking;
   private long sum;
@@ -26,7 +36,7 @@ public final class Client {
   private Client() {}
 
   /** With a URL and a query as arguments, it reads those rows and exits. */
-  public static void main(String[] args) throws IOException, SQLException {
+  public static void main(String[] args) throws IOException, SQLException, JMException {
     if (args.length > 0) {
       new Client().answer(new String[] {args[0], "SCAN", args[1], "1", "false", "1"});
       Runtime.getRuntime().halt(0);
@@ -35,7 +45,13 @@ public final class Client {
     BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
-      System.out.println(client.answer(line.split("\t")));
+      try {
+        System.out.println(
+            line.equals(USAGE) ? UsageMeter.read() : client.answer(line.split("\t")));
+      } catch (SQLException e) {
+        e.printStackTrace();
+        System.out.println(FAILED + e.getSQLState() + " " + e.getMessage().replace('\n', ' '));
+      }
     }
     Runtime.getRuntime().halt(0);
   }
@@ -60,6 +76,7 @@ public final class Client {
         prepares ? connection.prepareStatement(sql) : connection.createStatement()) {
       statement.setFetchSize(scans ? (work[0].contains("mysql:") ? Integer.MIN_VALUE : 1000) : 0);
       statement.setMaxRows(style.equals("FIRST_PAGE") ? 200 : 0);
+      statement.setQueryTimeout(TIMEOUT_SECONDS);
       boolean keyed = sql.contains("?");
       for (int i = 0; i < times; i++) {
         int key = 1 + keys.nextInt(highest);

@@ -37,6 +37,17 @@ final class Contender implements AutoCloseable {
   /** Nanoseconds, and a sum of every cell that does not depend on the order of the rows. */
   record Reading(long nanos, long sum) {}
 
+  /** The most heap that a collection left in use, and the rows that went through steps. */
+  record Usage(long heapBytes, long transformedRows) {}
+
+  /** A statement was refused or failed. */
+  static final class NoAnswer extends IOException {
+    NoAnswer(String reason) {
+      super(reason);
+    }
+  }
+
+  private final List<String> options = new ArrayList<>();
   private final String classPath;
   private final String url;
   private Process process;
@@ -72,6 +83,7 @@ final class Contender implements AutoCloseable {
     List<String> command =
         new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xmx2g"));
     command.addAll(Arrays.asList(System.getProperty("benchmark.jvm", "-Xms256m").split(" ")));
+    command.addAll(options);
     command.addAll(List.of("-cp", classPath, Client.class.getName()));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command)
@@ -79,30 +91,39 @@ final class Contender implements AutoCloseable {
             ProcessBuilder.Redirect.appendTo(Project.file("itests/target/benchmark.err").toFile()));
   }
 
+  /** Starts the client's JVM with these options too. */
+  Contender with(String... jvmOptions) {
+    options.addAll(List.of(jvmOptions));
+    return this;
+  }
+
   Reading run(Work work, boolean checking) throws IOException {
+    String sql = work.sql().replaceAll("\\s+", " ");
+    long[] answer =
+        ask(url, work.style().name(), sql, "" + work.times(), "" + checking, "" + work.highest());
+    return new Reading(answer[0], answer[1]);
+  }
+
+  /** What the client has used since the previous call. */
+  Usage usage() throws IOException {
+    long[] answer = ask(Client.USAGE);
+    return new Usage(answer[0], answer[1]);
+  }
+
+  private long[] ask(String... request) throws IOException {
     if (process == null) {
       process = java().start();
       answers = process.inputReader();
     }
-    String sql = work.sql().replaceAll("\\s+", " ");
-    process
-        .outputWriter(StandardCharsets.UTF_8)
-        .append(
-            String.join(
-                "\t",
-                url,
-                work.style().name(),
-                sql,
-                "" + work.times(),
-                "" + checking,
-                work.highest() + "\n"))
-        .flush();
-    String line = answers.readLine();
-    while (line != null && !line.matches("\\d+ -?\\d+")) {
-      line = answers.readLine();
+    process.outputWriter(StandardCharsets.UTF_8).append(String.join("\t", request) + "\n").flush();
+    for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+      if (line.startsWith(Client.FAILED)) {
+        throw new NoAnswer(line.substring(Client.FAILED.length()));
+      } else if (line.matches("\\d+ -?\\d+")) {
+        return Arrays.stream(line.split(" ")).mapToLong(Long::parseLong).toArray();
+      }
     }
-    assertThat(line).as("the answer to %s; see itests/target/benchmark.err", sql).isNotNull();
-    return new Reading(Long.parseLong(line.split(" ")[0]), Long.parseLong(line.split(" ")[1]));
+    throw new NoAnswer("the client's JVM ended; see itests/target/benchmark.err");
   }
 
   /** The nanoseconds that a new JVM takes to read a query's rows. */
