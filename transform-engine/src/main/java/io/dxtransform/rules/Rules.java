@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rules {
   private static final long DEFAULT_MEMORY = 256L << 20;
+  private static final long DEFAULT_DISK = 4L << 30;
 
   private static final int MAX_CHAINS = 1024;
 
@@ -49,6 +50,7 @@ public final class Rules {
   private final boolean sweeps;
   private final boolean allowWrites;
   private final long maxMemory;
+  private final long maxDisk;
 
   Rules(RulesNode root, Resolution context) {
     resolution = context;
@@ -80,6 +82,7 @@ public final class Rules {
     allowWrites = root.flag("allowWrites", false);
     maxMemory =
         root.has("maxMemory") ? root.get("maxMemory").whole(1, Long.MAX_VALUE) : DEFAULT_MEMORY;
+    maxDisk = root.has("maxDisk") ? root.get("maxDisk").whole(0, Long.MAX_VALUE) : DEFAULT_DISK;
   }
 
   static boolean isJob(RulesNode root) {
@@ -99,6 +102,7 @@ public final class Rules {
         "dirtyLog",
         "column",
         "maxMemory",
+        "maxDisk",
         "allow",
         "allowWrites",
         "$schema");
@@ -222,6 +226,11 @@ public final class Rules {
 
   public long maxMemory() {
     return maxMemory;
+  }
+
+  /** The most bytes that a statement may write to its temporary file; 0 if it may have none. */
+  public long maxDisk() {
+    return maxDisk;
   }
 
   public boolean hasErrorLimit() {
