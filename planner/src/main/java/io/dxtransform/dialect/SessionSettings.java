@@ -32,6 +32,11 @@ public interface SessionSettings {
     return null;
   }
 
+  /** Whether the user is one of several who share a gateway's login to the source. */
+  default boolean sharesLogin() {
+    return false;
+  }
+
   /** The zone in which steps see dates and times. */
   TimeZone zone();
 }

@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -39,6 +40,12 @@ import org.apache.commons.lang3.StringUtils;
  * operator, cast and domain that leads to it.
  */
 final class RoutineGuard {
+  /** How pg_dump makes a setting that older servers lack. */
+  private static final Pattern PG_DUMP_SETTING =
+      Pattern.compile(
+          "SELECT set_config\\(name, '(view|view, foreign-table)', false\\) FROM pg_settings"
+              + " WHERE name = 'restrict_nonsystem_relation_kind' ?;?");
+
   /** The operators and functions that our own SQL uses without a schema. */
   private static final String OWN_SQL =
       "a = a <> a < a <= a > a >= a || a + a - a LIKE upper(mod(repeat(date_trunc())))";
@@ -275,7 +282,9 @@ final class RoutineGuard {
     Tokens tokens = outline.tokens();
     List<Span> arguments = tokens.split(new Span(open + 1, tokens.partner(open)), ",");
     Token setting = tokens.get(open + 1);
-    if (!outline.items().isEmpty()
+    if (PG_DUMP_SETTING.matcher(tokens.text(tokens.all())).matches()) {
+      return;
+    } else if (!outline.items().isEmpty()
         || outline.blocks().size() != 1
         || arguments.size() != 3
         || arguments.get(0).size() != 1

@@ -68,7 +68,9 @@ public final class Lexer {
       throw unreadable(why);
     }
     List<Token> tokens = new Lexer(sql, dialect, style).readAll();
-    return sql.indexOf('{') < 0 ? tokens : Escapes.translate(new Tokens(tokens));
+    return sql.indexOf('{') < 0 || style == ParameterStyle.NUMBERED
+        ? tokens
+        : Escapes.translate(new Tokens(tokens));
   }
 
   public static void requireShort(long length) throws SQLException {
@@ -105,7 +107,12 @@ public final class Lexer {
     if (quoted != null) {
       // pgjdbc sees the E of an E string only after a space or an operator.
       lead =
-          lead.isEmpty() && at > 0 && dialect.has(Trait.EXTENDED_STRINGS) && c != '\'' && c != '"'
+          lead.isEmpty()
+                  && at > 0
+                  && style != ParameterStyle.NUMBERED
+                  && dialect.has(Trait.EXTENDED_STRINGS)
+                  && c != '\''
+                  && c != '"'
               ? " "
               : lead;
       if (quoted.type == Token.Type.QUOTED_NAME) {
@@ -284,7 +291,7 @@ public final class Lexer {
     while (OPERATOR.indexOf(charAt(end)) >= 0
         && !sql.startsWith("--", end)
         && !sql.startsWith("/*", end)) {
-      boolean doubled = sql.startsWith("??", end);
+      boolean doubled = style != ParameterStyle.NUMBERED && sql.startsWith("??", end);
       if (prepared && charAt(end) == '?' && !doubled) {
         break;
       }

@@ -99,7 +99,8 @@ public final class Sql {
   }
 
   /**
-   * Writes the text. For a prepared statement, pgjdbc wants an operator's question mark doubled.
+   * Writes the text. For a prepared statement, pgjdbc wants {@code ?} for {@code $1}, and an
+   * operator's question mark doubled.
    */
   public String write(Filler filler, boolean prepared) throws SQLException {
     StringBuilder text = new StringBuilder(16 * tokens.size());
@@ -111,7 +112,7 @@ public final class Sql {
           break;
         case PARAMETER:
           filler.parameter(token.slot());
-          text.append(token.text());
+          text.append(prepared && token.text().startsWith("$") ? "?" : token.text());
           break;
         case SYMBOL:
           boolean doubles = prepared && token.text().indexOf('?') >= 0;

@@ -92,7 +92,7 @@ public final class Planner {
     boolean fitsOtherLiterals = !checked.quotesLiterals();
     QueryPlan query =
         checked.reaches()
-            ? StreamPlanner.plan(planning)
+            ? (describer.streams() ? StreamPlanner.plan(planning) : null)
             : pass(new Sql().add(all.subList(0, start)).add(checked.tokens()));
     if (query == null && catalog.dialect().rewriting() != null) {
       RewritePlanner rewrite = new RewritePlanner(planning);

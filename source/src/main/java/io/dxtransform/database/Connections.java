@@ -17,6 +17,9 @@ public interface Connections {
   /** Whether the session's next statement belongs to a transaction of the user's. */
   boolean inTransaction() throws SQLException;
 
+  /** Whether a gateway uses the session's connection too, so that it may be busy with a result. */
+  boolean isRelayed();
+
   /**
    * Runs work on another connection of the same login, in autocommit mode. The work may run twice.
    *

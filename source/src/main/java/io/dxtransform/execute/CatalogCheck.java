@@ -86,7 +86,7 @@ public final class CatalogCheck {
   }
 
   /** The probe to send behind a query. */
-  String suffix() throws SQLException {
+  public String suffix() throws SQLException {
     return Objects.requireNonNull(probe).sql();
   }
 
@@ -107,7 +107,8 @@ public final class CatalogCheck {
     return prefix().isEmpty() ? results : results.subList(1, results.size());
   }
 
-  private void requireAt(String mark) throws SQLException {
+  /** Checks the plan against what the probe said. */
+  public void requireAt(String mark) throws SQLException {
     if (!dependencies.holdAt(mark)) {
       throw new Stale();
     }

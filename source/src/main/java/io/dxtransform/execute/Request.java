@@ -65,7 +65,7 @@ public final class Request implements SqlCloseable {
   }
 
   /** The literals that fill a shared plan's slots. */
-  List<String> literals() {
+  public List<String> literals() {
     return literals;
   }
 

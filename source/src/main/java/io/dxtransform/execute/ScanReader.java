@@ -72,6 +72,7 @@ public final class ScanReader {
     if (wasShort
         || fetchSize < LEAST_BATCH
         || !source.dialect().has(Trait.CURSORS)
+        || source.isRelayed()
         || connection.getAutoCommit()
         || connection.getHoldability() != ResultSet.CLOSE_CURSORS_AT_COMMIT) {
       return query(request, sql, 0, fetchSize, false);

@@ -9,7 +9,7 @@ import org.apache.commons.lang3.StringUtils;
  * Turns a position in the text that was sent into one in the user's text. Positions count code
  * points from 1, in text whose parameters the real driver has numbered as {@code $1}.
  */
-final class UserTextPositions {
+public final class UserTextPositions {
   private UserTextPositions() {}
 
   /**
@@ -17,7 +17,7 @@ final class UserTextPositions {
    *
    * @param text gives what was sent for a token
    */
-  static int inUsersText(
+  public static int inUsersText(
       int position, List<Token> sent, Function<Token, String> text, List<Token> typed) {
     if (sent.subList(0, sent.size() - 1).stream().anyMatch(token -> token.is(";"))) {
       // It counts from the start of one of the statements, and nothing says which.

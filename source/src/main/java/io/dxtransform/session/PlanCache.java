@@ -31,6 +31,7 @@ final class PlanCache implements Describer {
   private final CatalogCache catalog;
   private final Map<String, PreparedPlan> plans = new LinkedHashMap<>(16, 0.75f, true);
   private long generation = -1;
+  private boolean streams = true;
 
   PlanCache(Source source, DirtyRowScanner dirtyRows, boolean pushdown) {
     this.source = source;
@@ -51,7 +52,7 @@ final class PlanCache implements Describer {
     if (kept != null && kept.generation == now && kept.signature.equals(signature)) {
       return kept.plan;
     }
-    PreparedPlan plan = cachedOrNew(text.sql, signature, request, start);
+    PreparedPlan plan = cachedOrNew(text, signature, request, start);
     text.kept =
         plan != null && plan.isReusable() && request.prepared()
             ? new Kept(plan, now, signature)
@@ -60,10 +61,14 @@ final class PlanCache implements Describer {
   }
 
   private @Nullable PreparedPlan cachedOrNew(
-      String sql, String signature, Request request, long start) throws SQLException {
+      Session.Text text, String signature, Request request, long start) throws SQLException {
+    String sql = text.sql;
+    streams = text.streams;
+    ParameterStyle plain = text.style == ParameterStyle.NUMBERED ? text.style : ParameterStyle.NONE;
     StatementShape shape =
-        request.prepared() ? null : new StatementShape(Lexer.read(sql, source.dialect()));
+        request.prepared() ? null : new StatementShape(Lexer.read(sql, source.dialect(), plain));
     String key = shape == null ? "\0" + signature + " " + sql : shape.key();
+    key = streams ? key : "\0\0" + key;
     if (shape != null) {
       request.setLiterals(shape.literals());
     }
@@ -75,7 +80,7 @@ final class PlanCache implements Describer {
     try {
       Plan plan =
           shape == null
-              ? planner.plan(sql, ParameterStyle.QUESTION_MARK, request.parameters())
+              ? planner.plan(sql, text.style, request.parameters())
               : planner.plan(shape.tokens(), request.parameters());
       prepared =
           plan == null
@@ -122,6 +127,11 @@ final class PlanCache implements Describer {
   @Override
   public boolean canPrint(FieldType type) throws SQLException {
     return source.database().values().printer(type) != null;
+  }
+
+  @Override
+  public boolean streams() {
+    return streams;
   }
 
   /** The plan that a prepared statement holds on to, which spares it the lookup. */

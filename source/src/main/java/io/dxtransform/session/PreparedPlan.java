@@ -9,10 +9,13 @@ import io.dxtransform.planner.Redaction;
 import org.jspecify.annotations.Nullable;
 
 /** A plan on one session, with its runner and the check that keeps it in step with the catalog. */
-final class PreparedPlan {
-  final Plan plan;
-  final PlanRunner runner;
-  final CatalogCheck check;
+public final class PreparedPlan {
+  public final Plan plan;
+  public final PlanRunner runner;
+  public final CatalogCheck check;
+
+  /** What a gateway's protocol keeps for as long as the plan lasts. */
+  public @Nullable Object attachment;
 
   private @Nullable AuditedStatement audited;
 
@@ -23,12 +26,12 @@ final class PreparedPlan {
   }
 
   /** Whether it serves every statement of the same shape, for as long as the catalog holds. */
-  boolean isReusable() {
+  public boolean isReusable() {
     return plan.reads && plan.fitsOtherLiterals;
   }
 
   /** Texts that share a plan differ only in their literals, so the first one serves them all. */
-  AuditedStatement audited(String sql, Dialect dialect) {
+  public AuditedStatement audited(String sql, Dialect dialect) {
     if (audited == null) {
       audited =
           new AuditedStatement(

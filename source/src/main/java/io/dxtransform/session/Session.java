@@ -5,6 +5,7 @@ import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.execute.Outcome;
 import io.dxtransform.execute.PlanRunner;
 import io.dxtransform.execute.Request;
+import io.dxtransform.lexer.ParameterStyle;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
@@ -16,10 +17,25 @@ public interface Session extends SqlCloseable {
   /** A statement's text, and the plan that a session keeps with it between executions. */
   final class Text {
     public final String sql;
+    final ParameterStyle style;
+    final boolean streams;
     PlanCache.@Nullable Kept kept;
 
     public Text(String sql) {
+      this(sql, ParameterStyle.QUESTION_MARK, true);
+    }
+
+    /**
+     * A text whose plan the caller carries out.
+     *
+     * @param style how it marks its parameters, if it is prepared
+     * @param streams whether the caller can run steps on the rows that come back. If not, the
+     *     source makes each row as the client gets it.
+     */
+    public Text(String sql, ParameterStyle style, boolean streams) {
       this.sql = sql;
+      this.style = style;
+      this.streams = streams;
     }
   }
 

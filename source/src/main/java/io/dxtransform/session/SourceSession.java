@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceSession implements Session {
 
   /** How often a statement is planned before the catalog counts as too restless to read. */
-  private static final int ATTEMPTS = 3;
+  public static final int ATTEMPTS = 3;
 
   /** Classes of SQLStates whose errors quote no row: of connections, text, state and limits. */
   private static final Pattern WITHOUT_ROWS = Pattern.compile("(08|0A|25|40|42|53|55|57)...");
@@ -150,12 +150,9 @@ public final class SourceSession implements Session {
         prepared = planned;
         return run(text, planned, request);
       } catch (SQLException e) {
-        diagnostics.disturb();
         boolean stale =
             e instanceof CatalogCheck.Stale || (prepared != null && hasGoneStale(prepared, e));
-        if (configured) {
-          source.forget();
-        }
+        failed();
         if (!stale) {
           throw prepared != null && prepared.plan.mayQuoteRawValues
               ? SqlState.withheld(e)
@@ -171,6 +168,36 @@ public final class SourceSession implements Session {
       } finally {
         request.setCheck(null, false);
       }
+    }
+  }
+
+  /**
+   * Plans a statement that started at the given time, for a gateway, which sends the SQL itself.
+   * The gateway must check the plan, and report {@link #ran} and {@link #failed}.
+   */
+  public synchronized PreparedPlan plan(Text text, Request request, long start)
+      throws SQLException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Objects.requireNonNull(plans.get(text, request, start));
+      } catch (CatalogCheck.Stale e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Follows what commands did to the session. */
+  public synchronized void ran(List<Command> commands) {
+    commands.forEach(this::follow);
+  }
+
+  /** Says that a statement failed, which may have undone a setting. */
+  public synchronized void failed() {
+    diagnostics.disturb();
+    if (configured) {
+      source.forget();
     }
   }
 
@@ -237,7 +264,7 @@ public final class SourceSession implements Session {
           ? source.transactions().change(ends, work)
           : work.run();
     } finally {
-      commands.forEach(this::follow);
+      ran(commands);
     }
   }
 

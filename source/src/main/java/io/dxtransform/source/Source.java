@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class Source implements AutoCloseable {
   private @Nullable ProtectedCatalog catalog;
   private Map<String, String> aliases = Collections.emptyMap();
   private @Nullable SideConnections side;
+  private @Nullable BooleanSupplier relayedTransaction;
   private boolean closed;
   private final Transactions transactions = new Transactions();
 
@@ -115,9 +117,26 @@ public final class Source implements AutoCloseable {
     database.state().forget();
   }
 
+  /**
+   * Says that a gateway sends the user's statements on this connection, past the real driver, and
+   * that other users have the same login.
+   *
+   * @param inTransaction the answer to {@link #inTransaction}, which only the gateway knows
+   */
+  public void relay(BooleanSupplier inTransaction) {
+    relayedTransaction = inTransaction;
+    catalog().cache().clear();
+  }
+
+  public boolean isRelayed() {
+    return relayedTransaction != null;
+  }
+
   /** Whether the next statement belongs to a transaction of the user's. */
   public boolean inTransaction() throws SQLException {
-    return !connection.getAutoCommit() || transactions.begunByText();
+    return relayedTransaction != null
+        ? relayedTransaction.getAsBoolean()
+        : !connection.getAutoCommit() || transactions.begunByText();
   }
 
   /** Runs work that reads a long result to its end, so that the real driver streams it. */
@@ -174,6 +193,11 @@ public final class Source implements AutoCloseable {
     @Override
     public boolean inTransaction() throws SQLException {
       return Source.this.inTransaction();
+    }
+
+    @Override
+    public boolean isRelayed() {
+      return Source.this.isRelayed();
     }
 
     @Override

@@ -74,6 +74,10 @@ final class PostgresSessionCommands implements SessionCommands {
       case "default_transaction_read_only":
       case "transaction_read_only":
         return allowWrites || value.restMatches("on|true|yes|1") ? null : LIFTS_READ_ONLY;
+      case "role":
+        return resets || value.restMatches("none") || !session.sharesLogin()
+            ? null
+            : "the gateway's users share one login, whose role they cannot change";
       case "client_encoding":
         return resets || value.restMatches("utf-?8|unicode") ? null : CHANGES_ENCODING;
       case "extra_float_digits":

@@ -12,4 +12,9 @@ public interface Describer {
 
   /** Whether it can give a client a written value of this type exactly as the source would. */
   boolean canPrint(FieldType type) throws SQLException;
+
+  /** Whether it can run steps on the rows that come back. */
+  default boolean streams() {
+    return true;
+  }
 }

@@ -18,7 +18,8 @@ import java.util.List;
  *
  * <p>The session's own connection serves where it can, in one round trip: the settings are local to
  * the transaction, or to a savepoint inside the user's. A transaction that has one snapshot for all
- * its statements, or that has failed, needs the side connection.
+ * its statements, or that has failed, needs the side connection. So does a gateway, which checks a
+ * plan while its rows wait.
  */
 final class CatalogReader implements CommitProbe {
   private static final String SNAPSHOT = "SELECT pg_catalog.txid_current_snapshot()";
@@ -64,10 +65,11 @@ final class CatalogReader implements CommitProbe {
     all.add(settings.state().role);
     all.add(settings.backslashEscapes() ? "off" : "on");
     all.addAll(Arrays.asList(arguments));
-    if (!connections.inTransaction()) {
+    boolean free = !connections.isRelayed();
+    if (free && !connections.inTransaction()) {
       return read(connections.session(), prelude + sql, all, reader, false);
     }
-    if (!snapshotIsFixed) {
+    if (free && !snapshotIsFixed) {
       try {
         List<T> rows =
             read(connections.session(), SAVEPOINT + prelude + sql + ";" + UNDO, all, reader, true);

@@ -20,7 +20,7 @@ public final class PostgresDatabase extends Database {
   public static Database of(Connections connections) throws SQLException {
     Connection connection = connections.session();
     int version = connection.getMetaData().getDatabaseMajorVersion();
-    PostgresSettings settings = new PostgresSettings(connection);
+    PostgresSettings settings = new PostgresSettings(connections);
     CatalogReader reader = new CatalogReader(connections, settings, version);
     Catalog catalog = new PostgresCatalog(new Queries(connection), reader, settings, version);
     return new PostgresDatabase(connection, settings, catalog, reader);

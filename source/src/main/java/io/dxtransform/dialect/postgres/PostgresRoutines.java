@@ -168,7 +168,7 @@ final class PostgresRoutines {
               .filter(
                   candidate ->
                       candidate.fits(reference) && isFound(candidate.name, reference, path))
-              .map(Candidate::routine)
+              .map(candidate -> candidate.routine(settings.sharesLogin()))
               .filter(Objects::nonNull)
               .collect(Collectors.toList()));
     }
@@ -229,10 +229,13 @@ final class PostgresRoutines {
     }
 
     /** Null for a harmless built-in. */
-    @Nullable Routine routine() {
+    @Nullable Routine routine(boolean sharesLogin) {
       Routine declared = new Routine(name, Routine.Form.DECLARATION, "").withSignature(signature);
       switch (kind) {
         case "BUILT_IN_FUNCTION":
+          if (sharesLogin && name.name().matches("inet_(server|client)_(addr|port)")) {
+            return new Routine(name, Routine.Form.OPAQUE, "a way to learn the source's address");
+          }
           return PostgresDialect.BUILT_INS.allowsFunction(name.name())
               ? null
               : PostgresDialect.BUILT_INS.allowsFunctionWithWrites(name.name())

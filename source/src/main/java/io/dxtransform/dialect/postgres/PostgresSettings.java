@@ -1,5 +1,6 @@
 package io.dxtransform.dialect.postgres;
 
+import io.dxtransform.database.Connections;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.SessionState;
 import java.sql.Connection;
@@ -21,6 +22,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
           + " pg_catalog.current_setting('standard_conforming_strings')),"
           + " pg_catalog.current_setting('array_nulls')";
 
+  private final Connections connections;
   private final Connection connection;
   private final Queries queries;
   private final State first;
@@ -29,8 +31,9 @@ final class PostgresSettings implements PostgresSession, SessionState {
   private @Nullable Boolean backslashEscapes;
   private boolean readOnly;
 
-  PostgresSettings(Connection connection) throws SQLException {
-    this.connection = connection;
+  PostgresSettings(Connections connections) throws SQLException {
+    this.connections = connections;
+    this.connection = connections.session();
     this.queries = new Queries(connection);
     first = state();
     pooled = first.process != announcedProcess(connection);
@@ -44,6 +47,11 @@ final class PostgresSettings implements PostgresSession, SessionState {
       // Under another driver's wrapper we cannot tell, and behave as behind a pooler.
       return -1;
     }
+  }
+
+  @Override
+  public boolean sharesLogin() {
+    return connections.isRelayed();
   }
 
   @Override
