@@ -33,6 +33,7 @@
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <h2.version>2.2.224</h2.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>
+    <mariadb.version>3.5.11</mariadb.version>
   </properties>
 
   <dependencyManagement>

@@ -22,8 +22,11 @@ public final class RealDriver {
   private final String url;
   private final Properties properties;
   private final Object login;
+  private final @Nullable MariaDbConnector bundled;
 
-  private RealDriver(Driver driver, String url, Properties properties) {
+  private RealDriver(
+      Driver driver, String url, Properties properties, @Nullable MariaDbConnector bundled) {
+    this.bundled = bundled;
     this.driver = driver;
     this.url = url;
     this.properties = properties;
@@ -47,7 +50,15 @@ public final class RealDriver {
     if (driver == null) {
       driver = provided(url, RealDriver.class.getClassLoader());
     }
-    if (driver == null) {
+    return driver == null
+        ? mariaDb(url, properties)
+        : new RealDriver(driver, url, properties, null);
+  }
+
+  /** The bundled driver for MySQL and MariaDB, whatever drivers the host has. */
+  public static RealDriver mariaDb(String url, Properties properties) throws SQLException {
+    MariaDbConnector bundled = MariaDbConnector.of(url, properties);
+    if (bundled == null) {
       Matcher scheme = Pattern.compile("jdbc:[\\w-]*").matcher(url);
       throw SqlState.CANNOT_CONNECT.error(
           "No JDBC driver accepts the real URL, which starts with \""
@@ -55,7 +66,7 @@ public final class RealDriver {
               + "\". Check the URL, and put that driver's jar beside dxtransform.jar on the class"
               + " path.");
     }
-    return new RealDriver(driver, url, properties);
+    return new RealDriver(bundled.driver(), url, properties, bundled);
   }
 
   /** DriverManager hides the host's drivers from the jar's private loader, which lists them. */
@@ -95,7 +106,7 @@ public final class RealDriver {
   }
 
   public Connection connect() throws SQLException {
-    Connection connection = driver.connect(url, properties);
+    Connection connection = bundled != null ? bundled.connect() : driver.connect(url, properties);
     if (connection == null) {
       throw SqlState.CANNOT_CONNECT.error(driver.getClass().getName() + " declined the real URL.");
     }

@@ -99,6 +99,7 @@ class JarContentsTest {
             "LICENSE", "^\\([^)]*Apache",
             "BSD-3-Clause.txt", "BSD-3-Clause|Eclipse Distribution License",
             "EPL-2.0.txt", "EPL 2.0",
+            "LGPL-2.1.txt", "LGPL-2.1",
             "LGPL-3.txt", "(?i)LGPL|Lesser General Public",
             "MPL-2.0.txt", "MPL 2.0|Mozilla Public License",
             "SLF4J-MIT.txt", "^\\(MIT License\\) SLF4J");
