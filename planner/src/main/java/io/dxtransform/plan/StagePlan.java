@@ -42,6 +42,11 @@ public final class StagePlan {
     this.reason = reason;
   }
 
+  /** Whether the key holds the raw values of a changed column, which must stay off the disk. */
+  public boolean holdsRawValues() {
+    return key.stream().anyMatch(scan.table.table()::changes);
+  }
+
   /** The refusal for a field that a stage cannot carry. */
   public static SQLException unstageable(SourceTable table, int field, String reason) {
     return SqlState.refusal(

@@ -3,6 +3,8 @@ package io.dxtransform.database;
 import io.dxtransform.catalog.Catalog;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.error.SqlState;
+import io.dxtransform.memory.BlockStore;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,7 +55,7 @@ public abstract class Database {
   }
 
   /** A new, empty stage. Only a database whose dialect rewrites is asked for one. */
-  public Stage stage(List<SubqueryColumn> columns) throws SQLException {
+  public Stage stage(List<SubqueryColumn> columns, BlockStore store) throws SQLException {
     throw new UnsupportedOperationException();
   }
 
@@ -115,6 +117,18 @@ public abstract class Database {
   /** The most bytes that a statement may have, with its parameters. */
   public long longestStatement() throws SQLException {
     return Long.MAX_VALUE;
+  }
+
+  /** Whether the real driver may write a statement's parameters into its text. */
+  public boolean pastesParameters() {
+    return false;
+  }
+
+  /** The error for a statement whose stages take it beyond {@link #longestStatement}. */
+  public SQLException statementTooLong() {
+    return SqlState.LIMIT_EXCEEDED.error(
+        "The staged rows take more than the source accepts in one statement. Narrow the query by"
+            + " columns that no step changes.");
   }
 
   /** Fails if a warning says that the source gave NULL for a value that was too long. */

@@ -7,6 +7,7 @@ import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.memory.BlockStore;
 import io.dxtransform.result.Value;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.Source;
@@ -61,7 +62,11 @@ final class MinMaxAccumulator {
     this.comparer = comparer;
     this.column = column;
     this.call = function + "(" + comparer.source.dialect().quote(column.name()) + ")";
-    this.batch = comparer.source.database().stage(Collections.singletonList(column));
+    this.batch =
+        comparer
+            .source
+            .database()
+            .stage(Collections.singletonList(column), new BlockStore(Long.MAX_VALUE, 0, () -> {}));
   }
 
   private Rewriting rewriting() {
@@ -69,18 +74,22 @@ final class MinMaxAccumulator {
   }
 
   void add(ScanReader reader, KeptRows rows, int field) throws SQLException {
-    reader.put(rows, field, batch, 0);
-    batch.endRow();
+    batch.add(new Object[] {reader.cell(rows, field, batch, 0)});
     if (batch.bytes() > BATCH_BYTES || batch.statementBytes() > comparer.longestStatement / 2) {
-      Stage next = comparer.source.database().stage(Collections.singletonList(column));
+      Stage next =
+          comparer
+              .source
+              .database()
+              .stage(
+                  Collections.singletonList(column), new BlockStore(Long.MAX_VALUE, 0, () -> {}));
       compare(
           rewriting().fetch(call, column.type()),
           true,
           row -> {
-            next.copy(0, row, 1);
+            next.add(new Object[] {next.cell(0, row, 1)});
             return next;
           });
-      next.endRow();
+
       batch = next;
     }
   }
@@ -95,6 +104,7 @@ final class MinMaxAccumulator {
       throw SqlState.LIMIT_EXCEEDED.error(
           "A value is too large for the source's max_allowed_packet. Raise that setting.");
     }
+    batch.finish();
     Connection connection = comparer.connection(duringScan);
     List<Binding> bindings = new ArrayList<>();
     try (PreparedStatement statement =

@@ -10,6 +10,14 @@ import org.jspecify.annotations.Nullable;
 public interface PlanRunner {
   Outcome execute(Request request) throws SQLException;
 
+  /**
+   * Does all that comes before a rewritten plan's own SQL, for a caller that sends that SQL itself:
+   * it scans for dirty rows, fills the stages, and sends ahead those that must go ahead.
+   */
+  default Stages fill(Request request) throws SQLException {
+    throw new UnsupportedOperationException();
+  }
+
   /** The result's metadata, without reading a row; null if there is no result. */
   @Nullable Description describe(Request request) throws SQLException;
 

@@ -12,6 +12,7 @@ import io.dxtransform.result.ParameterTypes;
 import io.dxtransform.result.Rows;
 import io.dxtransform.source.Source;
 import io.dxtransform.table.FieldType;
+import java.io.IOException;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -71,32 +72,42 @@ public class QueryRunner implements PlanRunner {
     if (plan.passes()) {
       return request.statements().deliver(plan.sql, Collections.emptyList());
     }
+    try (Stages stages = fill(request)) {
+      return deliver(request, stages);
+    }
+  }
+
+  @Override
+  public Stages fill(Request request) throws SQLException {
     Execution execution = request.execution();
     boolean needsDirtyRowsFirst = source.rules().hasErrorLimit() || source.rules().warns();
     List<DirtyRowScan> first = needsDirtyRowsFirst ? plan.dirtyRowScans : Collections.emptyList();
-    Outcome outcome;
-    try (Stages stages = new Stages(source, plan.stages)) {
+    Stages stages = new Stages(source, plan.stages, sql(request), request);
+    try {
       if (!plan.stages.isEmpty() || !first.isEmpty()) {
         source.streaming(
             () -> {
               dirtyRows.runNow(first, request);
-              return stages.fill(readers, request);
+              return stages.fill(readers);
             });
         ScanReader.clearDiagnostics(source);
       }
       execution.finish();
-      outcome = deliver(request, stages);
+      stages.fitIntoStatement();
+    } catch (SQLException | RuntimeException | Error e) {
+      stages.close();
+      stages.releaseAfter(e);
+      throw e;
     }
     if (!needsDirtyRowsFirst) {
       plan.dirtyRowScans.forEach(dirtyRows::runLater);
     }
-    return outcome;
+    return stages;
   }
 
   private Outcome deliver(Request request, Stages stages) throws SQLException {
-    Sql sql = sql(request);
     try {
-      Outcome outcome = request.statements().deliver(sql, stages.fitInto(sql, request));
+      Outcome outcome = request.statements().deliver(stages.sql(), stages.filled());
       outcome.describe(headers);
       if (plan.mayOverflow || stages.wereSentAhead()) {
         outcome.whenSent(
@@ -108,6 +119,10 @@ public class QueryRunner implements PlanRunner {
       return outcome;
     } catch (SQLException | RuntimeException e) {
       stages.releaseAfter(e);
+      if (e.getCause() instanceof IOException) {
+        // A stop ends the stream of a stage, which the real driver reports as a bad parameter.
+        request.requireRunning();
+      }
       throw e;
     }
   }

@@ -152,18 +152,12 @@ public final class ScanReader {
     }
   }
 
-  /** Adds the current row's transformed value of a field to a stage. */
-  void put(KeptRows rows, int field, Stage stage, int index) throws SQLException {
+  /** The current row's transformed value of a field, as a cell of a stage. */
+  @Nullable Object cell(KeptRows rows, int field, Stage stage, int index) throws SQLException {
     Column written = rows.written(field);
-    if (written == null) {
-      putRaw(rows, field, stage, index);
-    } else {
-      stage.put(index, written);
-    }
-  }
-
-  void putRaw(KeptRows rows, int field, Stage stage, int index) throws SQLException {
-    stage.copy(index, rows.real(), plan.copies.get(field));
+    return written == null
+        ? stage.cell(index, rows.real(), plan.copies.get(field))
+        : stage.cell(index, written);
   }
 
   boolean isNull(KeptRows rows, int field) throws SQLException {

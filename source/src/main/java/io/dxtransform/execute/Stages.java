@@ -1,11 +1,11 @@
 package io.dxtransform.execute;
 
 import io.dxtransform.database.Stage;
-import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
-import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.memory.BlockStore;
 import io.dxtransform.plan.StagePlan;
+import io.dxtransform.rules.Rules;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
@@ -13,62 +13,83 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The stages of one execution. Closing them gives their memory back. */
-final class Stages implements AutoCloseable {
+/**
+ * The stages of one execution. Once they are filled, a caller runs {@link #sql} with each stage's
+ * SELECT in its slot. It closes them when the parameters have been sent, which frees their memory
+ * and their file, and releases them when the source has sent the last row or an error.
+ */
+public final class Stages implements AutoCloseable {
   /** A stage that would add more than this to the statement's text goes ahead of it. */
   private static final long LONGEST_INLINE = 1 << 18;
 
   private final Source source;
   private final List<StagePlan> plans;
+  private final Sql sql;
+  private final Request request;
   private final List<Stage> filled = new ArrayList<>();
-  private final MemoryReservation memory;
+  private final BlockStore store;
   private boolean sentAhead;
 
-  Stages(Source source, List<StagePlan> plans) {
+  Stages(Source source, List<StagePlan> plans, Sql sql, Request request) {
     this.source = source;
     this.plans = plans;
-    this.memory =
-        new MemoryReservation(
-            source.rules().maxMemory(),
-            "The staged rows",
-            "Narrow the query by columns that no step changes");
+    this.sql = sql;
+    this.request = request;
+    Rules rules = source.rules();
+    this.store = new BlockStore(rules.maxMemory(), rules.maxDisk(), request::requireRunning);
   }
 
   static List<Stage> empty(Source source, List<StagePlan> plans) throws SQLException {
     List<Stage> stages = new ArrayList<>();
     for (StagePlan plan : plans) {
-      stages.add(source.database().stage(plan.columns));
+      stages.add(source.database().stage(plan.columns, BlockStore.unused()));
     }
     return stages;
   }
 
-  /** Runs each table's chain on the rows of its reader. */
-  List<Stage> fill(List<ScanReader> readers, Request request) throws SQLException {
-    long held = 0;
-    for (StagePlan plan : plans) {
-      Stage stage = source.database().stage(plan.columns);
-      ScanReader reader = readers.get(filled.size());
-      try (KeptRows rows = reader.open(request, memory)) {
-        while (rows.next()) {
-          addRow(plan, reader, rows, stage);
-          memory.hold(held + stage.bytes());
-        }
-      }
-      filled.add(stage);
-      held += stage.bytes();
-      memory.shrinkTo(held);
-    }
+  /** The statement's SQL, with a slot for each stage. */
+  public Sql sql() {
+    return sql;
+  }
+
+  /** The filled stages, by their slots. */
+  public List<Stage> filled() {
     return filled;
   }
 
-  private static void addRow(StagePlan plan, ScanReader reader, KeptRows rows, Stage stage)
+  /** Runs each table's chain on the rows of its reader. */
+  Stages fill(List<ScanReader> readers) throws SQLException {
+    long held = 0;
+    for (StagePlan plan : plans) {
+      Stage stage = source.database().stage(plan.columns, store);
+      store.allowSpilling(!plan.holdsRawValues());
+      ScanReader reader = readers.get(filled.size());
+      @Nullable Object[] cells = new Object[plan.columns.size()];
+      try (KeptRows rows = reader.open(request, store.memory())) {
+        while (rows.next()) {
+          read(plan, reader, rows, stage, cells);
+          stage.add(cells);
+          store.hold(held + stage.bytes());
+        }
+      }
+      stage.finish();
+      filled.add(stage);
+      held += stage.bytes();
+      store.shrinkTo(held);
+    }
+    return this;
+  }
+
+  private static void read(
+      StagePlan plan, ScanReader reader, KeptRows rows, Stage stage, @Nullable Object[] cells)
       throws SQLException {
     int staged = plan.fields.size();
     for (int i = 0; i < staged; i++) {
-      reader.put(rows, plan.fields.get(i), stage, i);
+      cells[i] = reader.cell(rows, plan.fields.get(i), stage, i);
     }
     for (int i = 0; i < plan.key.size(); i++) {
-      reader.putRaw(rows, plan.key.get(i), stage, staged + i);
+      cells[staged + i] =
+          stage.cell(staged + i, rows.real(), plan.scan.copies.get(plan.key.get(i)));
     }
     for (int i = 0; i < plan.joined.size(); i++) {
       if (rows.written(plan.joined.get(i)) != null) {
@@ -76,34 +97,29 @@ final class Stages implements AutoCloseable {
             plan.scan.table.table(), plan.joined.get(i), "a step changed it");
       }
     }
-    stage.endRow();
   }
 
-  /** The stages to bind, once those that the statement has no room for have been sent ahead. */
-  List<Stage> fitInto(Sql sql, Request request) throws SQLException {
-    if (filled.stream().allMatch(stage -> stage.statementBytes() == 0)) {
-      return filled;
+  /**
+   * Sends ahead the stages that the statement has no room for, and fails if it is still too long.
+   */
+  void fitIntoStatement() throws SQLException {
+    long longest = source.database().longestStatement();
+    if (filled.isEmpty() || longest == Long.MAX_VALUE) {
+      return;
     }
-    long room = source.database().longestStatement() - bytesWithoutStages(sql, request);
+    long room = longest - (source.database().pastesParameters() ? bytesWithoutStages() : 0);
     long share = Math.min(LONGEST_INLINE, room / filled.size());
     for (Stage stage : filled) {
-      if (stage.statementBytes() > share) {
-        request.requireRunning();
-        sentAhead = true;
-        stage.sendAhead();
-      }
+      sentAhead |= stage.sendAheadIfOver(share);
       room -= stage.statementBytes();
     }
     if (room < 0) {
-      throw SqlState.LIMIT_EXCEEDED.error(
-          "With its staged rows, the statement is too long for the source's max_allowed_packet."
-              + " Raise that setting.");
+      throw source.database().statementTooLong();
     }
-    return filled;
   }
 
   /** A driver may paste parameters into the text, as hex digits at worst. */
-  private long bytesWithoutStages(Sql sql, Request request) throws SQLException {
+  private long bytesWithoutStages() throws SQLException {
     long bytes = utf8Length(request.statements().show(sql, empty(source, plans)));
     for (Token token : sql.tokens()) {
       if (token.type() == Token.Type.PARAMETER) {
@@ -119,18 +135,21 @@ final class Stages implements AutoCloseable {
   }
 
   /** Whether the source holds anything that {@link #release} must free. */
-  boolean wereSentAhead() {
+  public boolean wereSentAhead() {
     return sentAhead;
   }
 
-  void release() throws SQLException {
+  /**
+   * Frees what was sent ahead. It runs SQL on the connection, and may come after {@link #close}.
+   */
+  public void release() throws SQLException {
     for (Stage stage : filled) {
       stage.release();
     }
   }
 
   /** Frees what the source holds for a statement that failed, perhaps with its connection. */
-  void releaseAfter(Exception failure) {
+  public void releaseAfter(Throwable failure) {
     try {
       release();
     } catch (SQLException e) {
@@ -140,6 +159,6 @@ final class Stages implements AutoCloseable {
 
   @Override
   public void close() {
-    memory.close();
+    store.close();
   }
 }

@@ -6,6 +6,7 @@ import io.dxtransform.database.SessionState;
 import io.dxtransform.database.Stage;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.memory.BlockStore;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -38,7 +39,7 @@ public final class H2Database extends Database {
   }
 
   @Override
-  public Stage stage(List<SubqueryColumn> columns) {
+  public Stage stage(List<SubqueryColumn> columns, BlockStore store) {
     return new ObjectStage(dialect(), values(), columns);
   }
 

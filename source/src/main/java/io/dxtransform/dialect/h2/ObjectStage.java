@@ -20,13 +20,10 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A stage as arrays of Java objects. */
+/** A stage as arrays of Java objects. H2 takes no stream of rows, so they all stay in memory. */
 final class ObjectStage implements Stage {
   /** The most elements that an array may have. */
   private static final int LONGEST_ARRAY = 65536;
-
-  /** An object and H2's Value for it, apart from their contents. */
-  private static final int CELL_BYTES = 64;
 
   private final Dialect dialect;
   private final H2Rewriting rewriting;
@@ -45,47 +42,42 @@ final class ObjectStage implements Stage {
   }
 
   @Override
-  public void copy(int index, ResultSet row, int position) throws SQLException {
+  public @Nullable Object cell(int index, ResultSet row, int position) throws SQLException {
     FieldType type = columns.get(index).type();
     if (type.kind() == Kind.BYTES) {
-      add(index, row.getBytes(position));
+      return row.getBytes(position);
     } else if (type.kind() == Kind.OTHER) {
       Object value = row.getObject(position);
-      add(index, value instanceof java.sql.Array ? ((java.sql.Array) value).getArray() : value);
-    } else {
-      add(index, row.getString(position));
+      return value instanceof java.sql.Array ? ((java.sql.Array) value).getArray() : value;
     }
+    return row.getString(position);
   }
 
   @Override
-  public void put(int index, Column value) {
+  public @Nullable Object cell(int index, Column value) {
     FieldType type = columns.get(index).type();
     if (value.getRawData() == null) {
-      add(index, null);
+      return null;
     } else if (type.kind() == Kind.BYTES || "JSON".equals(type.sourceName())) {
-      add(index, value.asBytes());
+      return value.asBytes();
     } else if (type.jdbcType() == Types.ARRAY) {
-      bytes += 2L * value.getByteSize();
-      add(index, ((ArrayColumn) value).toArray(text -> text));
-    } else {
-      add(index, printers[index].print(value));
+      return ((ArrayColumn) value).toArray(text -> text);
     }
+    return printers[index].print(value);
   }
 
-  private void add(int index, @Nullable Object value) {
-    cells.get(index).add(value);
-    bytes += CELL_BYTES + (value instanceof String ? 2L * ((String) value).length() : 0);
-    bytes += value instanceof byte[] ? ((byte[]) value).length : 0;
+  @Override
+  public void add(@Nullable Object[] row) {
+    for (int i = 0; i < row.length; i++) {
+      cells.get(i).add(row[i]);
+    }
+    bytes += Stage.bytesOf(row);
+    rows++;
   }
 
   @Override
   public boolean isReadLazily() {
     return true;
-  }
-
-  @Override
-  public void endRow() {
-    rows++;
   }
 
   @Override

@@ -2,14 +2,18 @@ package io.dxtransform.dialect.mysql;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
+import io.dxtransform.database.ByteBuilder;
 import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
+import io.dxtransform.database.WireParameter;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.memory.BlockStore;
+import io.dxtransform.memory.SpillFile;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +23,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +38,6 @@ final class JsonStage implements Stage {
    * connection's, or none where Connector/J sends it in hex.
    */
   static final String TEXT_PARAMETER = "CONVERT(? USING utf8mb4)";
-
-  /** Rows are gathered in pieces of about this many characters, which any packet can take. */
-  private static final int PIECE = 1 << 12;
 
   /** The size at which a variable is full. Its text is copied several times on its way. */
   private static final int USUAL_VARIABLE = 1 << 20;
@@ -49,17 +52,27 @@ final class JsonStage implements Stage {
   private final Dialect dialect;
   private final List<SubqueryColumn> columns;
   private final List<JsonColumn> jsonColumns = new ArrayList<>();
-  private final List<String> pieces = new ArrayList<>();
   private final SessionVariables variables;
-  private final StringBuilder piece = new StringBuilder("[");
-  private long chars;
+  private final BlockStore store;
+  private final long variableBytes;
+  private final boolean backslashEscapes;
+
+  /** The full arrays, each of which becomes a variable. */
+  private final List<SpillFile.Block> arrays = new ArrayList<>();
+
+  /** The array that is being gathered, without its closing bracket. */
+  private final ByteBuilder gathered = new ByteBuilder();
+
+  /** How many of its characters a driver would escape. */
+  private long escapes;
 
   JsonStage(
       Dialect dialect,
       ValueCodec codec,
       MysqlSession session,
       Queries queries,
-      List<SubqueryColumn> columns)
+      List<SubqueryColumn> columns,
+      BlockStore store)
       throws SQLException {
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
     this.printers = codec.printers(columns);
@@ -68,12 +81,16 @@ final class JsonStage implements Stage {
     this.dialect = dialect;
     this.variables = new SessionVariables(queries);
     this.columns = columns;
+    this.store = store;
+    this.variableBytes =
+        Math.min(longestStatement - SET_BYTES, Math.min(USUAL_VARIABLE, store.blockSize()));
+    this.backslashEscapes = dialect.settings().backslashEscapes();
     columns.forEach(
         column -> jsonColumns.add(new JsonColumn(column, jsonColumns.size(), session.isMariaDb())));
   }
 
   @Override
-  public void copy(int index, ResultSet row, int position) throws SQLException {
+  public @Nullable Object cell(int index, ResultSet row, int position) throws SQLException {
     boolean binary = columns.get(index).type().kind() == Kind.BYTES;
     String text;
     if (binary || textAsBytes) {
@@ -88,14 +105,14 @@ final class JsonStage implements Stage {
       text = row.getString(position);
     }
     jsonColumns.get(index).copied(text);
-    append(index, text);
+    return text;
   }
 
   @Override
-  public void put(int index, Column value) {
+  public @Nullable Object cell(int index, Column value) {
     String text = value.getRawData() == null ? null : textOf(value, index);
     jsonColumns.get(index).written(text);
-    append(index, text);
+    return text;
   }
 
   private String textOf(Column value, int index) {
@@ -107,51 +124,86 @@ final class JsonStage implements Stage {
     return type.kind().isNumber() ? String.valueOf(value.asString()) : printers[index].print(value);
   }
 
-  private void append(int index, @Nullable String text) {
-    if (index > 0) {
-      piece.append(',');
+  @Override
+  public void add(@Nullable Object[] cells) throws SQLException {
+    int start = gathered.length();
+    long escapesBefore = escapes;
+    gathered.append(start == 0 ? '[' : ',').append('[');
+    for (int i = 0; i < cells.length; i++) {
+      if (i > 0) {
+        gathered.append(',');
+      }
+      append((String) cells[i]);
     }
+    gathered.append(']');
+    if (start > 0 && literalBytes(gathered.length(), escapes) > variableBytes) {
+      // The row starts the next array, and its comma closes this one.
+      gathered.set(start, ']');
+      store(start + 1, escapesBefore);
+      gathered.prepend('[');
+    }
+  }
+
+  private void append(@Nullable String text) {
     if (text == null) {
-      piece.append("null");
+      gathered.append('n').append('u').append('l').append('l');
       return;
     }
     // A JSON library would allocate six times the text beforehand, which a long value cannot
     // afford.
-    piece.append('"');
+    gathered.append('"');
+    escapes += 2;
     for (int at = 0; at < text.length(); at++) {
       char c = text.charAt(at);
       if (c == '"' || c == '\\') {
-        piece.append('\\').append(c);
+        gathered.append('\\').append(c);
+        escapes += 2;
       } else if (c >= ' ' && c < 127) {
-        piece.append(c);
+        gathered.append(c);
+        escapes += c == '\'' ? 1 : 0;
       } else {
         // ASCII arrives whole in whatever character set the connection has.
-        piece.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
+        gathered.append('\\').append('u');
+        for (int shift = 12; shift >= 0; shift -= 4) {
+          gathered.append(Character.forDigit(c >> shift & 15, 16));
+        }
+        escapes++;
       }
     }
-    piece.append('"');
+    gathered.append('"');
+  }
+
+  /** The length of an array once a driver has escaped it, or written it in hex. */
+  private long literalBytes(int length, long escaped) {
+    return 2 + length + (backslashEscapes ? escaped : length);
+  }
+
+  private void store(int length, long escaped) throws SQLException {
+    if (literalBytes(length, escaped) > longestStatement - SET_BYTES + 2) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "A staged row is too large for the source's max_allowed_packet. Raise that setting.");
+    }
+    arrays.add(gathered.moveTo(store, length));
+    escapes -= escaped;
+  }
+
+  private void storeRest() throws SQLException {
+    if (gathered.length() > 0) {
+      store(gathered.append(']').length(), escapes);
+      gathered.trim();
+    }
   }
 
   @Override
-  public void endRow() {
-    piece.append("],[");
-    if (piece.length() > PIECE) {
-      endPiece();
-    }
-  }
-
-  private void endPiece() {
-    if (piece.length() > 1) {
-      pieces.add(piece.substring(0, piece.length() - 2));
-      chars += piece.length();
-      piece.setLength(1);
-      piece.trimToSize();
+  public void finish() throws SQLException {
+    if (!arrays.isEmpty()) {
+      storeRest();
     }
   }
 
   @Override
   public long bytes() {
-    return 3 * (chars + piece.length());
+    return 3L * gathered.length();
   }
 
   @Override
@@ -160,11 +212,29 @@ final class JsonStage implements Stage {
     long select =
         columns.stream().mapToLong(column -> 160 + 3L * column.name().length()).sum() + 160;
     int sent = variables.names().size();
-    return sent > 0 ? sent * select : select + 2 * (chars + piece.length());
+    return sent > 0 ? sent * select : select + 2L * gathered.length();
   }
 
   @Override
   public String select(List<Binding> bindings) throws SQLException {
+    return select(
+        rows -> {
+          bindings.add((statement, position) -> statement.setString(position, rows));
+          return TEXT_PARAMETER;
+        });
+  }
+
+  /** Hex digits read alike under every sql_mode. */
+  @Override
+  public String select(int first, List<WireParameter> parameters) throws SQLException {
+    return select(
+        rows ->
+            TEXT_PARAMETER.replace(
+                "?", "X'" + Hex.encodeHexString(rows.getBytes(StandardCharsets.US_ASCII)) + "'"));
+  }
+
+  /** The function gives the expression for rows that were not sent ahead. */
+  private String select(UnaryOperator<String> inline) throws SQLException {
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1 AS dx_row");
     StringJoiner declared = new StringJoiner(", ").setEmptyValue("dx_row FOR ORDINALITY");
     for (JsonColumn column : jsonColumns) {
@@ -174,11 +244,8 @@ final class JsonStage implements Stage {
     String head = "SELECT " + values + " FROM JSON_TABLE(";
     String tail = ", '$[*]' COLUMNS (" + declared + ")) dx_stage";
     if (variables.names().isEmpty()) {
-      endPiece();
-      String rows = array(pieces);
-      pieces.clear();
-      bindings.add((statement, position) -> statement.setString(position, rows));
-      return head + TEXT_PARAMETER + tail + rewriting.fence();
+      String rows = gathered.length() == 0 ? "[]" : gathered.append(']').take();
+      return head + inline.apply(rows) + tail + rewriting.fence();
     }
     return variables.names().stream()
             .map(variable -> head + variable + tail)
@@ -186,36 +253,17 @@ final class JsonStage implements Stage {
         + rewriting.fence();
   }
 
-  private static String array(List<String> pieces) {
-    return "[" + String.join(",", pieces) + "]";
-  }
-
   @Override
-  public void sendAhead() throws SQLException {
-    endPiece();
-    long most = longestStatement - SET_BYTES;
-    long usual = Math.min(most, USUAL_VARIABLE);
-    for (int from = 0, to = 0; from < pieces.size(); from = to) {
-      long size = literalBytes(pieces.get(to++));
-      if (size > most) {
-        throw SqlState.LIMIT_EXCEEDED.error(
-            "A staged row is too large for the source's max_allowed_packet. Raise that setting.");
-      }
-      while (to < pieces.size() && (size += literalBytes(pieces.get(to))) <= usual) {
-        to++;
-      }
-      variables.add(array(pieces.subList(from, to)));
+  public boolean sendAheadIfOver(long bytes) throws SQLException {
+    if (arrays.isEmpty() && statementBytes() <= bytes) {
+      return false;
     }
-    pieces.clear();
-  }
-
-  /** The length of a piece and its comma once a driver has escaped them, or written them in hex. */
-  private long literalBytes(String text) throws SQLException {
-    long escapes =
-        dialect.settings().backslashEscapes()
-            ? text.chars().filter(c -> c == '"' || c == '\'' || c == '\\').count()
-            : text.length();
-    return text.length() + escapes + 2;
+    storeRest();
+    for (SpillFile.Block array : arrays) {
+      variables.add(new String(array.read(), StandardCharsets.US_ASCII));
+    }
+    arrays.clear();
+    return true;
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.dxtransform.database.Stage;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.memory.BlockStore;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,8 +65,20 @@ public final class MysqlDatabase extends Database {
   }
 
   @Override
-  public Stage stage(List<SubqueryColumn> columns) throws SQLException {
-    return new JsonStage(dialect(), values(), settings, queries, columns);
+  public Stage stage(List<SubqueryColumn> columns, BlockStore store) throws SQLException {
+    return new JsonStage(dialect(), values(), settings, queries, columns, store);
+  }
+
+  @Override
+  public boolean pastesParameters() {
+    return true;
+  }
+
+  @Override
+  public SQLException statementTooLong() {
+    return SqlState.LIMIT_EXCEEDED.error(
+        "With its staged rows, the statement is too long for the source's max_allowed_packet."
+            + " Raise that setting.");
   }
 
   @Override

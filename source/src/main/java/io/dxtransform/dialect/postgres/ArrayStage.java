@@ -2,26 +2,46 @@ package io.dxtransform.dialect.postgres;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Binding;
+import io.dxtransform.database.ByteBuilder;
 import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.ValueCodec;
+import io.dxtransform.database.WireParameter;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.memory.BlockStore;
+import io.dxtransform.memory.SpillFile;
 import io.dxtransform.table.Kind;
+import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A stage as one array parameter for each column. */
+/**
+ * A stage as one array parameter for each column. A large one is cut into batches of rows, whose
+ * arrays wait in a {@link BlockStore}, so that neither side parses or holds one huge value.
+ *
+ * <pre>
+ * SELECT unnest(?::int8[]) AS v0
+ *
+ * SELECT unnest(convert_from(c0, 'UTF8')::int8[]) AS v0, generate_series(1, 40000)
+ *   FROM (SELECT ?::bytea AS c0 OFFSET 0) dx_batch
+ * UNION ALL ... LIMIT 1000000
+ * </pre>
+ *
+ * <p>OFFSET 0 keeps the planner from parsing each array to count its rows, and the series tells it
+ * the count. LIMIT keeps the stage out of parallel workers, which would get the arrays as text.
+ */
 final class ArrayStage implements Stage {
   /** Below this many rows, a plan that misjudges the stage's size costs little. */
   private static final int FEW_ROWS = 50;
@@ -29,124 +49,233 @@ final class ArrayStage implements Stage {
   /** Stands for NULL in an array of text, where the word means NULL only under array_nulls. */
   private static final String NULL_TEXT = Long.toUnsignedString(new SecureRandom().nextLong(), 36);
 
+  /** With arrays this long on average, a gigabyte of them stays within the count of parameters. */
+  private static final long LEAST_ARRAY = 1 << 15;
+
   private static final AtomicLong STAGES_SENT = new AtomicLong();
 
   private final Dialect dialect;
   private final CellPrinter[] printers;
   private final PostgresSettings settings;
   private final List<SubqueryColumn> columns;
-  private final StringBuilder[] arrays;
-  private final BitSet withNulls = new BitSet();
-  private final BitSet beyondAscii = new BitSet();
+  private final BlockStore store;
+  private final ByteBuilder[] arrays;
+  private final List<Batch> batches = new ArrayList<>();
+  private BitSet withNulls = new BitSet();
+
+  /** A column of a type whose own text may hold NULL elements, and does hold the word; or -1. */
+  private int withNullElements = -1;
+
   private long rows;
+  private int gatheredRows;
+  private long gatheredBytes;
+  private long storedBytes;
 
   ArrayStage(
-      Dialect dialect, ValueCodec codec, PostgresSettings settings, List<SubqueryColumn> columns) {
+      Dialect dialect,
+      ValueCodec codec,
+      PostgresSettings settings,
+      List<SubqueryColumn> columns,
+      BlockStore store) {
     this.dialect = dialect;
     this.printers = codec.printers(columns);
     this.settings = settings;
     this.columns = columns;
-    arrays = new StringBuilder[columns.size()];
-    Arrays.setAll(arrays, i -> new StringBuilder("{"));
+    this.store = store;
+    arrays = new ByteBuilder[columns.size()];
+    Arrays.setAll(arrays, i -> new ByteBuilder());
   }
 
   @Override
-  public void copy(int index, ResultSet row, int position) throws SQLException {
-    append(index, row.getString(position));
+  public @Nullable Object cell(int index, ResultSet row, int position) throws SQLException {
+    return row.getString(position);
   }
 
   @Override
-  public void put(int index, Column value) {
-    append(index, value.getRawData() == null ? null : printers[index].print(value));
+  public @Nullable Object cell(int index, Column value) {
+    return value.getRawData() == null ? null : printers[index].print(value);
+  }
+
+  private Kind kind(int index) {
+    return columns.get(index).type().kind();
   }
 
   private boolean isText(int index) {
-    Kind kind = columns.get(index).type().kind();
-    return kind == Kind.OTHER || kind == Kind.STRING;
+    return kind(index) == Kind.OTHER || kind(index) == Kind.STRING;
   }
 
   /** Only text and bytes can print as nothing. */
   private String nullMarker(int index) {
-    return isText(index) || columns.get(index).type().kind() == Kind.BYTES ? NULL_TEXT : "";
-  }
-
-  private void append(int index, @Nullable String text) {
-    StringBuilder array = arrays[index];
-    array.append(rows > 0 ? ",\"" : "\"");
-    if (text == null) {
-      withNulls.set(index);
-      array.append(nullMarker(index)).append('"');
-      return;
-    }
-    int copied = 0;
-    for (int at = 0; at < text.length(); at++) {
-      char c = text.charAt(at);
-      if (c == '"' || c == '\\') {
-        array.append(text, copied, at).append('\\');
-        copied = at;
-      } else if (c > 127) {
-        beyondAscii.set(index);
-      }
-    }
-    array.append(copied == 0 ? text : text.substring(copied)).append('"');
+    return isText(index) || kind(index) == Kind.BYTES ? NULL_TEXT : "";
   }
 
   @Override
-  public void endRow() {
+  public void add(@Nullable Object[] cells) throws SQLException {
+    gatheredBytes = 0;
+    for (int i = 0; i < arrays.length; i++) {
+      String text = (String) cells[i];
+      if (text == null) {
+        withNulls.set(i);
+        text = nullMarker(i);
+      } else if (kind(i) == Kind.OTHER && text.contains("NULL")) {
+        withNullElements = i;
+      }
+      append(i, text.getBytes(StandardCharsets.UTF_8));
+      gatheredBytes += arrays[i].length();
+    }
     rows++;
+    gatheredRows++;
+    if (gatheredBytes > Math.max(store.blockSize(), LEAST_ARRAY * arrays.length)) {
+      storeBatch();
+    }
+  }
+
+  private void append(int index, byte[] text) throws SQLException {
+    ByteBuilder array = arrays[index].append(gatheredRows > 0 ? ',' : '{').append('"');
+    int copied = 0;
+    for (int at = 0; at < text.length; at++) {
+      if (text[at] == '"' || text[at] == '\\') {
+        array.append(text, copied, at);
+        array.append('\\');
+        copied = at;
+      } else if (text[at] == 0) {
+        throw SqlState.refusal(
+            "to stage the column " + columns.get(index).name(),
+            "a step wrote text with a NUL, which PostgreSQL cannot hold",
+            "Leave the column out, or read the table with a plain SELECT");
+      }
+    }
+    array.append(text, copied, text.length);
+    array.append('"');
+  }
+
+  private void storeBatch() throws SQLException {
+    Batch batch = new Batch(gatheredRows, withNulls);
+    for (ByteBuilder array : arrays) {
+      batch.arrays.add(array.moveTo(store, array.append('}').length()));
+    }
+    batches.add(batch);
+    storedBytes += gatheredBytes;
+    withNulls = new BitSet();
+    gatheredRows = 0;
+    gatheredBytes = 0;
+  }
+
+  @Override
+  public void finish() throws SQLException {
+    if (!batches.isEmpty()) {
+      if (gatheredRows > 0) {
+        storeBatch();
+      }
+      Arrays.stream(arrays).forEach(ByteBuilder::trim);
+    }
   }
 
   /** The builders with their slack, and then each one's string and its bytes in UTF-8. */
   @Override
   public long bytes() {
-    long bytes = 0;
-    for (int index = 0; index < arrays.length; index++) {
-      bytes += (beyondAscii.get(index) ? 7L : 3L) * arrays[index].length();
-    }
-    return bytes;
+    return 3 * gatheredBytes;
+  }
+
+  @Override
+  public long statementBytes() {
+    return storedBytes + gatheredBytes;
   }
 
   @Override
   public String select(List<Binding> bindings) throws SQLException {
+    return select(
+        parameter -> {
+          bindings.add(parameter);
+          return "?";
+        });
+  }
+
+  @Override
+  public String select(int first, List<WireParameter> parameters) throws SQLException {
+    int offset = first - parameters.size() - 1;
+    return select(
+        parameter -> {
+          parameters.add(parameter);
+          return "$" + (offset + parameters.size());
+        });
+  }
+
+  /** The function takes the parameters in the order of the text, and gives their placeholders. */
+  private String select(Function<ArrayParameter, String> placeholder) throws SQLException {
     if (columns.isEmpty()) {
       return "SELECT FROM pg_catalog.generate_series(1, " + rows + ")";
+    } else if (withNullElements >= 0 && !settings.state().arrayNulls) {
+      throw SqlState.refusal(
+          "to stage the column " + columns.get(withNullElements).name(),
+          "under array_nulls = off its NULL elements would turn into text",
+          "Set array_nulls on");
     }
     StringJoiner values = new StringJoiner(", ");
-    StringJoiner unnests = new StringJoiner(", ");
     for (int i = 0; i < arrays.length; i++) {
-      SubqueryColumn column = columns.get(i);
-      String array = arrays[i].append('}').toString();
-      arrays[i] = new StringBuilder();
-      if (array.indexOf(0) >= 0) {
-        throw SqlState.refusal(
-            "to stage the column " + column.name(),
-            "a step wrote text with a NUL, which PostgreSQL cannot hold",
-            "Leave the column out, or read the table with a plain SELECT");
-      }
-      if (column.type().kind() == Kind.OTHER
-          && array.contains("NULL")
-          && !settings.state().arrayNulls) {
-        throw SqlState.refusal(
-            "to stage the column " + column.name(),
-            "under array_nulls = off its NULL elements would turn into text",
-            "Set array_nulls on");
-      }
-      bindings.add((statement, position) -> statement.setObject(position, array, Types.OTHER));
-      String element = isText(i) ? "pg_catalog.text" : PostgresTypes.spelling(column.type());
-      String elements = "?";
-      if (withNulls.get(i)) {
-        String marker = nullMarker(i);
-        bindings.add((statement, position) -> statement.setString(position, marker));
-        elements = "pg_catalog.array_replace(?::pg_catalog.text[], ?::pg_catalog.text, NULL)";
-      }
-      unnests.add("pg_catalog.unnest(" + elements + "::" + element + "[]) AS v" + i);
       values.add(
-          Objects.requireNonNull(dialect.rewriting()).assigned("v" + i, column)
+          Objects.requireNonNull(dialect.rewriting()).assigned("v" + i, columns.get(i))
               + " AS "
-              + dialect.quote(column.name()));
+              + dialect.quote(columns.get(i).name()));
     }
+    String from = batches.isEmpty() ? selectGathered(placeholder) : selectBatches(placeholder);
     // New text each time keeps the server from a generic plan, which takes any array for 10 rows.
-    String unique = rows < FEW_ROWS ? "" : " /* " + STAGES_SENT.incrementAndGet() + " */";
-    return "SELECT " + values + " FROM (SELECT " + unnests + ") dx_stage" + unique;
+    String unique =
+        rows < FEW_ROWS && batches.isEmpty() ? "" : " /* " + STAGES_SENT.incrementAndGet() + " */";
+    return "SELECT " + values + " FROM (" + from + ") dx_stage" + unique;
+  }
+
+  private String selectGathered(Function<ArrayParameter, String> placeholder) {
+    StringJoiner unnests = new StringJoiner(", ", "SELECT ", "");
+    for (int i = 0; i < arrays.length; i++) {
+      String array = rows == 0 ? "{}" : arrays[i].append('}').take();
+      unnests.add(
+          unnest(i, placeholder.apply(ArrayParameter.ofText(array)), withNulls, placeholder));
+    }
+    return unnests.toString();
+  }
+
+  private String selectBatches(Function<ArrayParameter, String> placeholder) {
+    StringJoiner selects = new StringJoiner(" UNION ALL ", "", " LIMIT " + rows);
+    for (Batch batch : batches) {
+      StringJoiner unnests = new StringJoiner(", ", "SELECT ", "");
+      for (int i = 0; i < arrays.length; i++) {
+        String text = "pg_catalog.convert_from(c" + i + ", 'UTF8')";
+        unnests.add(unnest(i, text, batch.withNulls, placeholder));
+      }
+      unnests.add("pg_catalog.generate_series(1, " + batch.rows + ")");
+      StringJoiner blocks = new StringJoiner(", ", " FROM (SELECT ", " OFFSET 0) dx_batch");
+      for (int i = 0; i < arrays.length; i++) {
+        String bytes = placeholder.apply(ArrayParameter.ofBlock(batch.arrays.get(i)));
+        blocks.add(bytes + "::pg_catalog.bytea AS c" + i);
+      }
+      selects.add(unnests.toString() + blocks);
+    }
+    return selects.toString();
+  }
+
+  private String unnest(
+      int index, String array, BitSet nulls, Function<ArrayParameter, String> placeholder) {
+    String elements =
+        nulls.get(index)
+            ? String.format(
+                "pg_catalog.array_replace(%s::pg_catalog.text[], %s::pg_catalog.text, NULL)",
+                array, placeholder.apply(ArrayParameter.ofText(nullMarker(index))))
+            : array;
+    String element =
+        isText(index) ? "pg_catalog.text" : PostgresTypes.spelling(columns.get(index).type());
+    return "pg_catalog.unnest(" + elements + "::" + element + "[]) AS v" + index;
+  }
+
+  /** Rows that have been stored, as one block for each column. */
+  private static final class Batch {
+    final int rows;
+    final BitSet withNulls;
+    final List<SpillFile.Block> arrays = new ArrayList<>();
+
+    Batch(int rows, BitSet withNulls) {
+      this.rows = rows;
+      this.withNulls = withNulls;
+    }
   }
 }

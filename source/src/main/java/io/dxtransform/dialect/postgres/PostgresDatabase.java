@@ -7,6 +7,7 @@ import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
 import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.memory.BlockStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -45,8 +46,14 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  public Stage stage(List<SubqueryColumn> columns) {
-    return new ArrayStage(dialect(), values(), settings, columns);
+  public Stage stage(List<SubqueryColumn> columns, BlockStore store) {
+    return new ArrayStage(dialect(), values(), settings, columns, store);
+  }
+
+  /** No message may reach 1 GiB, and all parameters travel in one. The rest is for the user's. */
+  @Override
+  public long longestStatement() {
+    return 1000L << 20;
   }
 
   @Override
