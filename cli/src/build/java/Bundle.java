@@ -41,6 +41,13 @@ final class Bundle {
           "module-info\\.class|.*\\.(java|proto)|codegen/.*|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|DEPENDENCIES"
               + "|[^/]*\\.(SF|RSA|DSA)|(maven|versions|native-image|proguard|scm)/.*)");
 
+  // Large libraries, of which only SM3 and three files of words are used.
+  private static final Pattern UNUSED =
+      Pattern.compile(
+          "org/bouncycastle/(?!util/|asn1/(x9/)?[^/]+$|crypto/(digests/|params/D[HS])?[^/]+$"
+              + "|jcajce/provider/digest/(SM3|BCMessageDigest)).*"
+              + "|net/datafaker/.*|(?!en/name\\.|en/address\\.|zh-CN\\.)(en/)?[^/]+\\.yml");
+
   // What every connect loads is stored, so that start-up inflates little.
   private static final Pattern STORED =
       Pattern.compile("(" + FOLDER + ")?(io/dxtransform|com/alibaba/datax|org/postgresql)/.*");
@@ -91,7 +98,9 @@ final class Bundle {
   private void addTree(String library, Path root) throws IOException {
     for (Path file : filesUnder(root)) {
       String name = root.relativize(file).toString().replace(File.separatorChar, '/');
-      if (name.equals(DRIVERS) || USELESS.matcher(name).matches()) {
+      if (name.equals(DRIVERS)
+          || USELESS.matcher(name).matches()
+          || UNUSED.matcher(name).matches()) {
         continue;
       }
       byte[] content = Files.readAllBytes(file);

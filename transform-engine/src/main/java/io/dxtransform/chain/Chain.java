@@ -147,6 +147,7 @@ public final class Chain {
       }
     }
     Collections.reverse(chosen);
+    chosen.forEach(step -> needed.or(step.effects.rawReads()));
     return new Program(this, chosen, needed.get(0, table.fields().size()));
   }
 

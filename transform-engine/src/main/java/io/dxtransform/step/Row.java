@@ -49,6 +49,12 @@ public final class Row {
     return value == null ? load(field) : value;
   }
 
+  /** The source's value, whatever steps have written since. See {@link StepEffects#rawReads}. */
+  public Column raw(int field) {
+    Column value = loaded[field];
+    return value == null ? load(field) : value;
+  }
+
   /** The field's value if it has been read or written, or else null. */
   public @Nullable Column peek(int field) {
     Column value = written[field];

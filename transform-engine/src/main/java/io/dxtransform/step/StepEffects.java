@@ -7,6 +7,7 @@ import java.util.Set;
 /** What a step can do to a row, from which the chain decides whether a statement needs it. */
 public final class StepEffects {
   private final BitSet reads;
+  private final BitSet rawReads = new BitSet();
   private final BitSet writes;
   private final BitSet knownWrites;
   private final int column;
@@ -51,6 +52,13 @@ public final class StepEffects {
     return new StepEffects(field, only(field), new BitSet(), Collections.singleton(Behavior.DROPS));
   }
 
+  /** The same effects, of a step that also reads the source's values of these fields. */
+  public StepEffects readingRaw(BitSet fields) {
+    StepEffects effects = new StepEffects(column, reads, writes, knownWrites, behaviors);
+    effects.rawReads.or(fields);
+    return effects;
+  }
+
   public static BitSet only(int field) {
     BitSet fields = new BitSet();
     fields.set(field);
@@ -63,6 +71,11 @@ public final class StepEffects {
 
   public BitSet reads() {
     return (BitSet) reads.clone();
+  }
+
+  /** The fields whose source values the step reads, past any earlier step on them. */
+  public BitSet rawReads() {
+    return (BitSet) rawReads.clone();
   }
 
   public BitSet writes() {

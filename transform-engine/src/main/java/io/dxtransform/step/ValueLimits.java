@@ -85,7 +85,8 @@ public final class ValueLimits {
     }
   }
 
-  static String sourceName(FieldType type) {
+  /** The source's spelling in lower case; empty for a type that a step gave. */
+  public static String sourceName(FieldType type) {
     String name = type.sourceName();
     return name == null ? "" : name.toLowerCase(Locale.ROOT);
   }

@@ -7,6 +7,9 @@ import java.security.MessageDigest;
 
 /** Digests text to hex with buffers that it keeps. One thread at a time may use it. */
 public final class HexDigest {
+  /** The one algorithm here that the JDK lacks. */
+  public static final String SM3 = "SM3";
+
   private static final byte[] LOWER = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
   private static final byte[] UPPER = "0123456789ABCDEF".getBytes(StandardCharsets.US_ASCII);
 
@@ -18,7 +21,7 @@ public final class HexDigest {
 
   public HexDigest(String algorithm, String salt, boolean upperCase) {
     try {
-      digest = MessageDigest.getInstance(algorithm);
+      digest = algorithm.equals(SM3) ? BouncyCastle.sm3() : MessageDigest.getInstance(algorithm);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("this JVM has no " + algorithm, e);
     }
@@ -45,5 +48,12 @@ public final class HexDigest {
       hex[2 * i + 1] = digits[hash[i] & 15];
     }
     return new String(hex, StandardCharsets.ISO_8859_1);
+  }
+
+  /** A class of its own, so that no other digest loads the library. */
+  private static final class BouncyCastle {
+    static MessageDigest sm3() {
+      return new org.bouncycastle.jcajce.provider.digest.SM3.Digest();
+    }
   }
 }

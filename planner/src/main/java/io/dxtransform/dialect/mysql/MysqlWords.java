@@ -93,16 +93,19 @@ final class MysqlWords extends StandardWords {
       throw new NoSqlForm("this server has no " + algorithm);
     }
     String call =
-        algorithm.equals("SHA-256")
-            ? "SHA2(" + text + ", 256)"
+        isSha2(algorithm)
+            ? "SHA2(" + text + ", " + algorithm.replace("SHA-", "") + ")"
             : algorithm.replace("-", "") + "(" + text + ")";
     return unicode(inCase(call, upperCase));
   }
 
+  private static boolean isSha2(String algorithm) {
+    return algorithm.equals("SHA-256") || algorithm.equals("SHA-512");
+  }
+
   /** Newer MySQL has moved MD5 and SHA1 into an optional component. */
   private boolean hasDigest(String algorithm) {
-    return algorithm.equals("SHA-256")
-        || !session.valueOf(algorithm.replace("-", "") + "('')").isEmpty();
+    return isSha2(algorithm) || !session.valueOf(algorithm.replace("-", "") + "('')").isEmpty();
   }
 
   /** Bytes, because even the binary collation pads with spaces. */

@@ -93,9 +93,10 @@ final class PostgresWords extends StandardWords {
   public String digest(String text, String algorithm, boolean upperCase) throws NoSqlForm {
     if (algorithm.equals("MD5")) {
       return inCase("pg_catalog.md5(" + text + ")", upperCase);
-    } else if (algorithm.equals("SHA-256")) {
+    } else if (algorithm.equals("SHA-256") || algorithm.equals("SHA-512")) {
       String bytes = "pg_catalog.convert_to(" + text + ", 'UTF8')";
-      return inCase("pg_catalog.encode(pg_catalog.sha256(" + bytes + "), 'hex')", upperCase);
+      String hash = algorithm.replace("SHA-", "pg_catalog.sha") + "(" + bytes + ")";
+      return inCase("pg_catalog.encode(" + hash + ", 'hex')", upperCase);
     }
     throw new NoSqlForm("PostgreSQL has no " + algorithm);
   }

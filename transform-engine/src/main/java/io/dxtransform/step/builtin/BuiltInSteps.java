@@ -18,7 +18,8 @@ public final class BuiltInSteps {
       Arrays.asList(
           StringUtils.split(
               "dx_substr dx_replace dx_pad dx_digest dx_filter dx_mask dx_regex dx_const dx_default"
-                  + " dx_hide dx_hmac dx_bucket dx_date_trunc dx_where dx_groovy dx_javascript dx_aviator"));
+                  + " dx_hide dx_hmac dx_bucket dx_date_trunc dx_where dx_groovy dx_javascript dx_aviator"
+                  + " dx_fpe dx_fake dx_shift"));
 
   public static final List<String> SCRIPTS =
       Arrays.asList("dx_groovy", "dx_javascript", "dx_aviator");
@@ -58,6 +59,12 @@ public final class BuiltInSteps {
         return new Bucket(new StepArguments(parameter, "paras"));
       case "dx_date_trunc":
         return new DateTrunc(new StepArguments(parameter, "paras"));
+      case "dx_fpe":
+        return new Fpe(parameter);
+      case "dx_fake":
+        return new Fake(parameter);
+      case "dx_shift":
+        return new Shift(parameter);
       case "dx_groovy":
         return GroovyScript.define(parameter, context);
       case "dx_javascript":

@@ -17,7 +17,10 @@ final class Digest extends TextStep {
   Digest(RulesNode parameter) {
     super(parameter, "paras", "salt");
     List<RulesNode> paras = arguments.paras("algorithm", "toLowerCase or toUpperCase");
-    String name = paras.get(0).choice("md5", "sha1", "sha256", "sha-1", "sha-256");
+    String name =
+        paras
+            .get(0)
+            .choice("md5", "sha1", "sha256", "sha512", "sm3", "sha-1", "sha-256", "sha-512");
     algorithm = name.toUpperCase(Locale.ROOT).replace("-", "").replace("SHA", "SHA-");
     upperCase = paras.get(1).choice("toLowerCase", "toUpperCase").equals("toUpperCase");
     salt = parameter.has("salt") ? parameter.get("salt").nonEmptyText() : "";
@@ -36,7 +39,7 @@ final class Digest extends TextStep {
   /** Collisions of MD5 and SHA-1 are known. */
   @Override
   boolean isOneToOne() {
-    return algorithm.equals("SHA-256");
+    return !algorithm.equals("MD5") && !algorithm.equals("SHA-1");
   }
 
   @Override
@@ -53,6 +56,8 @@ final class Digest extends TextStep {
   String sql(SqlRow row, String text) throws NoSqlForm {
     if (!salt.isEmpty()) {
       throw new NoSqlForm("its salt must not reach the source");
+    } else if (algorithm.equals(HexDigest.SM3)) {
+      throw new NoSqlForm("the source has no SM3");
     }
     return row.words().digest(text, algorithm, upperCase);
   }

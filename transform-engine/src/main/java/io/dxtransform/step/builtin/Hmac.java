@@ -17,12 +17,14 @@ final class Hmac extends TextStep {
 
   private final byte[] key;
   private final int length;
+  private final boolean ignoresCase;
 
   Hmac(RulesNode parameter) {
-    super(parameter, "key", "length");
+    super(parameter, "key", "length", "ignoreCase");
     key = parameter.get("key").nonEmptyText().getBytes(StandardCharsets.UTF_8);
     length =
         parameter.has("length") ? (int) parameter.get("length").whole(1, FULL_LENGTH) : FULL_LENGTH;
+    ignoresCase = parameter.flag("ignoreCase", false);
   }
 
   @Override
@@ -33,7 +35,7 @@ final class Hmac extends TextStep {
   /** A pseudonym of fewer than 128 bits can collide. */
   @Override
   boolean isOneToOne() {
-    return length >= FULL_LENGTH / 2;
+    return length >= FULL_LENGTH / 2 && !ignoresCase;
   }
 
   @Override
@@ -46,8 +48,11 @@ final class Hmac extends TextStep {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(key, ALGORITHM));
-      return text ->
-          new String(Hex.encodeHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8))), 0, length);
+      return text -> {
+        byte[] bytes =
+            (ignoresCase ? LetterCase.fold(text) : text).getBytes(StandardCharsets.UTF_8);
+        return new String(Hex.encodeHex(mac.doFinal(bytes)), 0, length);
+      };
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("this JVM has no " + ALGORITHM, e);
     }
