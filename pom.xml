@@ -22,6 +22,7 @@
     <module>source</module>
     <module>calcite-adapter</module>
     <module>driver</module>
+    <module>gateway</module>
     <module>cli</module>
     <module>itests</module>
   </modules>
@@ -31,6 +32,9 @@
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <lint.release>9</lint.release>
+    <picocli.version>4.7.7</picocli.version>
+    <unboundid.version>7.0.3</unboundid.version>
     <h2.version>2.2.224</h2.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>
     <mariadb.version>3.5.11</mariadb.version>
@@ -233,7 +237,7 @@
                   <goal>compile</goal>
                 </goals>
                 <configuration>
-                  <release>9</release>
+                  <release>${lint.release}</release>
                   <outputDirectory>${project.build.directory}/lint-classes</outputDirectory>
                   <compilerArgs>
                     <arg>-Werror</arg>

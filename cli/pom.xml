@@ -17,9 +17,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.dxtransform</groupId>
+      <artifactId>gateway</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
     </dependency>
     <dependency>
       <!-- For the self-contained jar alone: what its libraries log goes where our own log goes. -->

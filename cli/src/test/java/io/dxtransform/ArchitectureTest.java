@@ -61,6 +61,20 @@ class ArchitectureTest {
     onlyUsedBy("io.dxtransform.jdbc..", "io.dxtransform.cli..");
   }
 
+  /** The rest of the product runs on Java 8, which cannot load the gateway's classes. */
+  @Test
+  void onlyTwoCommandsDependOnTheGateway() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.dxtransform.gateway..")
+        .and()
+        .haveNameNotMatching(".*[.]cli[.](Serve|User)Command.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.dxtransform.gateway..")
+        .check(SHIPPED);
+  }
+
   /** It may throw SQLException, and name types by their JDBC codes. */
   @Test
   void thePlannerTouchesNoJdbcObject() {

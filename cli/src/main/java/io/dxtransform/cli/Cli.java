@@ -42,11 +42,19 @@ public final class Cli {
   }
 
   static int run(Terminal terminal, String... args) {
-    return new CommandLine(new Cli())
-        .addSubcommand(new QueryCommand(terminal))
-        .addSubcommand(new ExplainCommand(terminal))
-        .addSubcommand(new ScanCommand(terminal))
-        .addSubcommand(new CheckCommand(terminal))
+    CommandLine commands =
+        new CommandLine(new Cli())
+            .addSubcommand(new QueryCommand(terminal))
+            .addSubcommand(new ExplainCommand(terminal))
+            .addSubcommand(new ScanCommand(terminal))
+            .addSubcommand(new CheckCommand(terminal));
+    if (NeedsJava17.isTooOld()) {
+      commands.addSubcommand(NeedsJava17.command("serve", ServeCommand.DESCRIPTION));
+      commands.addSubcommand(NeedsJava17.command("user", UserCommand.DESCRIPTION));
+    } else {
+      commands.addSubcommand(new ServeCommand(terminal)).addSubcommand(new UserCommand(terminal));
+    }
+    return commands
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(terminal.out(), true))

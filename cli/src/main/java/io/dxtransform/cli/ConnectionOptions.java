@@ -133,15 +133,22 @@ final class ConnectionOptions {
     if (config != null) {
       users.properties.setProperty("dx.config", config);
     }
-    String password = terminal.variable(PASSWORD);
+    String password = password(terminal, user);
     if (user != null) {
       users.properties.setProperty("user", user);
-      password = password == null ? terminal.askPassword("Password for " + user + ": ") : password;
     }
     if (password != null) {
       users.properties.setProperty("password", password);
     }
     return users;
+  }
+
+  /** The database's password, from the environment or else, for a named login, from a prompt. */
+  static @Nullable String password(Terminal terminal, @Nullable String user) throws IOException {
+    String password = terminal.variable(PASSWORD);
+    return password == null && user != null
+        ? terminal.askPassword("Password for " + user + ": ")
+        : password;
   }
 
   private ClassLoader driverLoader() throws CommandFailure, IOException {
@@ -156,7 +163,7 @@ final class ConnectionOptions {
     return new URLClassLoader(jars.toArray(new URL[0]), ClassLoader.getSystemClassLoader());
   }
 
-  private static CommandFailure noConnection(SQLException e) {
+  static CommandFailure noConnection(SQLException e) {
     String state = String.valueOf(e.getSQLState());
     String message = String.valueOf(e.getMessage());
     if (state.startsWith("28") || state.equals("08004")) {

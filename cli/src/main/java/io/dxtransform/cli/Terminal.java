@@ -80,6 +80,11 @@ final class Terminal {
     return interactive && isTerminal(1);
   }
 
+  /** Whether standard input is the user's typing, and no pipe or file. */
+  boolean readsKeyboard() {
+    return interactive && isTerminal(0);
+  }
+
   /** Writes a line of the command's result. */
   void print(String text) throws IOException {
     clearProgress();

@@ -17,9 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.logging.Level;
@@ -80,7 +78,7 @@ public final class Connector implements Driver {
     try {
       SourceLogin login = new SourceLogin(source.database(), user);
       Rules rules = login.rules(file, address.variables(), roles);
-      source.apply(rules, aliases(file, address, login.name(), source.connection()));
+      source.apply(rules, file.sources(address.variables(), login.name()));
       Source.checkRules(rules, Collections.singleton(source));
       RowAccounting accounting = rules.openAccounting(address.dirtyLog());
       return new SourceConnection(
@@ -96,23 +94,6 @@ public final class Connector implements Driver {
       source.close();
       throw e;
     }
-  }
-
-  /**
-   * A rule's table name may still start with the name of one of the file's sources when the URL
-   * gives the database.
-   */
-  private static Map<String, String> aliases(
-      RulesFile file, ConnectionUrl address, String login, Connection real) throws SQLException {
-    Map<String, String> aliases = new HashMap<>();
-    for (SourceRule source : file.sources(address.variables(), login)) {
-      String name = source.name();
-      if (name != null) {
-        String schema = source.schema() != null ? source.schema() : real.getSchema();
-        aliases.put(name, schema != null ? schema : Objects.toString(real.getCatalog(), ""));
-      }
-    }
-    return aliases;
   }
 
   private RealDriver realDriver(ConnectionUrl address, List<SourceRule> sources)

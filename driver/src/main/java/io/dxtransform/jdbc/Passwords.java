@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.regex.Pattern;
 
 /** Keeps the password of a real URL out of what we show. */
-final class Passwords {
+public final class Passwords {
   private static final String NAME = "(?i:[^?&;=\\s]*(?:password|pwd|secret)[^?&;=\\s]*)=";
 
   /** As in //user:password@host, and in Oracle's user/password@host. */
@@ -23,7 +23,7 @@ final class Passwords {
   }
 
   /** Real drivers quote a URL that they cannot parse, and hosts log the whole stack trace. */
-  static SQLException hiddenIn(SQLException failure) {
+  public static SQLException hiddenIn(SQLException failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       String message = String.valueOf(cause.getMessage());
       if (!hidden(message).equals(message)) {

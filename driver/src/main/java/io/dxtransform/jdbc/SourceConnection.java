@@ -116,11 +116,6 @@ final class SourceConnection extends DxConnection {
 
   @Override
   void release() throws SQLException {
-    try {
-      session.close();
-    } finally {
-      session.accounting().close();
-      session.source().close();
-    }
+    session.closeWithSource();
   }
 }

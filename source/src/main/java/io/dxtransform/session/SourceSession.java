@@ -320,6 +320,16 @@ public final class SourceSession implements Session {
     return this;
   }
 
+  /** Also closes the accounting and the connection, for an owner that shares them with nobody. */
+  public void closeWithSource() throws SQLException {
+    try {
+      close();
+    } finally {
+      accounting.close();
+      source.close();
+    }
+  }
+
   /** Ends what the session started, but leaves the connection and the accounting to their owner. */
   @Override
   public void close() throws SQLException {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The few extra connections on which all sessions of one login read the catalog. They open when
  * first needed, and close with the last session.
  */
-final class SideConnections {
+public final class SideConnections {
   /** More than one, so that a query which waits for a lock does not hold up every session. */
   private static final int MOST = 4;
 
@@ -38,7 +38,7 @@ final class SideConnections {
   }
 
   /** The connections of this driver's login. The caller must {@link #leave} once. */
-  static SideConnections join(RealDriver driver) {
+  public static SideConnections join(RealDriver driver) {
     synchronized (BY_LOGIN) {
       SideConnections shared =
           BY_LOGIN.computeIfAbsent(driver.login(), key -> new SideConnections(key, driver));
@@ -47,7 +47,7 @@ final class SideConnections {
     }
   }
 
-  void leave() {
+  public void leave() {
     List<Side> unused = new ArrayList<>();
     synchronized (BY_LOGIN) {
       if (--sessions == 0) {
@@ -83,6 +83,23 @@ final class SideConnections {
     }
   }
 
+  /** Whether the source answers now, on an idle connection or else on a new one. */
+  public boolean reachSource() {
+    Side side = takeIdle();
+    try {
+      if (side != null && side.connection.isValid(VALIDATION_SECONDS)) {
+        giveBack(side, true);
+        return true;
+      } else if (side != null) {
+        side.close();
+      }
+      giveBack(open(), true);
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
   private Side open() throws SQLException {
     try {
       return new Side(driver.connect());
@@ -104,7 +121,7 @@ final class SideConnections {
 
   private void giveBack(Side side, boolean alive) {
     synchronized (BY_LOGIN) {
-      if (alive && sessions > 0) {
+      if (alive && sessions > 0 && idle.size() < MOST) {
         idle.push(side);
         return;
       }

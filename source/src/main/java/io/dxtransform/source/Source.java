@@ -10,10 +10,12 @@ import io.dxtransform.error.SqlSupplier;
 import io.dxtransform.protection.ProtectedCatalog;
 import io.dxtransform.protection.RulesCheck;
 import io.dxtransform.rules.Rules;
+import io.dxtransform.rules.SourceRule;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,8 +38,13 @@ public final class Source implements AutoCloseable {
 
   /** Connects. The rules depend on the login, so {@link #apply} gives them afterwards. */
   public Source(RealDriver driver) throws SQLException {
+    this(driver, driver.connect());
+  }
+
+  /** Takes over an open connection. The driver opens those that are needed beside it. */
+  public Source(RealDriver driver, Connection connection) throws SQLException {
     this.driver = driver;
-    this.connection = driver.connect();
+    this.connection = connection;
     try {
       this.database = Databases.of(new Lent());
     } catch (SQLException | RuntimeException | Error e) {
@@ -55,6 +62,22 @@ public final class Source implements AutoCloseable {
     this.aliases = aliases;
     this.catalog = new ProtectedCatalog(database.catalog(), database.dialect(), rules, aliases);
     secure();
+  }
+
+  /**
+   * The same where a URL gives the database. A rule's table name may still start with the name of
+   * one of the file's sources.
+   */
+  public void apply(Rules rules, List<SourceRule> sources) throws SQLException {
+    Map<String, String> schemas = new HashMap<>();
+    for (SourceRule source : sources) {
+      String name = source.name();
+      if (name != null) {
+        String schema = source.schema() != null ? source.schema() : connection.getSchema();
+        schemas.put(name, schema != null ? schema : Objects.toString(connection.getCatalog(), ""));
+      }
+    }
+    apply(rules, schemas);
   }
 
   /** Ends a connect: fails unless the rules fit the tables of these sources. */

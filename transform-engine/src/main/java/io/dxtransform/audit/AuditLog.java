@@ -45,19 +45,33 @@ public final class AuditLog implements AutoCloseable {
     return new AuditRecord(this);
   }
 
+  /** Writes the line of a gateway's login. The failure is null if it led to a session. */
+  public void writeLogin(String method, @Nullable SQLException failure) throws SQLException {
+    file.append(
+        firstLineStart(connection + "-0")
+            + "\"login\":"
+            + JSON.toJSONString(method)
+            + ",\"outcome\":"
+            + (failure == null ? "\"ok\"" : "\"refused\"")
+            + ",\"sqlState\":"
+            + JSON.toJSONString(failure == null ? null : failure.getSQLState())
+            + "}\n");
+  }
+
+  private String firstLineStart(String id) {
+    return "{\"id\":\""
+        + id
+        + "\",\"time\":\""
+        + Instant.ofEpochMilli(System.currentTimeMillis())
+        + "\","
+        + who
+        + ",";
+  }
+
   /** Writes a first line, and returns its id. */
   String writeStart(AuditedStatement statement) throws SQLException {
     String id = connection + "-" + statements.incrementAndGet();
-    file.append(
-        "{\"id\":\""
-            + id
-            + "\",\"time\":\""
-            + Instant.ofEpochMilli(System.currentTimeMillis())
-            + "\","
-            + who
-            + ","
-            + statement.json
-            + "}\n");
+    file.append(firstLineStart(id) + statement.json + "}\n");
     return id;
   }
 

@@ -39,6 +39,7 @@ public final class Rules {
   /** The chains bound so far. The most recently used come last. */
   private final Map<List<Object>, Chain> chains = new LinkedHashMap<>(16, 0.75f, true);
 
+  private final RulesNode root;
   private final String name;
   private final List<TableRule> entries = new ArrayList<>();
   private final List<NamePattern> allowed = new ArrayList<>();
@@ -53,6 +54,7 @@ public final class Rules {
   private final long maxDisk;
 
   Rules(RulesNode root, Resolution context) {
+    this.root = root;
     resolution = context;
     RulesLocation location = context.location;
     // Roles give a table different steps, so each set of them has counters of its own.
@@ -106,6 +108,22 @@ public final class Rules {
         "allow",
         "allowWrites",
         "$schema");
+  }
+
+  /** Whether the scripts and jars that these rules name are still as they were. */
+  public boolean findsSameFiles() {
+    return resolution.findsSameFilesAs(resolution);
+  }
+
+  /**
+   * Whether these rules do just what some from an earlier version of the file did. That is so where
+   * only the {@code roles} section was edited, and this user's roles and variables have stayed.
+   */
+  public boolean actsLike(Rules earlier) {
+    return this == earlier
+        || (root.without("roles").hasSameJsonAs(earlier.root.without("roles"))
+            && resolution.hasSameValuesAs(earlier.resolution)
+            && resolution.findsSameFilesAs(earlier.resolution));
   }
 
   /** The user's roles, in file order. */

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,7 +88,7 @@ public final class RulesFile {
   public List<SourceRule> sources(Map<String, String> vars, @Nullable String user)
       throws SQLException {
     try {
-      RulesNode root = root(templates(vars, user, roles(user), Collections.emptyList()));
+      RulesNode root = root(templates(vars, user, roles(user), Collections.emptyMap()));
       if (Rules.isJob(root)) {
         return new DataxJob(root).sources();
       }
@@ -153,9 +154,30 @@ public final class RulesFile {
     }
   }
 
+  /**
+   * Rules that nobody runs under, for finding faults in the file: no step is lifted, and each
+   * variable has its value from the first role that sets it.
+   */
+  public synchronized Rules resolveEveryStep(Map<String, String> vars, String user)
+      throws SQLException {
+    try {
+      Roles all = roles(user);
+      Map<String, Object> values = new HashMap<>();
+      all.names()
+          .forEach(
+              role -> all.variables(Collections.singletonList(role)).forEach(values::putIfAbsent));
+      Templates templates = templates(vars, user, all, values);
+      return new Rules(
+          root(templates),
+          new Resolution(location, host, scripts, templates, all, Collections.emptyList()));
+    } catch (ConfigException e) {
+      throw e.toSqlException();
+    }
+  }
+
   private synchronized Rules shared(Map<String, String> vars, String user, List<String> own) {
     Roles all = roles(user);
-    Templates templates = templates(vars, user, all, own);
+    Templates templates = templates(vars, user, all, all.variables(own));
     Resolution wanted = new Resolution(location, host, scripts, templates, all, own);
     Rules rules = null;
     for (Iterator<Rules> cached = resolved.iterator(); cached.hasNext(); ) {
@@ -182,9 +204,9 @@ public final class RulesFile {
   }
 
   private Templates templates(
-      Map<String, String> vars, @Nullable String user, Roles all, List<String> own) {
+      Map<String, String> vars, @Nullable String user, Roles all, Map<String, Object> ofRoles) {
     Variables variables = new Variables(vars, System.getProperties(), user);
-    variables.setFromRoles(all.variableNames(), all.variables(own));
+    variables.setFromRoles(all.variableNames(), ofRoles);
     return new Templates(variables, Rules.isJob(root((text, place) -> text)));
   }
 

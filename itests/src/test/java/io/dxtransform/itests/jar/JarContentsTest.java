@@ -58,10 +58,10 @@ class JarContentsTest {
   }
 
   @Test
-  void everyClassLoadsOnJava8() throws IOException {
+  void everyClassButTheGatewaysLoadsOnJava8() throws IOException {
     List<String> newer = new ArrayList<>();
     for (String name : names) {
-      if (name.endsWith(".class")) {
+      if (name.endsWith(".class") && !name.contains("/io/dxtransform/gateway/")) {
         try (InputStream in = jar.getInputStream(jar.getEntry(name))) {
           if (ByteBuffer.wrap(in.readNBytes(8)).getShort(6) > JAVA_8) {
             newer.add(name);

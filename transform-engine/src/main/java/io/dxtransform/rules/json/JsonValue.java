@@ -1,5 +1,8 @@
 package io.dxtransform.rules.json;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,5 +25,18 @@ public final class JsonValue {
     this.items = items;
     this.members = members;
     this.line = line;
+  }
+
+  /** Equal for values that differ only in their lines. The order of members counts. */
+  Object content() {
+    List<@Nullable Object> parts =
+        new ArrayList<>(Arrays.asList(scalar, items == null, members == null));
+    if (items != null) {
+      items.forEach(item -> parts.add(item.content()));
+    }
+    if (members != null) {
+      members.forEach((key, member) -> Collections.addAll(parts, key, member.content()));
+    }
+    return parts;
   }
 }

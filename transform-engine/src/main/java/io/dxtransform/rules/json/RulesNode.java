@@ -142,6 +142,11 @@ public final class RulesNode {
     return this;
   }
 
+  /** Whether the two differ at most in layout and comments. */
+  public boolean hasSameJsonAs(RulesNode other) {
+    return value.content().equals(other.value.content());
+  }
+
   /** This object, as if it lacked the key. */
   public RulesNode without(String name) {
     Map<String, JsonValue> rest = new LinkedHashMap<>(object());

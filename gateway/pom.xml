@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.dxtransform</groupId>
+    <artifactId>dxtransform-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>gateway</artifactId>
+  <description>A server that speaks its source's protocol. It alone needs Java 17.</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <lint.release>17</lint.release>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.dxtransform</groupId>
+      <artifactId>source</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ongres.scram</groupId>
+      <artifactId>scram-common</artifactId>
+      <version>3.4</version>
+    </dependency>
+    <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+      <version>${unboundid.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+    </dependency>
+  </dependencies>
+</project>

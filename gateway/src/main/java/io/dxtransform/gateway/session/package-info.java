@@ -1,0 +1,5 @@
+/** Logged-in sessions, and the rules that they run under. */
+@NullMarked
+package io.dxtransform.gateway.session;
+
+import org.jspecify.annotations.NullMarked;
