@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *   <tr><th>Route<th>SQL<th>Stages<th>Each row
  *   <tr><td>pass<td>the user's<td>none<td>goes to the client
  *   <tr><td>stream<td>a scan of one table<td>none<td>goes through the chain
- *   <tr><td>rewrite<td>the user's, with subqueries<td>some or none<td>goes to the client
+ *   <tr><td>rewrite<td>the user's, with subqueries<td>some or none<td>goes to the client, or first through late steps
  * </table>
  */
 public final class QueryPlan {
@@ -68,8 +68,13 @@ public final class QueryPlan {
     return stream == null && stages.isEmpty() && inSql.isEmpty();
   }
 
+  /** Whether the SQL only fetches one table's rows for its chain. */
+  public boolean isPlainRead() {
+    return stream != null && stream.scan != null;
+  }
+
   public String route() {
-    return stream != null || totals != null ? "stream" : passes() ? "pass" : "rewrite";
+    return isPlainRead() || totals != null ? "stream" : passes() ? "pass" : "rewrite";
   }
 
   /** Writes SQL as it would be sent. */
@@ -81,10 +86,9 @@ public final class QueryPlan {
   /** The route, where each step runs and why, and the SQL sent. */
   public List<String> explain(boolean prepared, Printer printer) throws SQLException {
     List<String> lines = new ArrayList<>();
-    Sql sent = prepared ? preparedSql : sql;
-    if (stream != null) {
+    Sql sent = stream != null && stream.dropsRows() ? stream.ordered : prepared ? preparedSql : sql;
+    if (stream != null && stream.scan != null) {
       addScan(lines, stream.scan, ", because a plain read is fastest that way");
-      sent = stream.scan.table.losesRows() ? stream.ordered : sql;
     } else if (totals != null) {
       addScan(
           lines,

@@ -105,7 +105,8 @@ public class QueryRunner implements PlanRunner {
     return stages;
   }
 
-  private Outcome deliver(Request request, Stages stages) throws SQLException {
+  /** Sends the SQL, once the stages are filled. */
+  Outcome deliver(Request request, Stages stages) throws SQLException {
     try {
       Outcome outcome = request.statements().deliver(stages.sql(), stages.filled());
       outcome.describe(headers);
@@ -127,7 +128,7 @@ public class QueryRunner implements PlanRunner {
     }
   }
 
-  private Sql sql(Request request) {
+  Sql sql(Request request) {
     return request.prepared() ? plan.preparedSql : plan.sql;
   }
 

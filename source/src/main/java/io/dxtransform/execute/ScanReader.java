@@ -12,11 +12,9 @@ import io.dxtransform.plan.ScanPlan;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Rows;
 import io.dxtransform.scan.KeptRows;
-import io.dxtransform.scan.ReadAhead;
 import io.dxtransform.scan.RowWidth;
 import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Source;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -24,30 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan's scan, in batches for which the heap has room. */
 public final class ScanReader {
-  /** With fewer rows in a batch, handing it between threads costs more than it saves. */
-  private static final int LEAST_BATCH = 200;
-
-  /**
-   * A long scan of short rows moves on to batches of up to this many, since each hand-over wakes a
-   * thread.
-   */
-  private static final int LONG_SCAN_BATCH = 4000;
-
   private final Source source;
   private final Database database;
   private final ScanPlan plan;
 
   private final @Nullable PlanRunner view;
 
-  /** Reading ahead gains nothing if the scan is as short as it was the last time. */
-  private boolean wasShort;
-
-  /** Whether the rows go straight to the client, and so leave room for larger batches. */
-  private boolean streamsToClient;
+  private final RowFetcher fetcher;
 
   ScanReader(Source source, DirtyRowScanner dirtyRows, ScanPlan plan) {
     this(source, plan, plan.view == null ? null : new QueryRunner(source, dirtyRows, plan.view));
-    streamsToClient = plan.copies.isEmpty();
   }
 
   /** The runner is that of the plan's view, if it has one. */
@@ -55,8 +39,8 @@ public final class ScanReader {
     this.source = source;
     this.database = source.database();
     this.plan = plan;
-
     this.view = view;
+    this.fetcher = new RowFetcher(source, false);
   }
 
   /** Reads all the rows of the plan's own query. */
@@ -68,36 +52,7 @@ public final class ScanReader {
 
   /** Reads all of a query's rows, in order. */
   public KeptRows open(Request request, Sql sql, int fetchSize) throws SQLException {
-    Connection connection = source.connection();
-    if (wasShort
-        || fetchSize < LEAST_BATCH
-        || !source.dialect().has(Trait.CURSORS)
-        || source.isRelayed()
-        || connection.getAutoCommit()
-        || connection.getHoldability() != ResultSet.CLOSE_CURSORS_AT_COMMIT) {
-      return query(request, sql, 0, fetchSize, false);
-    }
-    SessionScan inSession = SessionScan.of(plan.table, database);
-    boolean grows =
-        fetchSize < LONG_SCAN_BATCH
-            && !request.scrollable()
-            && streamsToClient
-            && plan.table.isSmallBatch(LONG_SCAN_BATCH);
-    ReadAhead cursor =
-        new ReadAhead(
-            source,
-            prefix -> request.statements().run(new Sql().add(prefix).add(sql)),
-            fetchSize,
-            grows ? Math.min(4 * fetchSize, LONG_SCAN_BATCH) : fetchSize);
-    try {
-      request.working(cursor::interrupt);
-      ResultSet first = Objects.requireNonNull(cursor.next());
-      wasShort = cursor.isExhausted();
-      return inSession.open(first, cursor, request.execution());
-    } catch (SQLException e) {
-      cursor.close();
-      throw database.values().explain(e);
-    }
+    return fetcher.open(request, SessionScan.of(plan.table, database), sql, fetchSize);
   }
 
   private KeptRows openView(PlanRunner rows, Request request) throws SQLException {
@@ -118,13 +73,8 @@ public final class ScanReader {
   /** Reads through the real driver's own result. */
   public KeptRows query(Request request, Sql sql, long maxRows, int fetchSize, boolean scrollable)
       throws SQLException {
-    SessionScan inSession = SessionScan.of(plan.table, database);
-    try {
-      return inSession.open(
-          request.statements().query(sql, maxRows, fetchSize, scrollable), request.execution());
-    } catch (SQLException e) {
-      throw database.values().explain(e);
-    }
+    return fetcher.query(
+        request, SessionScan.of(plan.table, database), sql, maxRows, fetchSize, scrollable);
   }
 
   /**

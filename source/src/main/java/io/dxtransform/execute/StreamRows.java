@@ -2,65 +2,51 @@ package io.dxtransform.execute;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.copy.SourceTable;
 import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Database;
+import io.dxtransform.plan.StreamedColumn;
 import io.dxtransform.result.CellConverter;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Rows;
 import io.dxtransform.result.Value;
 import io.dxtransform.scan.KeptRows;
-import io.dxtransform.table.FieldType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** The kept rows of a scan, from an offset up to a limit. */
+/** The client's columns of the rows that the steps keep. */
 final class StreamRows implements Rows {
   private final KeptRows kept;
-  private final SourceTable table;
   private final Database database;
   private final CellPrinter[] printers;
   private final Description description;
-  private final int[] changed;
+  private final @Nullable StreamedColumn[] columns;
   private final Execution execution;
   private final @Nullable CellConverter[] cells;
-  private long offset;
-  private long left;
+  private boolean ended;
 
-  /** For each column, {@code changed} gives its field if a step may write that, or else -1. */
   StreamRows(
       KeptRows kept,
-      SourceTable table,
       Database database,
       CellPrinter[] printers,
       Description description,
-      int[] changed,
-      Execution execution,
-      long offset,
-      long limit) {
+      @Nullable StreamedColumn[] columns,
+      Execution execution) {
     this.kept = kept;
-    this.table = table;
     this.database = database;
     this.printers = printers;
     this.description = description;
-    this.changed = changed;
-    this.cells = new CellConverter[changed.length];
+    this.columns = columns;
+    this.cells = new CellConverter[columns.length];
     this.execution = execution;
-    this.offset = limit == 0 ? 0 : offset;
-    this.left = limit;
   }
 
   @Override
   public boolean next() throws SQLException {
-    while (left > 0 && kept.next()) {
-      if (offset == 0) {
-        left--;
-        return true;
-      }
-      offset--;
+    if (!ended && kept.next()) {
+      return true;
     }
-    left = 0;
+    ended = true;
     kept.finish();
     execution.finish();
     return false;
@@ -73,23 +59,22 @@ final class StreamRows implements Rows {
 
   @Override
   public boolean mayOwn(int column) {
-    return changed[column - 1] >= 0;
+    return columns[column - 1] != null;
   }
 
   @Override
   public @Nullable Value own(int column) throws SQLException {
-    int field = changed[column - 1];
-    Column written = field < 0 ? null : kept.written(field);
-    if (written == null) {
+    StreamedColumn streamed = columns[column - 1];
+    Column shown = streamed == null ? null : kept.shown(streamed);
+    if (streamed == null || shown == null) {
       return null;
     }
     CellConverter cell = cells[column - 1];
     if (cell == null) {
-      FieldType type = table.fields().get(field).type();
-      cell = CellConverter.of(type, database, printers[column - 1], description, column);
+      cell = CellConverter.of(streamed.type, database, printers[column - 1], description, column);
       cells[column - 1] = cell;
     }
-    return cell.value(written);
+    return cell.value(shown);
   }
 
   @Override

@@ -7,63 +7,76 @@ import io.dxtransform.lexer.Sql;
 import io.dxtransform.memory.MemoryReservation;
 import io.dxtransform.plan.Paging;
 import io.dxtransform.plan.QueryPlan;
+import io.dxtransform.plan.ScanPlan;
 import io.dxtransform.plan.StreamPlan;
-import io.dxtransform.plan.TableScan;
+import io.dxtransform.plan.StreamedColumn;
 import io.dxtransform.result.Description;
 import io.dxtransform.result.Header;
 import io.dxtransform.result.ListRows;
 import io.dxtransform.result.Rows;
 import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Source;
-import io.dxtransform.table.FieldType;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Takes each row of one table through the chain as it arrives. */
+/** Takes each row of a result through the steps as it arrives. */
 final class StreamRunner extends QueryRunner {
   /** Beyond this many rows, a cursor is cheaper than fetching the first ones again. */
   private static final int LARGEST_LIMIT = 50_000;
 
   private final Database database;
-  private final ScanReader reader;
   private final StreamPlan plan;
-  private final TableScan scan;
-  private final Sql paged;
-  private final int[] changed;
+  private final boolean dropsRows;
+
+  /** Whether the SQL has stages or warnings to see to, as that of any rewritten statement may. */
+  private final boolean needsDelivery;
+
+  private final RowFetcher fetcher;
+
+  /** Null unless the rows can be measured beforehand. */
+  private final @Nullable ScanReader measurer;
+
+  private final @Nullable StreamedColumn[] columns;
   private final @Nullable Header[] headers;
   private final CellPrinter[] printers;
   private final Map<Long, Sql> queriesByLimit = new HashMap<>();
 
   StreamRunner(Source source, DirtyRowScanner dirtyRows, QueryPlan query) throws SQLException {
     super(source, dirtyRows, query);
-    this.database = source.database();
-    this.plan = Objects.requireNonNull(query.stream);
-    this.reader = new ScanReader(source, dirtyRows, plan.scan);
-    this.scan = plan.scan.table;
-    this.paged = query.sql;
-    changed = plan.changed.stream().mapToInt(field -> field).toArray();
+    database = source.database();
+    plan = Objects.requireNonNull(query.stream);
+    dropsRows = plan.dropsRows();
+    needsDelivery = !query.stages.isEmpty() || query.mayOverflow;
+    ScanPlan scan = plan.scan;
+    fetcher =
+        new RowFetcher(source, scan != null && scan.table.isSmallBatch(RowFetcher.LONG_SCAN_BATCH));
+    measurer = scan == null ? null : new ScanReader(source, dirtyRows, scan);
+    columns = plan.columns.toArray(new StreamedColumn[0]);
     headers = Header.of(query.columns, source.dialect()).toArray(new Header[0]);
-    printers = new CellPrinter[changed.length];
-    for (int i = 0; i < changed.length; i++) {
-      if (changed[i] >= 0) {
-        FieldType type = scan.table().fields().get(changed[i]).type();
-        CellPrinter printer = database.values().printer(type);
-        printers[i] = printer != null ? printer : database.values().mapping(type).printer;
+    printers = new CellPrinter[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      StreamedColumn column = columns[i];
+      if (column != null) {
+        CellPrinter printer = database.values().printer(column.type);
+        printers[i] = printer != null ? printer : database.values().mapping(column.type).printer;
       }
     }
   }
 
   @Override
-  public Outcome execute(Request request) throws SQLException {
+  Outcome deliver(Request request, Stages stages) throws SQLException {
+    SessionScan steps = SessionScan.of(plan.tables, database, source.rules().maxMemory());
     MemoryReservation memory = ListRows.reservation(source.rules().maxMemory());
     try {
-      Rows rows = open(request, memory);
+      Rows rows =
+          needsDelivery
+              ? rows(kept(super.deliver(request, stages), steps, request), request, 0, Paging.ALL)
+              : dropsRows ? countingKeptRows(request, steps, memory) : all(request, steps, memory);
       boolean copies = request.scrollable() && !(rows instanceof ListRows);
       return Outcome.of(copies ? ListRows.read(rows, memory) : rows);
     } catch (SQLException | RuntimeException e) {
@@ -72,16 +85,40 @@ final class StreamRunner extends QueryRunner {
     }
   }
 
-  private Rows open(Request request, MemoryReservation memory) throws SQLException {
-    if (!scan.losesRows()) {
-      return request.scrollable()
-          ? readIntoMemory(request, memory, paged, 0, Paging.ALL)
-          : rows(
-              fetch(request, paged, request.maxRows(), request.fetchSize()),
-              request,
-              0,
-              Paging.ALL);
-    }
+  /** The delivered rows must learn of their end, at which the stages are released. */
+  private static KeptRows kept(Outcome delivered, SessionScan steps, Request request)
+      throws SQLException {
+    Rows rows = Objects.requireNonNull(delivered.rows());
+    KeptRows.Batches end =
+        new KeptRows.Batches() {
+          @Override
+          public @Nullable ResultSet next() throws SQLException {
+            rows.next();
+            return null;
+          }
+
+          @Override
+          public void close() throws SQLException {
+            rows.close();
+          }
+        };
+    return steps.open(Objects.requireNonNull(rows.real()), end, request.execution());
+  }
+
+  /** Leaves LIMIT and OFFSET to the source, since every row that it gives is kept. */
+  private Rows all(Request request, SessionScan steps, MemoryReservation memory)
+      throws SQLException {
+    return request.scrollable()
+        ? readIntoMemory(request, steps, memory, sql(request), 0, Paging.ALL)
+        : rows(
+            fetch(request, steps, sql(request), request.maxRows(), request.fetchSize()),
+            request,
+            0,
+            Paging.ALL);
+  }
+
+  private Rows countingKeptRows(Request request, SessionScan steps, MemoryReservation memory)
+      throws SQLException {
     long offset = plan.paging.offset(request.parameters()::value);
     long limit = limit(request);
     long needed = limit > Paging.ALL - offset ? Paging.ALL : offset + limit;
@@ -95,15 +132,15 @@ final class StreamRunner extends QueryRunner {
               ? database.streamingFetchSize()
               : request.fetchSize();
       return request.scrollable()
-          ? readIntoMemory(request, memory, plan.unlimited, offset, limit)
-          : rows(fetch(request, plan.unlimited, 0, size), request, offset, limit);
+          ? readIntoMemory(request, steps, memory, plan.unlimited, offset, limit)
+          : rows(fetch(request, steps, plan.unlimited, 0, size), request, offset, limit);
     }
     // Nobody knows how many rows it takes to keep enough, so ask for more until they do.
     for (long rawLimit = needed + needed / 4 + 16; ; rawLimit *= 8) {
       if (request.scrollable()) {
-        reader.reserve(request, memory, plan.orderBy + " LIMIT " + rawLimit, true);
+        reserve(request, memory, plan.orderBy + " LIMIT " + rawLimit, true);
       }
-      KeptRows kept = reader.query(request, withLimit(rawLimit), 0, 0, true);
+      KeptRows kept = fetcher.query(request, steps, withLimit(rawLimit), 0, 0, true);
       ResultSet result = kept.real();
       boolean complete = !result.last() || result.getRow() < rawLimit;
       result.beforeFirst();
@@ -112,7 +149,7 @@ final class StreamRunner extends QueryRunner {
       }
       kept.close();
       if (rawLimit > LARGEST_LIMIT) {
-        return readIntoMemory(request, memory, plan.unlimited, offset, limit);
+        return readIntoMemory(request, steps, memory, plan.unlimited, offset, limit);
       }
     }
   }
@@ -144,45 +181,50 @@ final class StreamRunner extends QueryRunner {
 
   /** Reads the kept rows into memory, while the real driver holds only a few raw ones. */
   private Rows readIntoMemory(
-      Request request, MemoryReservation memory, Sql sql, long offset, long limit)
+      Request request,
+      SessionScan steps,
+      MemoryReservation memory,
+      Sql sql,
+      long offset,
+      long limit)
       throws SQLException {
-    long maxRows = scan.losesRows() ? 0 : request.maxRows();
+    long maxRows = dropsRows ? 0 : request.maxRows();
     long wanted = limit(request);
     long skipped = plan.paging.offset(request.parameters()::value);
-    boolean few = !scan.losesRows() && Math.max(wanted, skipped) < Integer.MAX_VALUE;
+    boolean few = !dropsRows && Math.max(wanted, skipped) < Integer.MAX_VALUE;
     String first = few ? plan.orderBy + " LIMIT " + (skipped + wanted) : "";
     return source.streaming(
         () -> {
           KeptRows kept =
-              fetch(request, sql, maxRows, reader.reserve(request, memory, first, false));
+              fetch(request, steps, sql, maxRows, reserve(request, memory, first, false));
           return ListRows.read(rows(kept, request, offset, limit), memory);
         });
   }
 
-  private KeptRows fetch(Request request, Sql sql, long maxRows, int fetchSize)
+  /** Returns the fetch size for which the heap has room. */
+  private int reserve(Request request, MemoryReservation memory, String first, boolean atOnce)
+      throws SQLException {
+    return measurer == null
+        ? database.streamingFetchSize()
+        : measurer.reserve(request, memory, first, atOnce);
+  }
+
+  private KeptRows fetch(Request request, SessionScan steps, Sql sql, long maxRows, int fetchSize)
       throws SQLException {
     return maxRows == 0
-        ? reader.open(request, sql, fetchSize)
-        : reader.query(request, sql, maxRows, fetchSize, false);
+        ? fetcher.open(request, steps, sql, fetchSize)
+        : fetcher.query(request, steps, sql, maxRows, fetchSize, false);
   }
 
   private Rows rows(KeptRows kept, Request request, long offset, long limit) throws SQLException {
+    kept.page(offset, limit);
     Description description = new Description(kept.real().getMetaData(), headers);
-    return new StreamRows(
-        kept,
-        scan.table(),
-        database,
-        printers,
-        description,
-        changed,
-        request.execution(),
-        offset,
-        limit);
+    return new StreamRows(kept, database, printers, description, columns, request.execution());
   }
 
   @Override
   public @Nullable Description describe(Request request) throws SQLException {
-    ResultSetMetaData real = request.statements().describe(paged, Collections.emptyList());
-    return real == null ? null : new Description(real, headers);
+    Description withHelpers = super.describe(request);
+    return withHelpers == null ? null : withHelpers.firstColumns(headers.length);
   }
 }

@@ -4,6 +4,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.table.Field;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,11 @@ public final class Description extends DescriptionSurface {
   public static Description of(ResultSetMetaData real, List<@Nullable Header> first)
       throws SQLException {
     return new Description(real, first.toArray(new Header[real.getColumnCount()]));
+  }
+
+  /** The same without the columns after a number of them. */
+  public Description firstColumns(int count) {
+    return new Description(real, Arrays.copyOf(headers, count));
   }
 
   public static Description of(List<Field> fields) {

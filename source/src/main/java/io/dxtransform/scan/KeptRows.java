@@ -2,20 +2,17 @@ package io.dxtransform.scan;
 
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
-import io.dxtransform.chain.Program;
-import io.dxtransform.chain.Run;
 import io.dxtransform.database.ColumnMapping;
 import io.dxtransform.database.ColumnMapping.CellReader;
-import io.dxtransform.database.ValueCodec;
 import io.dxtransform.plan.StepInputs;
-import io.dxtransform.plan.TableScan;
+import io.dxtransform.plan.StreamedColumn;
+import io.dxtransform.plan.StreamedTable;
+import io.dxtransform.step.SourceCells;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a real result that a chain keeps. */
+/** The rows of a real result that the steps keep. */
 public final class KeptRows implements AutoCloseable {
   /** The results that follow the first, where rows come in several. */
   public interface Batches extends AutoCloseable {
@@ -26,41 +23,28 @@ public final class KeptRows implements AutoCloseable {
     default void close() throws SQLException {}
   }
 
-  private final TableScan scan;
-  private final Map<Integer, UnaryOperator<Column>> conversions;
+  private final SessionScan scan;
   private final Batches batches;
   private ResultSet real;
-  private final @Nullable Run run;
+  private final RowTransformer transformer;
 
-  KeptRows(
-      TableScan scan,
-      ValueCodec values,
-      Map<Integer, UnaryOperator<Column>> conversions,
-      ResultSet real,
-      Batches batches,
-      Execution execution) {
+  KeptRows(SessionScan scan, ResultSet real, Batches batches, Execution execution)
+      throws SQLException {
     this.scan = scan;
-    this.conversions = conversions;
     this.real = real;
     this.batches = batches;
-    Program program = scan.program();
-    StepInputs inputs = scan.inputs();
-    CellReader[] readers = new CellReader[scan.table().fields().size()];
-    for (int field : inputs.fields()) {
-      ColumnMapping mapping = values.mapping(inputs.type(field));
-      readers[field] = inputs.form(field) == null ? mapping.reader : mapping.stepInputReader;
-    }
-    this.run =
-        program == null
-            ? null
-            : program.start(
-                execution, field -> readers[field].read(this.real, inputs.position(field)));
+    transformer = new RowTransformer(scan.tables, new RealCells(), execution, scan.seen);
+  }
+
+  /** Skips some kept rows, and ends after a number of them. */
+  public void page(long offset, long limit) {
+    transformer.page(offset, limit);
   }
 
   /** Moves to the next kept row, and counts and logs those that it passes. */
   public boolean next() throws SQLException {
-    while (real.next() || nextBatch()) {
-      if (run == null || run.accept()) {
+    while (transformer.wantsMore() && (real.next() || nextBatch())) {
+      if (transformer.accept()) {
         return true;
       }
     }
@@ -75,22 +59,30 @@ public final class KeptRows implements AutoCloseable {
     return next != null && next.next();
   }
 
-  /** Whether a scrollable result has this many kept rows. It leaves no trace, and rewinds. */
+  /** Whether a scrollable result has this many kept rows. It rewinds. */
   public boolean hasKeptRows(long rows) throws SQLException {
     long kept = 0;
     while (kept < rows && real.next()) {
-      kept += run == null || run.wouldAccept() ? 1 : 0;
+      kept += transformer.wouldKeep() ? 1 : 0;
     }
     real.beforeFirst();
     return kept == rows;
   }
 
-  /** What the steps wrote to a wanted field, or null if the real result's cell stands. */
+  /**
+   * What the steps wrote to a wanted field of a scan's one table, or null if the real result's cell
+   * stands.
+   */
   public @Nullable Column written(int field) {
-    Column value = run != null && scan.table().changes(field) ? run.written(field) : null;
-    return conversions.isEmpty() || value == null || value.getRawData() == null
-        ? value
-        : conversions.getOrDefault(field, UnaryOperator.identity()).apply(value);
+    Column value = transformer.written(0, field);
+    return value == null
+        ? null
+        : scan.toSession(value, scan.tables.get(0).table.fields().get(field).type());
+  }
+
+  /** What a column shows, or null if the real result's cell stands. */
+  public @Nullable Column shown(StreamedColumn column) {
+    return scan.toSession(transformer.shown(column), column.type);
   }
 
   /** The real result, on the current row. It holds raw values, so it must not reach a client. */
@@ -100,9 +92,7 @@ public final class KeptRows implements AutoCloseable {
 
   /** Ends the pass and publishes its counts. The real result stays open for its metadata. */
   public void finish() {
-    if (run != null) {
-      run.close();
-    }
+    transformer.close();
   }
 
   @Override
@@ -112,6 +102,24 @@ public final class KeptRows implements AutoCloseable {
       real.close();
     } finally {
       batches.close();
+    }
+  }
+
+  private final class RealCells implements RowTransformer.Cells {
+    @Override
+    public SourceCells inputsOf(StreamedTable table) {
+      StepInputs inputs = table.inputs;
+      CellReader[] readers = new CellReader[table.table.fields().size()];
+      for (int field : inputs.fields()) {
+        ColumnMapping mapping = scan.values.mapping(inputs.type(field));
+        readers[field] = inputs.form(field) == null ? mapping.reader : mapping.stepInputReader;
+      }
+      return field -> readers[field].read(real, inputs.position(field));
+    }
+
+    @Override
+    public boolean isNull(int position) throws SQLException {
+      return real.getObject(position) == null;
     }
   }
 }

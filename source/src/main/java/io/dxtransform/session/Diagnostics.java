@@ -70,7 +70,7 @@ public final class Diagnostics {
     boolean passes = query.passes();
     boolean endsInUsersSql =
         !prepared.plan.explains && query.stream == null && query.totals == null;
-    if (prepared.plan.explains || query.stream == null) {
+    if (prepared.plan.explains || !query.isPlainRead()) {
       requireCopysCounts(sql, passes);
       if (scanned) {
         ScanReader.clearDiagnostics(source);

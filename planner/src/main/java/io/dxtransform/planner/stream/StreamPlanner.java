@@ -7,6 +7,8 @@ import io.dxtransform.plan.Paging;
 import io.dxtransform.plan.QueryPlan;
 import io.dxtransform.plan.ScanPlan;
 import io.dxtransform.plan.StreamPlan;
+import io.dxtransform.plan.StreamedColumn;
+import io.dxtransform.plan.StreamedTable;
 import io.dxtransform.plan.TableScan;
 import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.syntax.Block;
@@ -43,15 +45,18 @@ public final class StreamPlanner {
   private static QueryPlan plan(
       PlanningContext planning, SingleTableQuery query, Projection projection, Paging paging) {
     QueryPlan.Builder parts = new QueryPlan.Builder();
-    List<Integer> changed = new ArrayList<>();
+    List<@Nullable StreamedColumn> columns = new ArrayList<>();
     BitSet wanted = new BitSet();
     Map<Integer, Integer> placed = new HashMap<>();
     for (Origin origin : projection.origins) {
-      changed.add(origin != null && origin.isChanged() ? origin.field() : -1);
+      columns.add(
+          origin != null && origin.isChanged()
+              ? new StreamedColumn(0, origin.field(), origin.type())
+              : null);
       parts.columns.add(origin == null ? null : query.column(origin.field()));
       if (origin != null) {
         wanted.set(origin.field());
-        placed.putIfAbsent(origin.field(), changed.size());
+        placed.putIfAbsent(origin.field(), columns.size());
       }
     }
     TableScan table =
@@ -66,7 +71,15 @@ public final class StreamPlanner {
             .add(" ")
             .add(planning.tokens().slice(query.top.span(Block.Clause.PAGING)));
     return parts.build(
-        paged, new StreamPlan(scan, ordered, unlimited, projection.orderBy, paging, changed));
+        paged,
+        new StreamPlan(
+            Collections.singletonList(StreamedTable.of(table)),
+            columns,
+            ordered,
+            unlimited,
+            paging,
+            scan,
+            projection.orderBy));
   }
 
   /**

@@ -1,0 +1,76 @@
+package io.dxtransform.execute;
+
+import io.dxtransform.dialect.Trait;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.scan.KeptRows;
+import io.dxtransform.scan.ReadAhead;
+import io.dxtransform.scan.SessionScan;
+import io.dxtransform.source.Source;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Objects;
+
+/** Runs a query whose rows go through steps, with a cursor that reads ahead where that pays. */
+final class RowFetcher {
+  /** With fewer rows in a batch, handing it between threads costs more than it saves. */
+  private static final int LEAST_BATCH = 200;
+
+  /**
+   * A long scan of short rows moves on to batches of up to this many, since each hand-over wakes a
+   * thread.
+   */
+  static final int LONG_SCAN_BATCH = 4000;
+
+  private final Source source;
+  private final boolean batchesMayGrow;
+
+  /** Reading ahead gains nothing if the scan is as short as it was the last time. */
+  private boolean wasShort;
+
+  /** Batches may grow if the rows are short and go straight to the client. */
+  RowFetcher(Source source, boolean batchesMayGrow) {
+    this.source = source;
+    this.batchesMayGrow = batchesMayGrow;
+  }
+
+  /** Reads all of a query's rows, in order. */
+  KeptRows open(Request request, SessionScan steps, Sql sql, int fetchSize) throws SQLException {
+    Connection connection = source.connection();
+    if (wasShort
+        || fetchSize < LEAST_BATCH
+        || !source.dialect().has(Trait.CURSORS)
+        || connection.getAutoCommit()
+        || connection.getHoldability() != ResultSet.CLOSE_CURSORS_AT_COMMIT) {
+      return query(request, steps, sql, 0, fetchSize, false);
+    }
+    boolean grows = fetchSize < LONG_SCAN_BATCH && !request.scrollable() && batchesMayGrow;
+    ReadAhead cursor =
+        new ReadAhead(
+            source,
+            prefix -> request.statements().run(new Sql().add(prefix).add(sql)),
+            fetchSize,
+            grows ? Math.min(4 * fetchSize, LONG_SCAN_BATCH) : fetchSize);
+    try {
+      request.working(cursor::interrupt);
+      ResultSet first = Objects.requireNonNull(cursor.next());
+      wasShort = cursor.isExhausted();
+      return steps.open(first, cursor, request.execution());
+    } catch (SQLException e) {
+      cursor.close();
+      throw source.database().values().explain(e);
+    }
+  }
+
+  /** Reads through the real driver's own result. */
+  KeptRows query(
+      Request request, SessionScan steps, Sql sql, long maxRows, int fetchSize, boolean scrollable)
+      throws SQLException {
+    try {
+      return steps.open(
+          request.statements().query(sql, maxRows, fetchSize, scrollable), request.execution());
+    } catch (SQLException e) {
+      throw source.database().values().explain(e);
+    }
+  }
+}
