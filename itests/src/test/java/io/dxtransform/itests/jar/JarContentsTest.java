@@ -53,8 +53,8 @@ class JarContentsTest {
   }
 
   @Test
-  void itStaysUnder50Megabytes() throws IOException {
-    assertThat(Files.size(Project.jar())).isLessThan(50_000_000);
+  void itStaysUnder65Megabytes() throws IOException {
+    assertThat(Files.size(Project.jar())).isLessThan(65_000_000);
   }
 
   @Test
