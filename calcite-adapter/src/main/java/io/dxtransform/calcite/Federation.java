@@ -292,7 +292,8 @@ public final class Federation implements AutoCloseable {
             "Parameter " + (parameters.size() + 1) + " has no value.");
       }
       QueryContext context =
-          new QueryContext(new ArrayList<>(parameters), execution, rules.maxMemory());
+          new QueryContext(
+              new ArrayList<>(parameters), execution, rules.maxMemory(), rules.maxDisk());
       PlanCursor cursor = new PlanCursor(fresh, context, cursors);
       cursors.add(cursor);
       return cursor;

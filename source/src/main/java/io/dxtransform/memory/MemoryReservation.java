@@ -16,7 +16,7 @@ public final class MemoryReservation implements AutoCloseable {
   /** Weak, so that a result which nobody closes stops counting once it has been collected. */
   private static final Set<MemoryReservation> OPEN = Collections.newSetFromMap(new WeakHashMap<>());
 
-  private static long reservedByAll;
+  private static volatile long reservedByAll;
 
   private final long maxMemory;
   private final String rows;
@@ -43,6 +43,11 @@ public final class MemoryReservation implements AutoCloseable {
     } else if (bytes + buffers > reserved) {
       grow(bytes + buffers);
     }
+  }
+
+  /** About the most that {@link #hold} would accept now. */
+  public long room() {
+    return Math.min(maxMemory, BUDGET - reservedByAll + reserved - buffers);
   }
 
   /**
@@ -79,7 +84,8 @@ public final class MemoryReservation implements AutoCloseable {
   }
 
   private void resize(long bytes) {
-    reservedByAll += bytes - reserved;
+    long others = reservedByAll - reserved;
+    reservedByAll = others + bytes;
     reserved = bytes;
   }
 

@@ -12,6 +12,11 @@ public interface Accumulator {
    */
   long add(@Nullable Object[] arguments) throws SQLException;
 
+  /** Whether it grows with each value. */
+  default boolean holdsEveryValue() {
+    return false;
+  }
+
   /** The result so far. */
   @Nullable Object result() throws SQLException;
 }

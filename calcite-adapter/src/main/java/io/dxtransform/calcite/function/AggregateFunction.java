@@ -127,6 +127,11 @@ public enum AggregateFunction {
     }
 
     @Override
+    public boolean holdsEveryValue() {
+      return true;
+    }
+
+    @Override
     public @Nullable Object result() {
       return text == null ? null : text.toString();
     }

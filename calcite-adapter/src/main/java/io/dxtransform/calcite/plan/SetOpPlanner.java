@@ -3,6 +3,7 @@ package io.dxtransform.calcite.plan;
 import io.dxtransform.calcite.run.Expr;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
+import io.dxtransform.calcite.run.SetOperators;
 import io.dxtransform.calcite.value.Domain;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -66,9 +67,9 @@ final class SetOpPlanner {
 
   private static Operator combine(SetOp rel, List<Operator> inputs) {
     Operator first = rel.kind == SqlKind.UNION ? Operators.concat(inputs) : inputs.get(0);
-    Operator result = rel.all ? first : Operators.distinct(first);
+    Operator result = rel.all ? first : SetOperators.distinct(first);
     for (int i = 1; i < inputs.size() && rel.kind != SqlKind.UNION; i++) {
-      result = Operators.intersectOrExcept(result, inputs.get(i), rel.kind == SqlKind.INTERSECT);
+      result = SetOperators.intersectOrExcept(result, inputs.get(i), rel.kind == SqlKind.INTERSECT);
     }
     return result;
   }

@@ -7,7 +7,6 @@ import io.dxtransform.calcite.run.InSet;
 import io.dxtransform.calcite.run.Operator;
 import io.dxtransform.calcite.run.Operators;
 import io.dxtransform.calcite.run.QueryContext;
-import io.dxtransform.calcite.run.QueryMemory;
 import io.dxtransform.calcite.run.RowBuffer;
 import io.dxtransform.calcite.run.RowStream;
 import io.dxtransform.calcite.run.ScanHints;
@@ -91,11 +90,11 @@ final class SubqueryCompiler {
   static Lazy<InSet> inSet(List<Expr> items) {
     Operator rows = Operators.values(Lists.transform(items, Collections::singletonList));
     return context ->
-        context.once(rows, () -> new InSet(rows.open(context, ScanHints.ALL), context.share()));
+        context.once(rows, () -> new InSet(rows.open(context, ScanHints.ALL), 1, context));
   }
 
   private Lazy<InSet> inSet() {
-    return cached(context -> new InSet(rows.open(context, ScanHints.ALL), context.share()));
+    return cached(context -> new InSet(rows.open(context, ScanHints.ALL), domains.size(), context));
   }
 
   /** Runs an uncorrelated subquery once, although a filter and its scan each compile it. */
@@ -126,11 +125,8 @@ final class SubqueryCompiler {
       return (row, context) -> inSet.get(context).contains(Expr.evalAll(operands, row, context));
     }
     return (row, context) -> {
-      QueryMemory.Share share = context.share();
       @Nullable Object[] values = Expr.evalAll(operands, row, context);
-      Boolean found = new InSet(rows.open(context, ScanHints.ALL), share).contains(values);
-      share.release();
-      return found;
+      return InSet.search(rows.open(context, ScanHints.ALL), values);
     };
   }
 
@@ -147,8 +143,8 @@ final class SubqueryCompiler {
       RowBuffer all = candidates.get(context);
       context.checkRunning();
       Object found = false;
-      for (int i = 0; i < all.rows().size() && !Boolean.TRUE.equals(found); i++) {
-        pair[1] = all.rows().get(i)[0];
+      for (int i = 0; i < all.size() && !Boolean.TRUE.equals(found); i++) {
+        pair[1] = all.get(i)[0];
         Object holds = comparison.apply(pair);
         found = Boolean.FALSE.equals(holds) ? found : holds;
       }

@@ -41,7 +41,8 @@ public final class WhereBuilder {
 
   /** The values of an IN list, which are known only once the statement runs. */
   public interface ValueList {
-    Collection<Object> values(QueryContext context) throws SQLException;
+    /** Null if they are too many. */
+    @Nullable Collection<Object> values(QueryContext context) throws SQLException;
   }
 
   private static final String NEVER = "1 = 0";
@@ -182,7 +183,8 @@ public final class WhereBuilder {
     }
     Collection<Object> values = source.values(context);
     boolean texts = dataset.domain(column).isText();
-    if (values.size() > (hasDialect ? HashJoin.MAX_KEYS : SHORT_LIST)
+    if (values == null
+        || values.size() > (hasDialect ? HashJoin.MAX_KEYS : SHORT_LIST)
         || (texts && values.size() + bound.size() > HashJoin.MAX_KEYS)) {
       return null;
     }

@@ -33,6 +33,11 @@ public final class Aggregator {
     this.order = order;
   }
 
+  /** Whether a group's state holds all of its values, as that of STRING_AGG does. */
+  boolean holdsEveryValue() {
+    return order != null || function.get().holdsEveryValue();
+  }
+
   /** The call on one group or frame. */
   final class Group {
     private final Accumulator accumulator = function.get();
@@ -41,38 +46,51 @@ public final class Aggregator {
     private final List<@Nullable Object[]> unsorted =
         order == null ? Collections.emptyList() : new ArrayList<>();
 
-    void add(@Nullable Object[] row, QueryContext context, RowBuffer account) throws SQLException {
+    /** Its number among the aggregates that have deferred values, or -1. */
+    private int deferredAs = -1;
+
+    void add(@Nullable Object[] row, QueryContext context, AggregateMemory memory)
+        throws SQLException {
       if (!filter.holds(row, context)) {
         return;
       }
       if (order == null) {
-        feed(row, context, account);
+        feed(row, context, memory);
       } else {
-        account.take(SqlValues.size(row) + QueryMemory.ENTRY);
+        memory.share.take(SqlValues.size(row) + QueryMemory.ENTRY);
         unsorted.add(row);
       }
     }
 
-    private void feed(@Nullable Object[] row, QueryContext context, RowBuffer account)
+    private void feed(@Nullable Object[] row, QueryContext context, AggregateMemory memory)
         throws SQLException {
       @Nullable Object[] values = Expr.evalAll(arguments, row, context);
       if (values.length > 0 && values[0] == null) {
         return;
       }
       if (distinct) {
-        if (!seen.add(SqlValues.key(values, values.length))) {
+        List<@Nullable Object> key = SqlValues.key(values, values.length);
+        long bytes = SqlValues.size(values) + QueryMemory.ENTRY;
+        if (seen.contains(key)) {
+          return;
+        } else if (order != null) {
+          // A deferred value would lose its place in the order.
+          memory.share.take(bytes);
+        } else if (!memory.admitsValue(bytes)) {
+          deferredAs = deferredAs < 0 ? memory.register(accumulator) : deferredAs;
+          memory.defer(deferredAs, values);
           return;
         }
-        account.take(SqlValues.size(values) + QueryMemory.ENTRY);
+        seen.add(key);
       }
-      account.take(accumulator.add(values));
+      memory.share.take(accumulator.add(values));
     }
 
-    @Nullable Object result(QueryContext context, RowBuffer account) throws SQLException {
+    @Nullable Object result(QueryContext context, AggregateMemory memory) throws SQLException {
       if (order != null) {
         unsorted.sort(order);
         for (@Nullable Object[] row : unsorted) {
-          feed(row, context, account);
+          feed(row, context, memory);
         }
         unsorted.clear();
       }

@@ -30,7 +30,7 @@ public final class CorrelatedLookup implements Operator {
 
   @Override
   public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
-    Object key = HashIndex.key(outerKeys, Expr.NO_ROW, context);
+    Object key = RowIndex.key(outerKeys, Expr.NO_ROW, context);
     if (key == null) {
       return () -> null;
     }
@@ -39,7 +39,7 @@ public final class CorrelatedLookup implements Operator {
       long start = System.nanoTime();
       Object first = Objects.requireNonNull(outerKeys.get(0).eval(Expr.NO_ROW, context));
       Operator matching =
-          Operators.filter(input, (row, unused) -> key.equals(HashIndex.key(keys, row, context)));
+          Operators.filter(input, (row, unused) -> key.equals(RowIndex.key(keys, row, context)));
       RowStream rows =
           RowBuffer.of(
               matching, context, ScanHints.ALL.with(pushdownSlot, Collections.singleton(first)));
@@ -47,20 +47,13 @@ public final class CorrelatedLookup implements Operator {
       return rows;
     }
     if (progress.index == null) {
-      progress.index = new HashIndex(RowBuffer.of(input, context, ScanHints.ALL), keys, context);
+      progress.index = RowIndex.of(RowBuffer.of(input, context, ScanHints.ALL), keys, context);
     }
-    HashIndex index = progress.index;
-    int[] next = {index.first(key)};
-    return () -> {
-      context.checkRunning();
-      int found = next[0];
-      next[0] = found < 0 ? found : index.after(found);
-      return found < 0 ? null : index.row(found);
-    };
+    return progress.index.find(key);
   }
 
   private static final class Progress {
     long spentNanos;
-    @Nullable HashIndex index;
+    @Nullable RowIndex index;
   }
 }

@@ -7,14 +7,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds buffered rows by key, in their order. A key that holds a NULL finds nothing. */
-final class HashIndex {
+/** An index of rows in memory. */
+final class HashIndex implements RowIndex {
   /** The bytes of one bucket. */
   private static final int BUCKET_BYTES = Integer.BYTES + Long.BYTES;
 
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+  private final RowBuffer buffer;
   private final List<@Nullable Object[]> rows;
+  private final QueryContext context;
 
   /** An open-addressing table of integer keys. Its twin holds each key's first row, plus 1. */
   private final long[] numbers;
@@ -26,26 +28,48 @@ final class HashIndex {
 
   private final int[] following;
 
-  HashIndex(RowBuffer buffer, List<Expr> keys, QueryContext context) throws SQLException {
-    rows = buffer.rows();
-    int buckets = Integer.highestOneBit(rows.size() + rows.size() / 2 + 1) * 2;
-    buffer.take((long) BUCKET_BYTES * buckets + (long) Integer.BYTES * rows.size());
+  private HashIndex(
+      RowBuffer buffer, List<@Nullable Object[]> rows, int buckets, QueryContext context) {
+    this.buffer = buffer;
+    this.rows = rows;
+    this.context = context;
     numbers = new long[buckets];
     firsts = new int[buckets];
     following = new int[rows.size()];
-    for (int i = rows.size() - 1; i >= 0; i--) {
-      Object key = key(keys, rows.get(i), context);
-      if (key instanceof Long) {
-        int bucket = bucket((Long) key);
-        following[i] = firsts[bucket] - 1;
-        firsts[bucket] = i + 1;
-        numbers[bucket] = (Long) key;
-      } else if (key != null) {
-        Integer later = others.put(key, i);
-        following[i] = later == null ? -1 : later;
-        buffer.take(later == null ? QueryMemory.ENTRY + SqlValues.size(rows.get(i)) : 0);
+  }
+
+  /** Null if the rows or their index do not fit in memory. */
+  static @Nullable HashIndex tryBuild(RowBuffer buffer, List<Expr> keys, QueryContext context)
+      throws SQLException {
+    List<@Nullable Object[]> rows = buffer.inMemory();
+    int size = buffer.size();
+    int buckets = Integer.highestOneBit(size + size / 2 + 1) * 2;
+    if (rows == null
+        || !buffer.tryTake((long) BUCKET_BYTES * buckets + (long) Integer.BYTES * size)) {
+      return null;
+    }
+    HashIndex index = new HashIndex(buffer, rows, buckets, context);
+    for (int i = size - 1; i >= 0; i--) {
+      if (!index.tryAdd(RowIndex.key(keys, rows.get(i), context), i)) {
+        return null;
       }
     }
+    return index;
+  }
+
+  /** Puts a row before the others of its key. */
+  private boolean tryAdd(@Nullable Object key, int row) throws SQLException {
+    if (key instanceof Long) {
+      int bucket = bucket((Long) key);
+      following[row] = firsts[bucket] - 1;
+      firsts[bucket] = row + 1;
+      numbers[bucket] = (Long) key;
+    } else if (key != null) {
+      Integer later = others.put(key, row);
+      following[row] = later == null ? -1 : later;
+      return later != null || buffer.tryTake(QueryMemory.ENTRY + SqlValues.size(rows.get(row)));
+    }
+    return true;
   }
 
   /** The number's bucket, or the free one that it would take. */
@@ -58,27 +82,44 @@ final class HashIndex {
     return bucket;
   }
 
-  static @Nullable Object key(List<Expr> keys, @Nullable Object[] row, QueryContext context)
-      throws SQLException {
-    if (keys.size() == 1) {
-      Object value = keys.get(0).eval(row, context);
-      return value == null ? null : SqlValues.key(value);
-    }
-    List<@Nullable Object> key = SqlValues.key(Expr.evalAll(keys, row, context), keys.size());
-    return key.contains(null) ? null : key;
+  @Override
+  public Matches find(@Nullable Object key) {
+    int first = key instanceof Long ? firsts[bucket((Long) key)] - 1 : others.getOrDefault(key, -1);
+    return new Matches() {
+      private int current = -1;
+      private int next = first;
+
+      @Override
+      public @Nullable Object @Nullable [] next() throws SQLException {
+        if (next < 0) {
+          return null;
+        }
+        context.checkRunning();
+        current = next;
+        next = following[current];
+        return rows.get(current);
+      }
+
+      @Override
+      public int number() {
+        return current;
+      }
+    };
   }
 
-  /** The number of the first row with this key, or -1. */
-  int first(@Nullable Object key) {
-    return key instanceof Long ? firsts[bucket((Long) key)] - 1 : others.getOrDefault(key, -1);
+  @Override
+  public int size() {
+    return rows.size();
   }
 
-  /** The number of the next row with the same key, or -1. */
-  int after(int row) {
-    return following[row];
-  }
-
-  @Nullable Object[] row(int number) {
+  @Override
+  public @Nullable Object[] row(int number) {
     return rows.get(number);
+  }
+
+  @Override
+  public void close() {
+    others.clear();
+    buffer.close();
   }
 }

@@ -9,9 +9,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An inner or outer join that holds only its smaller input. It reads the input that the planner
- * expects to be smaller first. If that one ends soon, its keys go to the other's source. If not,
- * both are read in turns until one ends.
+ * An inner or outer join that indexes only its smaller input, in memory or on disk. It reads the
+ * input that the planner expects to be smaller first. If that one ends soon, its keys go to the
+ * other's source. If not, both are read in turns until one ends.
  */
 public final class HashJoin implements Operator {
   /** The most values of one column that are sent to a source. */
@@ -66,12 +66,12 @@ public final class HashJoin implements Operator {
     RowBuffer firsts = new RowBuffer(context);
     RowStream firstRows = first.input.open(context, first.ownHints(hints));
     boolean more = true;
-    while (more && firsts.rows().size() <= MAX_KEYS) {
+    while (more && firsts.size() <= MAX_KEYS) {
       more = move(firstRows, firsts);
     }
     if (!more) {
       firstRows.close();
-      boolean noMatches = firsts.rows().isEmpty() && !second.preserved;
+      boolean noMatches = firsts.size() == 0 && !second.preserved;
       RowStream probes =
           noMatches ? () -> null : second.input.open(context, withKeys(hints, firsts, context));
       return new Probe(first, firsts, second, probes, context);
@@ -79,7 +79,7 @@ public final class HashJoin implements Operator {
     RowBuffer seconds = new RowBuffer(context);
     RowStream secondRows = second.input.open(context, second.ownHints(hints));
     while (move(secondRows, seconds)) {
-      if (seconds.rows().size() > firsts.rows().size() && !move(firstRows, firsts)) {
+      if (seconds.size() > firsts.size() && !move(firstRows, firsts)) {
         firstRows.close();
         return new Probe(first, firsts, second, resume(seconds, secondRows), context);
       }
@@ -112,10 +112,14 @@ public final class HashJoin implements Operator {
   private ScanHints withKeys(ScanHints hints, RowBuffer firsts, QueryContext context)
       throws SQLException {
     ScanHints narrowed = second.ownHints(hints);
-    for (int i = 0; i < second.keys.size() && !second.preserved; i++) {
+    List<@Nullable Object[]> rows = firsts.inMemory();
+    if (rows == null || second.preserved) {
+      return narrowed;
+    }
+    for (int i = 0; i < second.keys.size(); i++) {
       if (second.keySlots.get(i) >= 0) {
         Set<Object> values = new LinkedHashSet<>();
-        for (@Nullable Object[] row : firsts.rows()) {
+        for (@Nullable Object[] row : rows) {
           Object value = first.keys.get(i).eval(row, context);
           if (value != null) {
             values.add(value);
@@ -130,39 +134,37 @@ public final class HashJoin implements Operator {
   /** Streams one side past the index of the other. */
   private final class Probe implements RowStream {
     private final JoinSide held;
-    private final RowBuffer buffer;
     private final JoinSide streamed;
     private final RowStream probes;
     private final QueryContext context;
-    private final HashIndex index;
+    private final RowIndex index;
     private final BitSet matched = new BitSet();
     private @Nullable Object @Nullable [] probe;
     private boolean probeMatched;
     private boolean probesEnded;
-    private int candidate = -1;
+    private RowIndex.Matches candidates;
     private int unmatched = -1;
 
     Probe(
         JoinSide held, RowBuffer buffer, JoinSide streamed, RowStream probes, QueryContext context)
         throws SQLException {
       this.held = held;
-      this.buffer = buffer;
       this.streamed = streamed;
       this.probes = probes;
       this.context = context;
-      this.index = new HashIndex(buffer, held.keys, context);
+      this.index = RowIndex.of(buffer, held.keys, context);
+      this.candidates = index.find(null);
     }
 
     @Override
     public @Nullable Object @Nullable [] next() throws SQLException {
       while (!probesEnded) {
-        while (candidate >= 0) {
-          context.checkRunning();
-          int tried = candidate;
-          candidate = index.after(tried);
-          @Nullable Object[] joined = join(index.row(tried), probe);
+        for (@Nullable Object[] match = candidates.next();
+            match != null;
+            match = candidates.next()) {
+          @Nullable Object[] joined = join(match, probe);
           if (condition.holds(joined, context)) {
-            matched.set(tried);
+            matched.set(candidates.number());
             probeMatched = true;
             return joined;
           }
@@ -175,12 +177,10 @@ public final class HashJoin implements Operator {
         probe = row;
         probeMatched = false;
         probesEnded = row == null;
-        candidate = row == null ? -1 : index.first(HashIndex.key(streamed.keys, row, context));
+        candidates = index.find(row == null ? null : RowIndex.key(streamed.keys, row, context));
       }
       unmatched = matched.nextClearBit(unmatched + 1);
-      return held.preserved && unmatched < buffer.rows().size()
-          ? join(index.row(unmatched), null)
-          : null;
+      return held.preserved && unmatched < index.size() ? join(index.row(unmatched), null) : null;
     }
 
     private @Nullable Object[] join(
@@ -197,7 +197,7 @@ public final class HashJoin implements Operator {
 
     @Override
     public void close() throws SQLException {
-      buffer.close();
+      index.close();
       probes.close();
     }
   }

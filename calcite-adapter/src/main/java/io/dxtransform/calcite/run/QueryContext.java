@@ -4,6 +4,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.error.SqlSupplier;
+import io.dxtransform.memory.SpillFile;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,10 +33,11 @@ public final class QueryContext implements AutoCloseable {
   private final Set<OpenStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
-  public QueryContext(List<@Nullable Object> parameters, Execution execution, long maxMemory) {
+  public QueryContext(
+      List<@Nullable Object> parameters, Execution execution, long maxMemory, long maxDisk) {
     this.parameters = parameters;
     this.execution = execution;
-    this.memory = new QueryMemory(maxMemory);
+    this.memory = new QueryMemory(maxMemory, maxDisk);
   }
 
   public @Nullable Object parameter(int index) {
@@ -50,8 +52,12 @@ public final class QueryContext implements AutoCloseable {
     return started;
   }
 
-  public QueryMemory.Share share() {
+  QueryMemory.Share share() {
     return memory.share();
+  }
+
+  SpillFile spillFile() {
+    return memory.file();
   }
 
   /** The value that the run keeps under a key, loaded at the first call. */

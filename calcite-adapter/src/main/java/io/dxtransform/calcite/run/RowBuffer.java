@@ -6,14 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows held in memory, which can be read once and must then be closed. */
+/** A list of rows that moves to disk when memory runs short. It must be closed. */
 public final class RowBuffer implements RowStream {
   /** A list's slot with its spare room, and the one that sorting needs. */
-  private static final int SLOT = 16;
+  static final int SLOT = 16;
 
-  private final List<@Nullable Object[]> rows = new ArrayList<>();
+  /** A window reads at its current row, at both ends of its frame and among its peers. */
+  private static final int CACHED_BLOCKS = 4;
+
+  private final ArrayList<@Nullable Object[]> rows = new ArrayList<>();
   private final QueryMemory.Share share;
   private final QueryContext context;
+  private @Nullable SpilledRows spilled;
+  private SpilledRows.@Nullable Reader reader;
   private int read;
 
   RowBuffer(QueryContext context) {
@@ -24,45 +29,65 @@ public final class RowBuffer implements RowStream {
   /** All rows of an operator. */
   public static RowBuffer of(Operator input, QueryContext context, ScanHints hints)
       throws SQLException {
+    return of(input.open(context, hints), context);
+  }
+
+  static RowBuffer of(RowStream rows, QueryContext context) throws SQLException {
     RowBuffer buffer = new RowBuffer(context);
-    try (RowStream rows = input.open(context, hints)) {
-      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-        buffer.add(row);
-      }
-    }
+    rows.drainTo(buffer::add);
     return buffer;
   }
 
   void add(@Nullable Object[] row) throws SQLException {
-    share.take(SqlValues.size(row) + SLOT);
-    rows.add(row);
-  }
-
-  /** Keeps only the first rows. */
-  void truncate(int count) throws SQLException {
-    while (rows.size() > count) {
-      share.take(-SqlValues.size(rows.remove(rows.size() - 1)) - SLOT);
+    if (spilled == null && share.tryTake(SqlValues.size(row) + SLOT)) {
+      rows.add(row);
+      return;
     }
+    if (spilled == null) {
+      SpilledRows onDisk = new SpilledRows(context);
+      for (@Nullable Object[] earlier : rows) {
+        onDisk.add(earlier);
+      }
+      close();
+      spilled = onDisk;
+      reader = onDisk.reader(CACHED_BLOCKS);
+    }
+    spilled.add(row);
   }
 
-  /** Accounts for something that lives as long as the rows. */
-  public void take(long bytes) throws SQLException {
-    share.take(bytes);
+  /** The rows, if they are in memory. */
+  @Nullable List<@Nullable Object[]> inMemory() {
+    return spilled == null ? rows : null;
   }
 
-  public List<@Nullable Object[]> rows() {
-    return rows;
+  /** Accounts for something that lives as long as the rows, if it fits. */
+  boolean tryTake(long bytes) throws SQLException {
+    return share.tryTake(bytes);
+  }
+
+  public int size() {
+    return spilled == null ? rows.size() : spilled.size();
+  }
+
+  public @Nullable Object[] get(int row) throws SQLException {
+    return reader == null ? rows.get(row) : reader.get(row);
   }
 
   @Override
   public @Nullable Object @Nullable [] next() throws SQLException {
     context.checkRunning();
-    return read < rows.size() ? rows.get(read++) : null;
+    return read < size() ? get(read++) : null;
   }
 
   @Override
   public void close() {
     rows.clear();
-    share.release();
+    rows.trimToSize();
+    share.close();
+    if (spilled != null) {
+      spilled.close();
+      spilled = null;
+      reader = null;
+    }
   }
 }

@@ -1,9 +1,7 @@
 package io.dxtransform.calcite.run;
 
-import io.dxtransform.calcite.value.SqlValues;
 import java.sql.SQLException;
 import java.util.Comparator;
-import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -37,40 +35,28 @@ public final class WindowOperator implements Operator {
 
   @Override
   public RowStream open(QueryContext context, ScanHints hints) throws SQLException {
-    RowBuffer buffer = RowBuffer.of(input, context, ScanHints.ALL);
-    List<@Nullable Object[]> rows = buffer.rows();
-    rows.sort(partitioning.thenComparing(order));
-    for (int start = 0; start < rows.size(); ) {
-      int end = endOfRun(rows, start, partitioning);
-      Partition partition = new Partition(rows.subList(start, end), context);
-      for (int i = 0; i < end - start; i++) {
-        context.checkRunning();
-        partition.moveTo(i, order);
-        Object value = function.at(partition);
-        buffer.take(Long.BYTES + (value == null ? 0 : SqlValues.sizeOf(value)));
-        rows.set(start + i, ArrayUtils.add(rows.get(start + i), value));
-      }
-      partition.account.close();
-      start = end;
-    }
-    return buffer;
+    RowStream sorted =
+        Operators.sort(input, partitioning.thenComparing(order)).open(context, ScanHints.ALL);
+    return PeerGroups.flatMap(
+        sorted, partitioning, rows -> withValues(RowBuffer.of(rows, context), context));
   }
 
-  private static int endOfRun(
-      List<@Nullable Object[]> rows, int start, Comparator<@Nullable Object[]> order) {
-    int end = start + 1;
-    while (end < rows.size() && order.compare(rows.get(start), rows.get(end)) == 0) {
-      end++;
-    }
-    return end;
+  private RowStream withValues(RowBuffer rows, QueryContext context) {
+    Partition partition = new Partition(rows, context);
+    return rows.map(
+            row -> {
+              partition.moveTo(row, order);
+              return ArrayUtils.add(row, function.at(partition));
+            })
+        .closing(partition.memory.share);
   }
 
   /** The sorted rows of one partition, and the current row's place among them, from 0. */
   public static final class Partition {
-    private final List<@Nullable Object[]> rows;
+    private final RowBuffer rows;
     private final QueryContext context;
-    private final RowBuffer account;
-    private int current;
+    private final AggregateMemory memory;
+    private int current = -1;
     private int firstPeer;
     private int lastPeer = -1;
     private int peerGroups;
@@ -78,17 +64,21 @@ public final class WindowOperator implements Operator {
     private long frameStart;
     private long frameEnd;
 
-    private Partition(List<@Nullable Object[]> rows, QueryContext context) {
+    private Partition(RowBuffer rows, QueryContext context) {
       this.rows = rows;
       this.context = context;
-      this.account = new RowBuffer(context);
+      this.memory = new AggregateMemory(context, false);
     }
 
-    private void moveTo(int row, Comparator<@Nullable Object[]> order) {
-      current = row;
-      if (row > lastPeer) {
-        firstPeer = row;
-        lastPeer = endOfRun(rows, row, order) - 1;
+    /** Moves on by one, to this row. */
+    private void moveTo(@Nullable Object[] row, Comparator<@Nullable Object[]> order)
+        throws SQLException {
+      if (++current > lastPeer) {
+        firstPeer = current;
+        lastPeer = current;
+        while (lastPeer + 1 < rows.size() && order.compare(row, rows.get(lastPeer + 1)) == 0) {
+          lastPeer++;
+        }
         peerGroups++;
       }
     }
@@ -124,16 +114,16 @@ public final class WindowOperator implements Operator {
         throws SQLException {
       Aggregator.Group running = state;
       if (running == null || first != frameStart) {
-        account.close();
+        memory.share.close();
         running = aggregate.new Group();
         state = running;
         frameStart = first;
         frameEnd = first;
       }
       while (frameEnd <= last) {
-        running.add(rows.get((int) frameEnd++), context, account);
+        running.add(rows.get((int) frameEnd++), context, memory);
       }
-      return running.result(context, account);
+      return running.result(context, memory);
     }
   }
 }

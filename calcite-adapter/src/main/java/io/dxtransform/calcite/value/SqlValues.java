@@ -1,10 +1,15 @@
 package io.dxtransform.calcite.value;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +68,32 @@ public final class SqlValues {
     return Arrays.asList(keys);
   }
 
-  /** No fewer bytes than a row takes on the heap. */
+  /**
+   * A hash of a {@link #key}, or of null for none. Unlike with {@code hashCode}, no set of values
+   * makes many of them collide.
+   */
+  public static long hash(@Nullable Object key) {
+    if (key instanceof Long) {
+      return (Long) key;
+    }
+    Hasher hasher = Hashing.sipHash24().newHasher();
+    for (Object part : key instanceof List ? (List<?>) key : Collections.singleton(key)) {
+      if (part instanceof Long) {
+        hasher.putLong((Long) part);
+      } else if (part instanceof ByteBuffer) {
+        hasher.putBytes(((ByteBuffer) part).duplicate()).putInt(((ByteBuffer) part).remaining());
+      } else if (part == null || part instanceof IntervalValue) {
+        // Equal intervals may print differently.
+        hasher.putInt(Objects.hashCode(part));
+      } else {
+        String text = part.toString();
+        hasher.putBytes(text.getBytes(StandardCharsets.UTF_8)).putInt(text.length());
+      }
+    }
+    return hasher.hash().asLong();
+  }
+
+  /** No fewer bytes than a row takes on the heap, or in a file. */
   public static long size(@Nullable Object[] row) {
     long bytes = OBJECT + (long) REFERENCE * row.length;
     for (Object value : row) {

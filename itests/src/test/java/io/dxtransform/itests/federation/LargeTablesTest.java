@@ -89,7 +89,7 @@ class LargeTablesTest {
 
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB", "MARIADB_CONNECTOR_J"})
-  void aSmallHeapStreamsOrRefuses(Engine engine) throws SQLException {
+  void aSmallHeapStreamsOrSpills(Engine engine) throws SQLException {
     ChildJvm.Result result =
         ChildJvm.current()
             .options("-Xmx64m")
@@ -105,7 +105,7 @@ class LargeTablesTest {
                 "select * from customers a join sales.customers b on a.note = b.note",
                 "select * from digits");
     assertThat(result.lines())
-        .containsExactly("199999", "199999", "199999", "3", "state 54000", "state 54000", "10");
+        .containsExactly("199999", "199999", "199999", "3", "199999", "199999", "10");
   }
 
   @ParameterizedTest
@@ -122,9 +122,10 @@ class LargeTablesTest {
         "select 1 from digits where 'x' in (select note from customers)",
         "select (select max(note) from customers c where c.id + 1 = d.d) from digits d"
       })
-  void dataOverMaxMemoryIsRefused(String sql) throws SQLException {
+  void withoutDiskDataOverMaxMemoryIsRefused(String sql) throws SQLException {
     try (Connection connection =
-        DriverManager.getConnection(url(Engine.POSTGRES, ", \"maxMemory\": 1000000"))) {
+        DriverManager.getConnection(
+            url(Engine.POSTGRES, ", \"maxMemory\": 1000000, \"maxDisk\": 0"))) {
       Federated.assertState(connection, sql, "54000", "maxMemory");
       assertThat(Rows.of(connection, "select d from digits order by -d")).hasSize(10);
     }
@@ -134,7 +135,8 @@ class LargeTablesTest {
   void aCorrelatedSubqueryAsksForAFewKeysAndReadsTheTableForMany() throws SQLException {
     String found = "exists (select 1 from customers c where c.id = o.%s * 2 and c.note like '%%8')";
     try (Connection connection =
-        DriverManager.getConnection(url(Engine.POSTGRES, ", \"maxMemory\": 1000000"))) {
+        DriverManager.getConnection(
+            url(Engine.POSTGRES, ", \"maxMemory\": 1000000, \"maxDisk\": 0"))) {
       assertThat(
               Rows.of(connection, "select d from digits o where d = 4 and " + found.formatted("d")))
           .containsExactly("4");

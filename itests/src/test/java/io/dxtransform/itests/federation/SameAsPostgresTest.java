@@ -42,6 +42,10 @@ class SameAsPostgresTest {
   private static Database raw;
   private static Database copy;
   private static Connection federated;
+
+  /** Has memory for only a few rows, so that nearly every operator spills. */
+  private static Connection spilling;
+
   private static Connection oracle;
 
   @BeforeAll
@@ -54,6 +58,14 @@ class SameAsPostgresTest {
         DriverManager.getConnection(
             Federated.url(
                 Federated.source(raw, "crm"), Federated.source(raw, "sales"), Federated.masking()));
+    spilling =
+        DriverManager.getConnection(
+            Federated.url(
+                Federated.source(raw, "crm"),
+                Federated.source(raw, "sales"),
+                Federated.masking()
+                    + ", \"maxMemory\": "
+                    + Integer.getInteger("federation.maxMemory", 8000)));
     oracle = copy.connect();
     oracle.setSchema("crm");
   }
@@ -61,6 +73,7 @@ class SameAsPostgresTest {
   @AfterAll
   static void close() throws SQLException {
     federated.close();
+    spilling.close();
     oracle.close();
     raw.close();
     copy.close();
@@ -190,7 +203,12 @@ class SameAsPostgresTest {
   }
 
   private static void assertSame(String sql) throws SQLException {
-    assertThat(rows(federated, sql)).as(sql).isEqualTo(rows(oracle, sql));
+    List<String> expected = rows(oracle, sql);
+    assertThat(rows(federated, sql)).as(sql).isEqualTo(expected);
+    // All values of one STRING_AGG must fit in memory.
+    if (!sql.contains("string_agg")) {
+      assertThat(rows(spilling, sql)).as("spilled: %s", sql).isEqualTo(expected);
+    }
   }
 
   private static List<String> header(Connection connection, String sql) throws SQLException {

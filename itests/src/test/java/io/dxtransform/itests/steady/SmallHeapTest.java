@@ -113,7 +113,12 @@ class SmallHeapTest {
         BUILT_IN + ", \"maxMemory\": 100000",
         grouped.formatted(10_000),
         "54000 .*maxMemory.*");
-    expect(db, Route.CALCITE, BUILT_IN + ", \"maxMemory\": 100000", join, "54000 .*maxMemory.*");
+    expect(
+        db,
+        Route.CALCITE,
+        BUILT_IN + ", \"maxMemory\": 100000, \"maxDisk\": 0",
+        join,
+        "54000 .*maxMemory.*");
     // Near the bound, what is let through must still fit.
     for (int rows = 20_000; rows < 200_000; rows += rows / 150 * 100) {
       expect(
