@@ -82,7 +82,10 @@ public final class Gateway {
     }
     // The gateway's own share keeps them open between sessions.
     side = SideConnections.join(driver);
-    rules = new LiveRules(options.config, options.variables, driver, this::someUser, reloads);
+    // Without a user to try the rules for, 0 fits a column of text and one of numbers.
+    rules =
+        new LiveRules(
+            options.config, options.variables, driver, () -> firstUser().orElse("0"), reloads);
     sessions = new Sessions(driver, rules, limits.sessions(), metrics, log);
 
     ServerSocketChannel socket = bind(options.listenAddress());
@@ -148,9 +151,8 @@ public final class Gateway {
         cause);
   }
 
-  private String someUser() {
-    List<String> names = users == null ? List.of() : users.current().names();
-    return names.isEmpty() ? "NAME" : names.get(0);
+  private Optional<String> firstUser() {
+    return users == null ? Optional.empty() : users.current().names().stream().findFirst();
   }
 
   /** Says how to connect, and serves clients until {@link #stop} is done. */
@@ -164,26 +166,30 @@ public final class Gateway {
         "Listening on "
             + HostAndPort.fromParts(address.getHostString(), port)
             + ". Connect with:\n  "
-            + protocol.connectCommand(host, port, someUser(), certificate != null));
-    Thread reloader = new Thread(this::reloadEdits, "dxtransform-reload");
-    reloader.setDaemon(true);
-    reloader.start();
+            + protocol.connectCommand(host, port, firstUser().orElse("NAME"), certificate != null));
+    if (users != null) {
+      keepReloading(users::refresh);
+    }
+    if (certificate != null) {
+      keepReloading(certificate::refresh);
+    }
+    keepReloading(rules::refresh);
     listener.run(certificate, options.requiresTls());
   }
 
-  private void reloadEdits() {
+  /** Each has a thread, so that a slow trial of new rules does not keep a removed user in. */
+  private void keepReloading(Runnable refresh) {
+    Thread thread = new Thread(() -> reloadUntilStopped(refresh), "dxtransform-reload");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void reloadUntilStopped(Runnable refresh) {
     while (!sessions.isStopping()) {
       Uninterruptibles.sleepUninterruptibly(RELOAD_INTERVAL);
       try {
-        if (users != null) {
-          users.refresh();
-        }
-        if (certificate != null) {
-          certificate.refresh();
-        }
-        rules.refresh();
+        refresh.run();
       } catch (RuntimeException | Error e) {
-        // This thread must outlive any fault, or a removed user's sessions would carry on.
         log.accept("warning: a reload failed: " + e);
       }
     }

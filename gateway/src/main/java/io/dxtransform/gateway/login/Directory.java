@@ -21,12 +21,14 @@ import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.sql.SQLException;
 import java.text.Normalizer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
@@ -41,6 +43,7 @@ public final class Directory {
   private final String bind;
   private final @Nullable String groupBase;
   private final String groupFilter;
+  private final @Nullable String groupAttribute;
   private final Pattern names;
   private final SSLSocketFactory tls;
   private final Consumer<String> log;
@@ -59,6 +62,7 @@ public final class Directory {
     this.log = log;
     bind = options.bind;
     groupFilter = options.groupFilter;
+    groupAttribute = options.groupAttribute;
     names =
         Pattern.compile(
             Objects.toString(options.names, ".*"),
@@ -159,7 +163,7 @@ public final class Directory {
   }
 
   /** Servers have several codes for an unknown or locked user, which must all look alike. */
-  private static boolean binds(LDAPConnection connection, String dn, String password)
+  private boolean binds(LDAPConnection connection, String dn, String password)
       throws LDAPException {
     try {
       connection.bind(dn, password);
@@ -167,6 +171,8 @@ public final class Directory {
     } catch (LDAPException e) {
       if (!e.getResultCode().isConnectionUsable()) {
         throw e;
+      } else if (!e.getResultCode().equals(ResultCode.INVALID_CREDENTIALS)) {
+        log.accept("warning: the LDAP server refused a bind as " + dn + ": " + e.getResultCode());
       }
       return false;
     }
@@ -179,11 +185,21 @@ public final class Directory {
     }
     return connection
         .search(
-            groupBase, SearchScope.SUB, filter(groupFilter, user, dn), SearchRequest.NO_ATTRIBUTES)
+            groupBase,
+            SearchScope.SUB,
+            filter(groupFilter, user, dn),
+            Objects.requireNonNullElse(groupAttribute, SearchRequest.NO_ATTRIBUTES))
         .getSearchEntries()
         .stream()
-        .map(SearchResultEntry::getDN)
+        .flatMap(this::groupsIn)
         .toList();
+  }
+
+  private Stream<String> groupsIn(SearchResultEntry found) {
+    if (groupAttribute == null) {
+      return Stream.of(found.getDN());
+    }
+    return Stream.ofNullable(found.getAttributeValues(groupAttribute)).flatMap(Arrays::stream);
   }
 
   private static Filter filter(String pattern, String user, String dn) throws LDAPException {

@@ -32,6 +32,13 @@ public final class LdapOptions {
   public String groupFilter = "(|(member={dn})(uniqueMember={dn}))";
 
   @Option(
+      names = "--ldap-group-attribute",
+      paramLabel = "NAME",
+      description =
+          "Takes the groups from this attribute of what the filter finds, such as memberOf.")
+  public @Nullable String groupAttribute;
+
+  @Option(
       names = "--ldap-names",
       paramLabel = "REGEX",
       description = "With --users, the names that log in by LDAP. All others use the file.")

@@ -62,7 +62,7 @@ public final class LoginAttempt implements AutoCloseable {
       throw fail(e);
     }
     if (login == null) {
-      countWrongGuess();
+      guessedWrong = true;
       throw fail(wrongPassword());
     }
     return succeed(login);
@@ -86,7 +86,7 @@ public final class LoginAttempt implements AutoCloseable {
     if (matches.getAsBoolean() && logins.users != null && verifier != null) {
       return succeed(new Login(name, method, logins.users, verifier));
     }
-    countWrongGuess();
+    guessedWrong = true;
     return null;
   }
 
@@ -112,23 +112,18 @@ public final class LoginAttempt implements AutoCloseable {
         Duration.ofNanos(Math.max(user.getAsLong(), host.getAsLong())));
   }
 
-  private void countWrongGuess() {
-    if (!guessedWrong) {
-      guessedWrong = true;
-      logins.ofUser.failed(userKey, System.nanoTime());
-      logins.ofHost.failed(client.host(), System.nanoTime());
-    }
-  }
-
   private Login succeed(Login login) {
     settled = true;
-    logins.ofUser.forgive(userKey, Integer.MAX_VALUE);
-    logins.ofHost.forgive(client.host(), guessedWrong ? 1 : 0);
+    logins.ofUser.forget(userKey);
     return login;
   }
 
   SQLException fail(SQLException failure) {
     settled = true;
+    if (guessedWrong) {
+      logins.ofUser.failed(userKey, System.nanoTime());
+      logins.ofHost.failed(client.host(), System.nanoTime());
+    }
     logins.listener.loginFailed(name, method, client, failure);
     return failure;
   }

@@ -18,10 +18,10 @@ public final class Logins {
   final FailureListener listener;
 
   /** By address and name. The name alone would let a stranger lock a user out. */
-  final Throttle ofUser = new Throttle(5, Duration.ofMillis(250), Duration.ofSeconds(5));
+  final Throttle ofUser = new Throttle(5, Duration.ofMillis(250), 4, Duration.ofMinutes(1));
 
   /** By address, and gentle, since all clients behind a load balancer have one. */
-  final Throttle ofHost = new Throttle(50, Duration.ofMillis(100), Duration.ofMillis(100));
+  final Throttle ofHost = new Throttle(50, Duration.ofMillis(100), 0, Duration.ofSeconds(2));
 
   private final Users nobody = Users.none();
 

@@ -5,10 +5,13 @@ import static com.ongres.scram.common.ScramMechanism.SCRAM_SHA_256;
 import com.ongres.scram.common.ScramFunctions;
 import com.ongres.scram.common.StringPreparation;
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +53,7 @@ record Verifier(int iterations, String salt, String storedKey, String serverKey)
 
   private static Verifier derive(String password, int iterations, String salt) {
     byte[] salted =
-        ScramFunctions.saltedPassword(
-            SCRAM_SHA_256,
-            StringPreparation.POSTGRESQL_PREPARATION,
-            password.toCharArray(),
-            Secrets.decode(salt),
-            iterations);
+        salted(new PBEKeySpec(prepared(password), Secrets.decode(salt), iterations, 256));
     return new Verifier(
         iterations,
         salt,
@@ -63,6 +61,25 @@ record Verifier(int iterations, String salt, String storedKey, String serverKey)
             ScramFunctions.storedKey(
                 SCRAM_SHA_256, ScramFunctions.clientKey(SCRAM_SHA_256, salted))),
         Secrets.encode(ScramFunctions.serverKey(SCRAM_SHA_256, salted)));
+  }
+
+  /** Like PostgreSQL, it takes a password as it is where SASLprep rejects it or leaves nothing. */
+  private static char[] prepared(String password) {
+    try {
+      return StringPreparation.POSTGRESQL_PREPARATION.normalize(password.toCharArray());
+    } catch (IllegalArgumentException e) {
+      return password.toCharArray();
+    }
+  }
+
+  private static byte[] salted(PBEKeySpec password) {
+    try {
+      return SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
+          .generateSecret(password)
+          .getEncoded();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   boolean acceptsPassword(String password) {

@@ -1,11 +1,12 @@
 package io.dxtransform.gateway.net;
 
 import com.google.common.net.HostAndPort;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PushbackInputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -121,8 +122,7 @@ public final class ClientConnection implements Closeable {
       throw new SSLException("TLS cannot start here.");
     }
     SSLSocket tls =
-        (SSLSocket)
-            certificate.sockets.createSocket(plain, new ByteArrayInputStream(alreadyRead), true);
+        (SSLSocket) certificate.sockets.createSocket(plain, tlsInput(alreadyRead), false);
     if (alpn != null) {
       SSLParameters parameters = tls.getSSLParameters();
       parameters.setApplicationProtocols(new String[] {alpn});
@@ -132,6 +132,28 @@ public final class ClientConnection implements Closeable {
     socket = tls;
     socketIn = tls.getInputStream();
     socketOut = tls.getOutputStream();
+  }
+
+  /**
+   * All that TLS reads. Were it to end in the usual way, the JDK would go on to the socket's own
+   * stream and close that, so that the client could not be told why after {@link #endInput}.
+   */
+  private InputStream tlsInput(byte[] alreadyRead) throws IOException {
+    PushbackInputStream all =
+        new PushbackInputStream(socketIn, alreadyRead.length + 1) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            int count =
+                super.read(
+                    into, offset, pos < buf.length ? Math.min(length, buf.length - pos) : length);
+            if (count < 0) {
+              throw new EOFException();
+            }
+            return count;
+          }
+        };
+    all.unread(alreadyRead);
+    return all;
   }
 
   /** What ALPN agreed on; empty if the client asked for nothing. */
