@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Pseudonyms and scripts on two large tables, with the driver in a 256 MB heap. Given several
  * sizes, as in {@code -Dbenchmark.rows=1000000,10000000}, it also prints how time and heap grow.
+ * {@code -Dbenchmark.scripts=true} gives every statement the rules with scripts.
  */
 class LadderBenchmark {
   private static final String TIMEOUT =
@@ -45,7 +46,13 @@ class LadderBenchmark {
     }
   }
 
-  private record Case(String label, Baseline baseline, Style style, String sql) {}
+  /** A script may drop any row, so under one even a statement that ignores its column runs it. */
+  private enum Steps {
+    PSEUDONYMS,
+    WITH_SCRIPTS
+  }
+
+  private record Case(String label, Steps steps, Baseline baseline, Style style, String sql) {}
 
   /** The median times, and what one run of the statement used. */
   private record Figures(
@@ -55,43 +62,51 @@ class LadderBenchmark {
       List.of(
           new Case(
               "Join preview",
+              Steps.WITH_SCRIPTS,
               Baseline.COPY,
               Style.STATEMENT,
               "select o.id, c.email, c.phone, o.card, o.amount from orders o"
                   + " join customers c on c.id = o.customer_id order by o.id limit 200"),
           new Case(
               "Count of distinct pseudonyms",
+              Steps.PSEUDONYMS,
               Baseline.COPY,
               Style.STATEMENT,
               "select count(distinct email) from orders"),
           new Case(
               "GROUP BY a pseudonym",
+              Steps.PSEUDONYMS,
               Baseline.COPY,
               Style.SCAN,
               "select email, count(*) from orders group by email"),
           new Case(
               "Join on pseudonyms",
+              Steps.PSEUDONYMS,
               Baseline.COPY,
               Style.STATEMENT,
               "select c.city, count(*), sum(o.amount) from orders o"
                   + " join customers c on c.email = o.email group by c.city"),
           new Case(
               "Search for a pseudonym",
+              Steps.WITH_SCRIPTS,
               Baseline.OWN_SCAN,
               Style.STATEMENT,
               "select * from customers where email = " + LadderTables.pseudonym(777)),
           new Case(
               "Top ten by a scripted column",
+              Steps.WITH_SCRIPTS,
               Baseline.OWN_SCAN,
               Style.STATEMENT,
               "select id, phone from customers order by phone desc, id limit 10"),
           new Case(
               "Function with LIMIT 10",
+              Steps.WITH_SCRIPTS,
               Baseline.COPY,
               Style.STATEMENT,
               "select upper(email), city from customers limit 10"),
           new Case(
               "Staged GROUP BY",
+              Steps.WITH_SCRIPTS,
               Baseline.OWN_SCAN,
               Style.STATEMENT,
               "select right(phone, 2), count(*), max(id) from customers group by 1"));
@@ -134,10 +149,13 @@ class LadderBenchmark {
           engine, rows, (System.nanoTime() - start) / 1e9);
       print("| Statement | Against | Its time | Our time | Ratio | Heap | Rows transformed |");
       for (Case each : CASES.stream().filter(each -> Race.wanted(each.label())).toList()) {
+        boolean scripts =
+            each.steps() == Steps.WITH_SCRIPTS || Boolean.getBoolean("benchmark.scripts");
         // New JVMs, so that a statement which fails leaves nothing to the next.
         try (Contender copy = Contender.of(masked.url()).with(TIMEOUT);
             Contender ours =
-                Contender.of(raw.maskedUrl(LadderTables.rules())).with(TIMEOUT, "-Xmx256m")) {
+                Contender.of(raw.maskedUrl(LadderTables.rules(scripts)))
+                    .with(TIMEOUT, "-Xmx256m")) {
           Figures figures = measure(each, copy, ours);
           all.put(each, figures);
           print(

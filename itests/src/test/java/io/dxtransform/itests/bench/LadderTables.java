@@ -17,23 +17,24 @@ import java.util.HexFormat;
 final class LadderTables {
   private static final String KEY = "benchmark";
   private static final int SHA_256_BLOCK_BYTES = 64;
-  private static final String RULES =
+  private static final String PSEUDONYM =
+      "{\"name\": \"dx_hmac\", \"parameter\": {\"column\": \"email\", \"key\": \"" + KEY + "\"}}";
+  private static final String SCRIPT =
       """
-      {"tables": {
-        "customers": {"transformer": [
-          {"name": "dx_hmac", "parameter": {"column": "email", "key": "%1$s"}},
-          {"name": "dx_groovy", "parameter": {"code": "String p = record.getColumn('phone').asString();\
-       record.setColumn('phone', new StringColumn(p.substring(0, 3) + '****' + p.substring(7))); return record"}}]},
-        "orders": {"transformer": [
-          {"name": "dx_hmac", "parameter": {"column": "email", "key": "%1$s"}},
-          {"name": "dx_groovy", "parameter": {"code": "String c = record.getColumn('card').asString();\
-       record.setColumn('card', new StringColumn('********' + c.substring(8))); return record"}}]}}}
+      , {"name": "dx_groovy", "parameter": {"code": "String s = record.getColumn('%1$s').asString();\
+       record.setColumn('%1$s', new StringColumn(%2$s)); return record"}}
       """;
 
   private LadderTables() {}
 
-  static Path rules() {
-    return Project.write("rules.json", RULES.formatted(KEY));
+  /** Without the scripts, a statement must read neither phone nor card to agree with the copy. */
+  static Path rules(boolean scripts) {
+    String phone = SCRIPT.formatted("phone", "s.substring(0, 3) + '****' + s.substring(7)");
+    String card = SCRIPT.formatted("card", "'********' + s.substring(8)");
+    return Project.write(
+        "rules.json",
+        "{\"tables\": {\"customers\": {\"transformer\": [%s]}, \"orders\": {\"transformer\": [%s]}}}"
+            .formatted(PSEUDONYM + (scripts ? phone : ""), PSEUDONYM + (scripts ? card : "")));
   }
 
   /** Fills the database with the raw tables or, if masked, with their copy. */
