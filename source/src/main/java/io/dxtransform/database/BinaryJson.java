@@ -1,8 +1,8 @@
 package io.dxtransform.database;
 
+import io.dxtransform.step.json.JsonStrings;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -16,8 +16,6 @@ import java.util.function.UnaryOperator;
  * <p>It reads the text itself, since a JSON library does not hand on a number as it was written.
  */
 public final class BinaryJson {
-  private static final String ESCAPED = "\"\\\b\f\n\r\t";
-  private static final String LETTERS = "\"\\bfnrt";
 
   /** In ISO-8859-1 each byte is one char, so such strings compare as their bytes do. */
   private static final Comparator<String> KEY_ORDER =
@@ -47,7 +45,7 @@ public final class BinaryJson {
       }
       return out.append(']');
     } else if (take('"')) {
-      return quote(string(), out);
+      return JsonStrings.quote(string(), out);
     }
     int start = at;
     while (at < text.length() && text.charAt(at) > ' ' && ",]}".indexOf(text.charAt(at)) < 0) {
@@ -66,7 +64,7 @@ public final class BinaryJson {
       take(':');
       members.put(
           new String(key.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1),
-          value(quote(key, new StringBuilder()).append(": ")));
+          value(JsonStrings.quote(key, new StringBuilder()).append(": ")));
     }
     return members;
   }
@@ -82,34 +80,10 @@ public final class BinaryJson {
 
   /** Reads the rest of a string whose opening quote has been taken. */
   private String string() {
-    StringBuilder string = new StringBuilder();
-    for (char c = text.charAt(at++); c != '"'; c = text.charAt(at++)) {
-      string.append(c == '\\' ? unescape(text.charAt(at++)) : c);
+    int start = at;
+    while (text.charAt(at) != '"') {
+      at += text.charAt(at) == '\\' ? 2 : 1;
     }
-    return string.toString();
-  }
-
-  private char unescape(char letter) {
-    if (letter == 'u') {
-      at += 4;
-      return (char) Integer.parseInt(text.substring(at - 4, at), 16);
-    }
-    return letter == '/' ? letter : ESCAPED.charAt(LETTERS.indexOf(letter));
-  }
-
-  private static StringBuilder quote(String string, StringBuilder out) {
-    out.append('"');
-    for (int i = 0; i < string.length(); i++) {
-      char c = string.charAt(i);
-      int escape = ESCAPED.indexOf(c);
-      if (escape >= 0) {
-        out.append('\\').append(LETTERS.charAt(escape));
-      } else if (c < ' ') {
-        out.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
-      } else {
-        out.append(c);
-      }
-    }
-    return out.append('"');
+    return JsonStrings.unescape(text.substring(start, at++));
   }
 }

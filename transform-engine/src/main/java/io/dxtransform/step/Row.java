@@ -61,8 +61,8 @@ public final class Row {
     return value == null ? loaded[field] : value;
   }
 
-  /** The value must fit the field's type. */
-  public void set(int field, Column value) {
+  /** The value must fit the field's type. Null makes the field unwritten again. */
+  public void set(int field, @Nullable Column value) {
     written[field] = value;
   }
 

@@ -9,6 +9,7 @@ import io.dxtransform.dialect.Times;
 import io.dxtransform.step.ValueLimits;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.value.EditedJson;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -52,7 +53,12 @@ final class PostgresValues extends ValueCodec {
       ZoneId zone = zoneOf(session.text("SHOW TimeZone"));
       return zone == null ? null : value -> printIn(zone, Times.stamp(value));
     }
-    return prints(type) ? super.printer(type) : null;
+    CellPrinter printer = prints(type) ? super.printer(type) : null;
+    if (printer != null && "jsonb".equals(type.sourceName())) {
+      CellPrinter asItIs = mapping(type).printer;
+      return value -> (value instanceof EditedJson ? asItIs : printer).print(value);
+    }
+    return printer;
   }
 
   private boolean prints(FieldType type) throws SQLException {

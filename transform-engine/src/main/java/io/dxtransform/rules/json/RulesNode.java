@@ -155,6 +155,14 @@ public final class RulesNode {
         file, parent, index, key, new JsonValue(null, null, rest, value.line), expander);
   }
 
+  /** This object, as if it had one more member. */
+  public RulesNode with(String name, String text) {
+    Map<String, JsonValue> all = new LinkedHashMap<>(object());
+    all.put(name, new JsonValue(text, null, null, value.line));
+    return new RulesNode(
+        file, parent, index, key, new JsonValue(null, null, all, value.line), expander);
+  }
+
   public @Nullable RulesNode find(String name) {
     JsonValue found = object().get(name);
     RulesNode member = found == null ? null : member(name, found);

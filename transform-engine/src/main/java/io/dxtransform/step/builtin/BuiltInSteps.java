@@ -19,7 +19,7 @@ public final class BuiltInSteps {
           StringUtils.split(
               "dx_substr dx_replace dx_pad dx_digest dx_filter dx_mask dx_regex dx_const dx_default"
                   + " dx_hide dx_hmac dx_bucket dx_date_trunc dx_where dx_groovy dx_javascript dx_aviator"
-                  + " dx_fpe dx_fake dx_shift"));
+                  + " dx_fpe dx_fake dx_shift dx_json dx_redact"));
 
   public static final List<String> SCRIPTS =
       Arrays.asList("dx_groovy", "dx_javascript", "dx_aviator");
@@ -65,6 +65,10 @@ public final class BuiltInSteps {
         return new Fake(parameter);
       case "dx_shift":
         return new Shift(parameter);
+      case "dx_json":
+        return new JsonStep(parameter, context);
+      case "dx_redact":
+        return new Redact(parameter);
       case "dx_groovy":
         return GroovyScript.define(parameter, context);
       case "dx_javascript":

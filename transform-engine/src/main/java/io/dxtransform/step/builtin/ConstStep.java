@@ -29,10 +29,16 @@ final class ConstStep implements StepDefinition {
   private final RulesNode place;
   private final @Nullable String text;
   private final boolean onlyForNull;
+  private final boolean keepsType;
   private final @Nullable FieldType newType;
 
   ConstStep(RulesNode parameter, boolean onlyForNull) {
-    StepArguments arguments = new StepArguments(parameter, "paras", "type");
+    StepArguments arguments =
+        onlyForNull
+            ? new StepArguments(parameter, "paras", "type")
+            : new StepArguments(parameter, "paras", "type", "keepType");
+    parameter.either("type", "keepType");
+    keepsType = parameter.flag("keepType", false);
     this.onlyForNull = onlyForNull;
     target = arguments.target;
     place = arguments.paras("value").get(0);
@@ -45,7 +51,12 @@ final class ConstStep implements StepDefinition {
     int field = target.in(layout);
     FieldType before = layout.field(field).type();
     FieldType type = newType == null ? before : newType;
-    if (type.kind() == Kind.STRING && text != null) {
+    if (type.kind() == Kind.STRING && text != null && keepsType) {
+      if (CodePoints.length(text) > TextStep.widthOf(type, layout.formats())) {
+        throw place.error("the value is longer than \"" + layout.field(field).name() + "\" allows");
+      }
+      type = type.isPadded() ? FieldType.text(type.precision()) : type;
+    } else if (type.kind() == Kind.STRING && text != null) {
       long kept = onlyForNull ? TextStep.widthOf(before, layout.formats()) : 0;
       type = TextStep.textType(Math.max(kept, CodePoints.length(text)));
     }

@@ -2,6 +2,9 @@ package io.dxtransform.step.builtin;
 
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.SqlRow;
+import io.dxtransform.step.Step;
+import io.dxtransform.step.StepEffects;
+import io.dxtransform.step.builtin.TypeKeepingStep.ValueFunction;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.step.sql.SqlWords;
 import java.util.function.UnaryOperator;
@@ -21,7 +24,8 @@ final class Mask extends TextStep {
         "length",
         "before",
         "after",
-        "character");
+        "character",
+        "keepType");
     cover = parameter.text("character", "*");
     if (CodePoints.length(cover) != 1) {
       throw parameter.get("character").error("this must be one character");
@@ -51,6 +55,15 @@ final class Mask extends TextStep {
       }
       return result.append(text, CodePoints.offset(text, size, to), text.length()).toString();
     };
+  }
+
+  @Override
+  Step keepingType(TargetColumn column, RulesNode place) {
+    if (!column.isText()) {
+      throw column.wrongType(place, "dx_mask with \"keepType\"", "text");
+    }
+    ValueFunction function = ValueFunction.onText(function(() -> {}));
+    return new TypeKeepingStep(column, StepEffects.rewriting(column.field, false), () -> function);
   }
 
   @Override

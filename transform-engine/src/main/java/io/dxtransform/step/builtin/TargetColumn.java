@@ -24,6 +24,7 @@ final class TargetColumn {
   final ColumnCoercer coercer;
 
   private final String spelling;
+  private final boolean text;
 
   /** Makes a CHAR(n) a VARCHAR(n), as every step does that writes one. */
   TargetColumn(int field, TableLayout layout) {
@@ -34,6 +35,7 @@ final class TargetColumn {
     type = array == null ? input.type() : array.element();
     coercer = new ColumnCoercer(new Field(name, type, true), layout.table());
     spelling = ValueLimits.sourceName(type);
+    text = type.kind() == Kind.STRING || is("(.*\\.)?citext");
     if (input.type().isPadded()) {
       layout.retype(field, FieldType.text(type.precision()), input.nullable());
     }
@@ -41,11 +43,12 @@ final class TargetColumn {
 
   /** Whether the type holds any text that is short enough. */
   boolean isText() {
-    return type.kind() == Kind.STRING || is("(.*\\.)?citext");
+    return text;
   }
 
+  /** Whether the source lets the type hold nothing but JSON. */
   boolean isJson() {
-    return is("jsonb?");
+    return type.kind() == Kind.OTHER && is("jsonb?");
   }
 
   /** Whether the source's name for the type, in lower case, matches a regular expression. */

@@ -36,9 +36,13 @@ abstract class TextStep implements StepDefinition {
 
   final StepArguments arguments;
 
+  /** The {@code keepType} of a step that takes one, if it is true. */
+  private final @Nullable RulesNode keepType;
+
   /** The keys are the step's own, beside those that every step takes. */
   TextStep(RulesNode parameter, String... keys) {
     arguments = new StepArguments(parameter, keys);
+    keepType = parameter.flag("keepType", false) ? parameter.get("keepType") : null;
   }
 
   static FieldType textType(long width) {
@@ -93,12 +97,20 @@ abstract class TextStep implements StepDefinition {
    */
   abstract UnaryOperator<String> function(Runnable checkRunning);
 
+  /** Binds the step under {@code keepType}, which only some steps take. */
+  Step keepingType(TargetColumn column, RulesNode place) {
+    throw place.error("this step cannot keep the column's type");
+  }
+
   /** The same function in SQL. */
   abstract String sql(SqlRow row, String text) throws NoSqlForm;
 
   @Override
   public final Step bind(TableLayout layout) {
     int field = arguments.target.in(layout);
+    if (keepType != null) {
+      return keepingType(new TargetColumn(field, layout), keepType);
+    }
     Field input = layout.field(field);
     ArrayType array = ArrayType.of(input.type());
     FieldType type =
