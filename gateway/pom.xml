@@ -23,8 +23,13 @@
     </dependency>
     <dependency>
       <groupId>com.ongres.scram</groupId>
-      <artifactId>scram-common</artifactId>
+      <artifactId>scram-client</artifactId>
       <version>3.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${pgjdbc.version}</version>
     </dependency>
     <dependency>
       <groupId>com.unboundid</groupId>

@@ -1,5 +1,6 @@
 package io.dxtransform.gateway;
 
+import io.dxtransform.gateway.postgres.PostgresProtocol;
 import io.dxtransform.gateway.server.Protocol;
 import java.util.Properties;
 
@@ -11,6 +12,9 @@ final class Protocols {
   static Protocol of(String url, Properties login) {
     String scheme = url.replaceFirst("(?s)^jdbc:(\\w+):.*", "$1");
     switch (scheme) {
+      case "postgresql" -> {
+        return new PostgresProtocol(url, login);
+      }
       default ->
           throw new IllegalArgumentException(
               "--url must start with jdbc:postgresql:, jdbc:mysql: or jdbc:mariadb:.");

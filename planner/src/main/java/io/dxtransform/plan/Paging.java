@@ -52,6 +52,10 @@ public final class Paging {
     return limit != null;
   }
 
+  public boolean hasParameters() {
+    return (limit != null && limit.slot() != 0) || (offset != null && offset.slot() != 0);
+  }
+
   /** Gives the value that is bound to the parameter of a number. */
   public interface Values {
     @Nullable Object value(int number) throws SQLException;

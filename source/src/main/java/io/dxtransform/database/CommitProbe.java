@@ -2,6 +2,8 @@ package io.dxtransform.database;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A cheap query that travels behind a statement, and tells whether anything has committed. If
@@ -15,5 +17,14 @@ public interface CommitProbe {
    * From its one row: a mark that is equal to an earlier one only if nothing has committed in
    * between, or an empty one if the row cannot tell.
    */
-  String mark(ResultSet row) throws SQLException;
+  String mark(List<String> row);
+
+  /** The same from a result. */
+  default String markOf(ResultSet row) throws SQLException {
+    List<String> cells = new ArrayList<>(2);
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      cells.add(row.getString(i));
+    }
+    return mark(cells);
+  }
 }

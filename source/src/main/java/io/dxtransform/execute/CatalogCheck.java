@@ -70,7 +70,7 @@ public final class CatalogCheck {
     if (start - heldNanos >= IDLE_NANOS
         || (source.inTransaction() && !(cannotFail && heldIn != null && heldIn.holds()))) {
       CommitProbe asked = Objects.requireNonNull(probe);
-      requireAt(new Queries(source.connection()).list(asked.sql(), asked::mark).get(0));
+      requireAt(new Queries(source.connection()).list(asked.sql(), asked::markOf).get(0));
       heldIn = source.transactions().mark();
     }
   }
@@ -102,7 +102,7 @@ public final class CatalogCheck {
       }
     } while (statement.getMoreResults(Statement.KEEP_CURRENT_RESULT));
     requireAt(
-        Queries.readAll(results.remove(results.size() - 1), Objects.requireNonNull(probe)::mark)
+        Queries.readAll(results.remove(results.size() - 1), Objects.requireNonNull(probe)::markOf)
             .get(0));
     return prefix().isEmpty() ? results : results.subList(1, results.size());
   }

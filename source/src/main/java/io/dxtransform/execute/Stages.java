@@ -39,7 +39,8 @@ public final class Stages implements AutoCloseable {
     this.store = new BlockStore(rules.maxMemory(), rules.maxDisk(), request::requireRunning);
   }
 
-  static List<Stage> empty(Source source, List<StagePlan> plans) throws SQLException {
+  /** Stages without rows, with which a statement can be described. */
+  public static List<Stage> empty(Source source, List<StagePlan> plans) throws SQLException {
     List<Stage> stages = new ArrayList<>();
     for (StagePlan plan : plans) {
       stages.add(source.database().stage(plan.columns, BlockStore.unused()));

@@ -190,6 +190,9 @@ public final class SourceSession implements Session {
 
   /** Follows what commands did to the session. */
   public synchronized void ran(List<Command> commands) {
+    if (commands.contains(Command.END) || commands.contains(Command.UNDO)) {
+      source.transactions().changed(commands.contains(Command.END));
+    }
     commands.forEach(this::follow);
   }
 
@@ -264,7 +267,7 @@ public final class SourceSession implements Session {
           ? source.transactions().change(ends, work)
           : work.run();
     } finally {
-      ran(commands);
+      commands.forEach(this::follow);
     }
   }
 

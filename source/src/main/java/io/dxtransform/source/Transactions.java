@@ -18,12 +18,17 @@ public final class Transactions {
   /** Runs a commit or a rollback, at a moment when no marked work is under way. */
   public synchronized <T> T change(boolean endsTransaction, SqlSupplier<T> work)
       throws SQLException {
+    changed(endsTransaction);
+    return work.run();
+  }
+
+  /** Says that a commit or a rollback has run. */
+  public synchronized void changed(boolean endsTransaction) {
     changes++;
     if (endsTransaction) {
       ends++;
       begunByText = false;
     }
-    return work.run();
   }
 
   /** Says that a BEGIN in SQL text has opened a transaction, which is not ours to end. */

@@ -5,7 +5,6 @@ import io.dxtransform.database.Connections;
 import io.dxtransform.database.Queries;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,9 +133,9 @@ final class CatalogReader implements CommitProbe {
    * running transactions out, so a snapshot that has some and lists none proves nothing.
    */
   @Override
-  public String mark(ResultSet row) throws SQLException {
-    snapshotIsFixed = row.getMetaData().getColumnCount() > 1 && keepsSnapshot(row.getString(2));
-    String snapshot = row.getString(1);
+  public String mark(List<String> row) {
+    snapshotIsFixed = row.size() > 1 && keepsSnapshot(row.get(1));
+    String snapshot = row.get(0);
     int colon = snapshot.indexOf(':');
     boolean complete =
         !snapshot.endsWith(":") || snapshot.regionMatches(0, snapshot, colon + 1, colon + 1);

@@ -1,0 +1,59 @@
+package io.dxtransform.gateway.postgres.portal;
+
+import io.dxtransform.error.SqlState;
+import io.dxtransform.execute.Outcome;
+import io.dxtransform.gateway.postgres.query.PortalRows;
+import io.dxtransform.gateway.postgres.sql.Utility;
+import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.ResultColumn;
+import io.dxtransform.gateway.postgres.wire.RowSink;
+import io.dxtransform.plan.Paging;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A FETCH or MOVE, on a cursor or on a portal of the protocol. */
+final class FetchPortal extends Portal {
+  private final Portals portals;
+  private final Utility.Fetch fetch;
+
+  /** The rows that a forward FETCH still owes, if the client takes them in several Executes. */
+  private long owed;
+
+  private boolean done;
+
+  FetchPortal(Portals portals, Utility.Fetch fetch, Formats formats, StatementAudit audit) {
+    super(audit, formats);
+    this.portals = portals;
+    this.fetch = fetch;
+    this.owed = fetch.forward();
+  }
+
+  @Override
+  public @Nullable List<ResultColumn> open() throws SQLException, IOException {
+    List<ResultColumn> columns = portals.cursor(fetch.name()).open();
+    formats.requireFor(columns == null ? 0 : columns.size(), "columns");
+    return fetch.moves() ? null : columns;
+  }
+
+  @Override
+  Outcome run(long wanted, RowSink sink, boolean sync) throws SQLException, IOException {
+    audit.startUnplanned();
+    sink.start(open(), formats);
+    String verb = fetch.moves() ? "MOVE " : "FETCH ";
+    if (done) {
+      return new Outcome(verb + 0, 0);
+    }
+    PortalRows rows = portals.cursor(fetch.name()).source.open();
+    if (!rows.plan.reads()) {
+      throw SqlState.refusal(
+          "this " + verb.strip(), "the portal is not a query's", "Run it with Execute");
+    }
+    long asked = fetch.moves() ? owed : Math.min(owed, wanted);
+    rows.fetch(fetch.direction(), asked, formats, fetch.moves() ? null : sink);
+    done = asked == owed || rows.count() < asked;
+    owed -= owed == Paging.ALL ? 0 : asked;
+    return new Outcome(done ? verb + rows.count() : null, fetch.moves() ? 0 : rows.count());
+  }
+}

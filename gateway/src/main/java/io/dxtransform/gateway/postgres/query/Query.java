@@ -1,0 +1,160 @@
+package io.dxtransform.gateway.postgres.query;
+
+import io.dxtransform.error.SqlState;
+import io.dxtransform.execute.Parameters;
+import io.dxtransform.execute.Request;
+import io.dxtransform.gateway.postgres.sql.StatementText;
+import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.ServerError;
+import io.dxtransform.gateway.postgres.wire.Values;
+import io.dxtransform.lexer.ParameterStyle;
+import io.dxtransform.plan.Paging;
+import io.dxtransform.session.PreparedPlan;
+import io.dxtransform.session.Session;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that goes to the planner. It is planned anew whenever the catalog has changed. */
+public final class Query {
+  /** The OIDs of types that users made start here. Such a type may be a domain with checks. */
+  private static final int FIRST_USER_OID = 16384;
+
+  final Relay relay;
+  final StatementText text;
+
+  /** The types that the client gave the parameters, with 0 for each that it left open. */
+  final List<Integer> declaredTypes;
+
+  /** Whether the client has prepared it under a name, and so will run it again. */
+  final boolean named;
+
+  private final Session.Text streamed;
+  private final Session.Text unstreamed;
+  private final Parameters usualKinds;
+  private final List<String> typeNames = new ArrayList<>(0);
+  private @Nullable DescribedPlan promised;
+  private @Nullable List<String> parameterTypeNames;
+
+  public Query(Relay relay, StatementText text, List<Integer> types, boolean named)
+      throws SQLException {
+    this.relay = relay;
+    this.text = text;
+    this.named = named;
+    if (text.parameters() > 0xffff) {
+      throw SqlState.LIMIT_EXCEEDED.error("A statement can have at most 65535 parameters.");
+    }
+    declaredTypes = new ArrayList<>(types);
+    declaredTypes.addAll(Collections.nCopies(Math.max(0, text.parameters() - types.size()), 0));
+    for (int type : types) {
+      if (Integer.compareUnsigned(type, FIRST_USER_OID) >= 0) {
+        typeNames.add(relay.typeName(type));
+      }
+    }
+    streamed = new Session.Text(text.sql(), ParameterStyle.NUMBERED, true);
+    unstreamed = new Session.Text(text.sql(), ParameterStyle.NUMBERED, false);
+    usualKinds = kinds(Values.NONE);
+  }
+
+  public StatementText text() {
+    return text;
+  }
+
+  public int parameterCount() {
+    return declaredTypes.size();
+  }
+
+  /** The parameters and columns, as the catalog is now. The client may rely on them from now on. */
+  public DescribedPlan describe() throws SQLException, IOException {
+    DescribedPlan described =
+        new PlanAttempts(this)
+            .run(
+                attempt -> {
+                  PreparedPlan prepared = attempt.plan(Values.NONE, true);
+                  prepared.check.require(attempt.start);
+                  return attempt.describe();
+                });
+    promise(described);
+    return described;
+  }
+
+  /** The parameters' types as a cast names them. */
+  public List<String> parameterTypeNames() throws SQLException, IOException {
+    if (parameterTypeNames == null) {
+      List<String> names = new ArrayList<>();
+      for (int type : (promised == null ? describe() : promised).parameterTypes) {
+        names.add(relay.typeName(type));
+      }
+      parameterTypeNames = names;
+    }
+    return parameterTypeNames;
+  }
+
+  /** Fails, as PostgreSQL does, if DDL has changed the columns that the client knows of. */
+  void promise(DescribedPlan now) throws ServerError {
+    if (promised != null && promised != now && !promised.hasColumnsOf(now)) {
+      // Clients know this error by its routine, and prepare the statement again.
+      throw new ServerError("0A000", "cached plan must not change result type")
+          .with(ServerError.ROUTINE, "RevalidateCachedQuery");
+    }
+    promised = now;
+  }
+
+  /** The plan for some values. The request gets the literals that it is to be filled with. */
+  PreparedPlan plan(Values values, boolean streams, Request request, long start)
+      throws SQLException {
+    boolean usual = true;
+    for (byte[] value : values.bytes()) {
+      usual &= !endsInBackslash(value);
+    }
+    request.setParameters(usual ? usualKinds : kinds(values));
+    return relay.session().sourceSession().plan(streams ? streamed : unstreamed, request, start);
+  }
+
+  /**
+   * PostgreSQL never converts a column to suit a value. So all that a plan depends on is whether a
+   * value is a pattern that ends in its escape character, on which LIKE fails for some rows.
+   */
+  private Parameters kinds(Values values) throws SQLException {
+    Parameters kinds = new Parameters();
+    for (int i = 0; i < text.parameters(); i++) {
+      boolean unsafe = i < values.size() && endsInBackslash(values.bytes().get(i));
+      kinds.set(
+          i + 1,
+          unsafe ? "\\" : "",
+          (statement, position) -> statement.setNull(position, Types.OTHER));
+    }
+    typeNames.forEach(kinds::nameType);
+    return kinds;
+  }
+
+  private static boolean endsInBackslash(byte @Nullable [] value) {
+    return value != null && value.length > 0 && value[value.length - 1] == '\\';
+  }
+
+  Request newRequest() {
+    boolean prepared = text.parameters() > 0 || !typeNames.isEmpty();
+    return new Request(relay.source().connection(), prepared, false);
+  }
+
+  /** Runs a query of our own making under the guard, and gives its one row as text. */
+  public static List<byte @Nullable []> row(Relay relay, String sql)
+      throws SQLException, IOException {
+    Query query =
+        new Query(relay, StatementText.own(sql, relay.source().dialect()), List.of(), false);
+    List<byte @Nullable []> row = new ArrayList<>();
+    try (SourcePortal portal = new SourcePortal(query, Values.NONE, Formats.TEXT, prepared -> {})) {
+      portal.execute(
+          Paging.ALL,
+          (bytes, from, length) ->
+              row.add(length < 0 ? null : Arrays.copyOfRange(bytes, from, from + length)),
+          false);
+    }
+    return row;
+  }
+}
