@@ -37,7 +37,9 @@ final class RowFetcher {
   /** Reads all of a query's rows, in order. */
   KeptRows open(Request request, SessionScan steps, Sql sql, int fetchSize) throws SQLException {
     Connection connection = source.connection();
+    // A gateway's transaction may be no block, which DECLARE needs, and one thread uses its socket.
     if (wasShort
+        || source.isRelayed()
         || fetchSize < LEAST_BATCH
         || !source.dialect().has(Trait.CURSORS)
         || connection.getAutoCommit()
