@@ -103,6 +103,11 @@ public interface Catalog {
   /** Runs a query for no rows in the session, so that the source raises its error if it has one. */
   void tryQuery(String sql) throws SQLException;
 
+  /** What SHOW CREATE TABLE gives. It is asked only of a source that has that statement. */
+  default String tableDefinition(Name name) throws SQLException {
+    throw new UnsupportedOperationException();
+  }
+
   /** The labels of a query's columns. It is asked only of a source that prints them itself. */
   default List<String> labels(String sql) throws SQLException {
     throw new UnsupportedOperationException();

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,17 @@ public class ColumnListing {
   /** The labels and expressions of SHOW COLUMNS, where that reads this table. */
   public Map<String, String> shownColumns(boolean full) {
     return Collections.emptyMap();
+  }
+
+  /**
+   * What turns the text of SHOW CREATE TABLE into the copy's, where SHOW COLUMNS reads this table.
+   *
+   * @param changed the names of the columns that steps change
+   * @param computed those of them that are generated from the transformed row
+   */
+  public UnaryOperator<String> definitionOfCopy(
+      List<ColumnChange> columns, Set<String> changed, Set<String> computed) throws NoSqlForm {
+    throw new UnsupportedOperationException();
   }
 
   /** Whether a result labels a column as the query spells it, which a subquery would undo. */

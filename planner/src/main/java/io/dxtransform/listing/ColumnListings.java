@@ -38,27 +38,30 @@ public final class ColumnListings {
   /** With one of these, the text between two ANDs need not hold for every row. */
   private static final Words NO_PLAIN_CONJUNCTION = new Words("OR XOR || BETWEEN CASE :=");
 
+  private final ProtectedCatalog catalog;
   private final Dialect dialect;
   private final ChangedTables changedTables;
 
   public ColumnListings(ProtectedCatalog catalog) {
+    this.catalog = catalog;
     this.dialect = catalog.dialect();
     this.changedTables = new ChangedTables(catalog);
   }
 
-  /** A query in the place of a SHOW COLUMNS or DESCRIBE that the source would answer wrongly. */
+  /** A query in the place of a SHOW or DESCRIBE of a table that the source would answer wrongly. */
   public List<Token> showAsQuery(List<Token> statement) throws SQLException {
     ShowColumns show = ShowColumns.of(statement, dialect);
-    if (show != null) {
-      for (Name table : changedTables.named(show.table()).keySet()) {
-        try {
+    try {
+      if (show != null) {
+        for (Name table : changedTables.named(show.table()).keySet()) {
           return show.asQuery(table);
-        } catch (NoSqlForm e) {
-          throw refusal(e);
         }
       }
+      List<Token> definition = ShowCreateTable.asQuery(statement, catalog);
+      return definition == null ? statement : definition;
+    } catch (NoSqlForm e) {
+      throw refusal(e);
     }
-    return statement;
   }
 
   /**

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class ShowColumns {
-  private static final Name COLUMNS = new Name("information_schema", "COLUMNS");
+  static final Name COLUMNS = new Name("information_schema", "COLUMNS");
   private static final Words DESCRIBE = new Words("DESCRIBE DESC EXPLAIN");
   private static final Words COLUMNS_OR_FIELDS = new Words("COLUMNS FIELDS");
   private static final Words FROM = new Words("FROM IN");

@@ -9,9 +9,14 @@ import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import java.sql.Types;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of information_schema.COLUMNS and COLUMN_PRIVILEGES in MySQL and MariaDB. */
@@ -158,6 +163,22 @@ final class MysqlColumnListing extends ColumnListing {
       shown.put("Comment", "COLUMN_COMMENT");
     }
     return shown;
+  }
+
+  @Override
+  public UnaryOperator<String> definitionOfCopy(
+      List<ColumnChange> columns, Set<String> changed, Set<String> computed) throws NoSqlForm {
+    Map<String, String> types = new HashMap<>();
+    for (ColumnChange column : columns) {
+      if (!column.isHidden() && column.isRetyped()) {
+        Values row = new Values();
+        setType(row, column.copy());
+        String text =
+            row.get("collation_name") == null ? "" : new Collation(column.copy()).clause();
+        types.put(column.copy().name(), StringUtils.strip(row.get("column_type"), "'") + text);
+      }
+    }
+    return new CopyDefinition(columns, types, changed, computed)::from;
   }
 
   @Override

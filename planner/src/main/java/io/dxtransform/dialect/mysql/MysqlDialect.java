@@ -26,7 +26,11 @@ public final class MysqlDialect extends Dialect {
   private final Rewriting rewriting;
 
   public MysqlDialect(MysqlSession session) {
-    super(session, new MysqlSessionCommands(), traitsOf(session), "STRAIGHT_JOIN PROCEDURE DUAL");
+    super(
+        session,
+        new MysqlSessionCommands(session),
+        traitsOf(session),
+        "STRAIGHT_JOIN PROCEDURE DUAL");
     this.session = session;
     rewriting = new MysqlRewriting(session);
   }

@@ -28,7 +28,10 @@ final class MysqlRewriting extends Rewriting {
 
   /** Whether the session would convert a result's text, so that a stage fetches it as bytes. */
   static boolean fetchesTextAsBytes(MysqlSession session) throws SQLException {
-    return !session.resultCharset().matches("none|utf8mb4|binary");
+    // Only Connector/J decodes each column by its own character set.
+    return !session
+        .resultCharset()
+        .matches(session.usesConnectorJ() ? "none|utf8mb4|binary" : "utf8mb4");
   }
 
   @Override

@@ -224,6 +224,11 @@ final class MysqlCatalog extends JdbcCatalog {
   }
 
   @Override
+  public String tableDefinition(Name name) throws SQLException {
+    return queries.list("SHOW CREATE TABLE " + dialect.quote(name), row -> row.getString(2)).get(0);
+  }
+
+  @Override
   public boolean mayRead(Name name) throws SQLException {
     return !side.errorIn("SELECT 1 FROM " + dialect.quote(name)).isPresent();
   }

@@ -28,7 +28,7 @@ public final class MysqlDatabase extends Database {
 
   public static Database of(Connections connections) throws SQLException {
     Connection connection = connections.session();
-    MysqlSettings settings = new MysqlSettings(connection);
+    MysqlSettings settings = new MysqlSettings(connections);
     Dialect dialect = new MysqlDialect(settings);
     SideSession side = new SideSession(connections, settings);
     Catalog catalog = new MysqlCatalog(dialect, connection, side, settings.isMariaDb());

@@ -1,7 +1,9 @@
 package io.dxtransform.dialect.mysql;
 
+import io.dxtransform.database.Connections;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.SessionState;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -28,6 +30,7 @@ final class MysqlSettings implements MysqlSession, SessionState {
           "\\s*(show\\s+(count\\(\\*\\)\\s+)?(warnings|errors)|select\\s+(found_rows|row_count)\\(\\))[\\s;]*",
           Pattern.CASE_INSENSITIVE);
 
+  private final Connections connections;
   private final Connection connection;
   private final Queries queries;
   private final boolean mariaDb;
@@ -42,7 +45,9 @@ final class MysqlSettings implements MysqlSession, SessionState {
   /** Connector/J quotes parameters for the mode that the session began in, whatever it is now. */
   private final @Nullable Boolean driverEscapes;
 
-  MysqlSettings(Connection connection) throws SQLException {
+  MysqlSettings(Connections connections) throws SQLException {
+    Connection connection = connections.session();
+    this.connections = connections;
     DatabaseMetaData meta = connection.getMetaData();
     this.connection = connection;
     this.queries = new Queries(connection);
@@ -53,11 +58,18 @@ final class MysqlSettings implements MysqlSession, SessionState {
             ? "COALESCE(CONCAT('`', REPLACE(CURRENT_ROLE(), '`', '``'), '`'), 'NONE')"
             : meta.getDatabaseMajorVersion() >= 8 ? "CURRENT_ROLE()" : "NULL";
     stateQuery =
-        "SELECT CONCAT_WS(';', @@sql_mode, @@character_set_client, @@time_zone, @@lc_time_names), DATABASE(), "
+        "SELECT CONCAT_WS(';', @@sql_mode, @@character_set_client, @@time_zone, @@lc_time_names),"
+            // Bytes arrive whole in every character set.
+            + " CAST(IFNULL(DATABASE(), '') AS BINARY), "
             + role
             + " LIMIT 1";
     this.firstMode = mode();
     this.driverEscapes = connectorJ ? backslashEscapes() : null;
+  }
+
+  @Override
+  public boolean sharesLogin() {
+    return connections.isRelayed();
   }
 
   @Override
@@ -80,7 +92,7 @@ final class MysqlSettings implements MysqlSession, SessionState {
                   row ->
                       Arrays.asList(
                           row.getString(1),
-                          Objects.toString(row.getString(2), ""),
+                          new String(row.getBytes(2), StandardCharsets.UTF_8),
                           Objects.toString(row.getString(3), "")))
               .get(0);
     }
