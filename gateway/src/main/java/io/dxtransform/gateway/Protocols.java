@@ -1,5 +1,6 @@
 package io.dxtransform.gateway;
 
+import io.dxtransform.gateway.mysql.MysqlProtocol;
 import io.dxtransform.gateway.postgres.PostgresProtocol;
 import io.dxtransform.gateway.server.Protocol;
 import java.util.Properties;
@@ -12,6 +13,9 @@ final class Protocols {
   static Protocol of(String url, Properties login) {
     String scheme = url.replaceFirst("(?s)^jdbc:(\\w+):.*", "$1");
     switch (scheme) {
+      case "mysql", "mariadb" -> {
+        return new MysqlProtocol(url, login);
+      }
       case "postgresql" -> {
         return new PostgresProtocol(url, login);
       }

@@ -37,6 +37,11 @@ public final class Outcome {
     this.rows = rows;
   }
 
+  /** That of a statement whose results a gateway has sent on. */
+  public static Outcome relayed() {
+    return new Outcome(null, null);
+  }
+
   public static Outcome of(Rows rows) {
     return new Outcome(null, rows);
   }

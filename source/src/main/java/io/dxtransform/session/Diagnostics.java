@@ -3,8 +3,6 @@ package io.dxtransform.session;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Outcome;
-import io.dxtransform.execute.PlanRunner;
-import io.dxtransform.execute.Request;
 import io.dxtransform.execute.ScanReader;
 import io.dxtransform.guard.Command;
 import io.dxtransform.lexer.Lexer;
@@ -55,16 +53,16 @@ public final class Diagnostics {
   }
 
   /** The same after a statement has been planned, only to be described. */
-  void planned(Plan plan) {
+  public void planned(Plan plan) {
     if (!plan.query.passes()) {
       disturb();
     }
   }
 
-  Outcome execute(String sql, PreparedPlan prepared, Request request) throws SQLException {
-    PlanRunner runner = prepared.runner;
+  Outcome execute(String sql, PreparedPlan prepared, SourceSession.Carrier carrier)
+      throws SQLException {
     if (!applies) {
-      return runner.execute(request);
+      return carrier.carryOut(prepared);
     }
     QueryPlan query = prepared.plan.query;
     boolean passes = query.passes();
@@ -80,7 +78,7 @@ public final class Diagnostics {
     disturb();
     scanned = !passes;
     hasStaged |= endsInUsersSql && !query.stages.isEmpty();
-    Outcome outcome = runner.execute(request);
+    Outcome outcome = carrier.carryOut(prepared);
     if (endsInUsersSql) {
       scanned = prepared.plan.mayQuoteRawValues;
       counted = prepared.plan.commands.contains(Command.QUERY) ? sql : before;

@@ -120,7 +120,18 @@ public final class SourceSession implements Session {
   }
 
   @Override
-  public synchronized Outcome execute(Text text, Request request) throws SQLException {
+  public Outcome execute(Text text, Request request) throws SQLException {
+    return execute(text, request, prepared -> prepared.runner.execute(request));
+  }
+
+  /** Carries out a plan that has been checked. It is asked again if that plan had gone stale. */
+  public interface Carrier {
+    Outcome carryOut(PreparedPlan prepared) throws SQLException;
+  }
+
+  /** The same for a gateway that sends the SQL itself, and waits for each answer. */
+  public synchronized Outcome execute(Text text, Request request, Carrier carrier)
+      throws SQLException {
     long start = System.nanoTime();
     for (int attempt = 1; ; attempt++) {
       PreparedPlan prepared = null;
@@ -148,7 +159,7 @@ public final class SourceSession implements Session {
               planned.plan.commands.size() > 1 || planned.plan.commands.contains(Command.CALL));
         }
         prepared = planned;
-        return run(text, planned, request);
+        return run(text, planned, carrier);
       } catch (SQLException e) {
         boolean stale =
             e instanceof CatalogCheck.Stale || (prepared != null && hasGoneStale(prepared, e));
@@ -241,9 +252,9 @@ public final class SourceSession implements Session {
             });
   }
 
-  private Outcome run(Text text, PreparedPlan prepared, Request request) throws SQLException {
+  private Outcome run(Text text, PreparedPlan prepared, Carrier carrier) throws SQLException {
     if (prepared.plan.reads) {
-      Outcome outcome = diagnostics.execute(text.sql, prepared, request);
+      Outcome outcome = diagnostics.execute(text.sql, prepared, carrier);
       boolean locks = source.dialect().has(Trait.EXCLUSIVE_STREAMS);
       if (locks || prepared.plan.mayQuoteRawValues) {
         outcome.guard(
@@ -252,7 +263,7 @@ public final class SourceSession implements Session {
       return outcome;
     }
     Outcome outcome =
-        run(prepared.plan.commands, () -> diagnostics.execute(text.sql, prepared, request));
+        run(prepared.plan.commands, () -> diagnostics.execute(text.sql, prepared, carrier));
     if (prepared.plan.commands.contains(Command.RESET)) {
       source.secure();
     }

@@ -194,7 +194,6 @@ class DBeaverReplayTest {
           "SHOW CREATE DATABASE {schema}",
           "SELECT count(*) FROM information_schema.tables WHERE table_schema='{schema}'",
           "SHOW FULL TABLES FROM {schema} WHERE Table_type <> 'SEQUENCE'",
-          "SHOW CREATE TABLE " + TABLE,
           "SELECT INDEX_NAME FROM information_schema.STATISTICS WHERE TABLE_SCHEMA='{schema}'",
           "SELECT * FROM INFORMATION_SCHEMA.KEY_COLUMN_USAGE kc WHERE kc.TABLE_SCHEMA='{schema}'",
           "SELECT * FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA='{schema}'",
@@ -202,6 +201,7 @@ class DBeaverReplayTest {
       replay.givesTheCopysAnswer(
           navigator("TABLE_NAME", "ORDINAL_POSITION", "COLUMN_NAME", "COLUMN_TYPE", "IS_NULLABLE"),
           "SELECT * FROM information_schema.COLUMNS WHERE TABLE_SCHEMA='{schema}' ORDER BY 3, 5");
+      replay.givesTheCopysAnswer(navigator("Table"), "SHOW CREATE TABLE " + TABLE);
       replay.passes("SHOW TABLE STATUS FROM {schema} LIKE 'customers'", "use {schema}");
       replay.givesTheCopysAnswer(page(0), "SELECT * FROM customers ORDER BY id");
     }

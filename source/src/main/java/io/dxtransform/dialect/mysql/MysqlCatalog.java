@@ -131,7 +131,11 @@ final class MysqlCatalog extends JdbcCatalog {
       relation.collations().put(Relation.ANY_OTHER_FIELD, listed.collation);
     }
     if (name.schema().toLowerCase(Locale.ROOT).matches(SYSTEM_SCHEMAS)) {
-      return relation.asSystem(MysqlDialect.BUILT_INS.allowsRelation(name));
+      // The variables hold the server's address, which a gateway keeps from its users.
+      boolean withheld =
+          dialect.settings().sharesLogin()
+              && StringUtils.endsWithIgnoreCase(name.name(), "_variables");
+      return relation.asSystem(!withheld && MysqlDialect.BUILT_INS.allowsRelation(name));
     } else if (listed.type.equals("VIEW")) {
       return view(relation, name);
     }

@@ -9,7 +9,6 @@ import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.memory.BlockStore;
-import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -24,7 +23,6 @@ public final class MysqlDatabase extends Database {
 
   private final Queries queries;
   private final MysqlSettings settings;
-  private boolean limitsRows = true;
 
   public static Database of(Connections connections) throws SQLException {
     Connection connection = connections.session();
@@ -86,18 +84,9 @@ public final class MysqlDatabase extends Database {
     return settings.maxAllowedPacket();
   }
 
-  /**
-   * Reads sql_select_limit. The guard lets no statement set it, but Connector/J resets it to the
-   * server's default after a maxRows.
-   */
   @Override
   public long sessionRowLimit() throws SQLException {
-    if (!limitsRows) {
-      return Long.MAX_VALUE;
-    }
-    BigInteger limit = new BigInteger(queries.text("SELECT @@sql_select_limit LIMIT 1"));
-    limitsRows = limit.bitLength() < Long.SIZE;
-    return limitsRows ? limit.longValue() : Long.MAX_VALUE;
+    return settings.rowLimit();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.dxtransform.dialect.mysql;
 import io.dxtransform.database.Connections;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.SessionState;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -38,6 +39,7 @@ final class MysqlSettings implements MysqlSession, SessionState {
   private final Map<String, String> constants = new HashMap<>();
   private volatile @Nullable ResultSettings results;
   private long packet;
+  private boolean limitsRows = true;
   private final String stateQuery;
   private final String firstMode;
   private @Nullable List<String> state;
@@ -81,6 +83,20 @@ final class MysqlSettings implements MysqlSession, SessionState {
   public void forget() {
     state = null;
     results = null;
+    limitsRows = true;
+  }
+
+  /**
+   * Reads sql_select_limit. One that is set is read each time, since Connector/J resets it to the
+   * server's default after a maxRows.
+   */
+  long rowLimit() throws SQLException {
+    if (!limitsRows) {
+      return Long.MAX_VALUE;
+    }
+    BigInteger limit = new BigInteger(queries.text("SELECT @@sql_select_limit LIMIT 1"));
+    limitsRows = limit.bitLength() < Long.SIZE;
+    return limitsRows ? limit.longValue() : Long.MAX_VALUE;
   }
 
   private List<String> state() throws SQLException {
