@@ -61,11 +61,12 @@ final class Chains {
     if (dice.oneIn(4)) {
       return where(dice);
     }
-    return switch (dice.below(jvmOnlySteps ? 6 : 4)) {
+    return switch (dice.below(jvmOnlySteps ? 7 : 6)) {
       case 0 -> builtIn("dx_filter", "state", paras("=", "gone"));
       case 1 -> builtIn("dx_filter", "state", paras("!=", "in use"));
       case 2 -> builtIn("dx_filter", "divisor", paras("<", 1));
       case 3 -> builtIn("dx_replace", "state", paras(5, 1, "#"));
+      case 5 -> builtIn("dx_filter", "state", paras("like", dice.pick("go.*", "(?i)[F-H]\\w+|x")));
       case 4 -> step("dx_aviator", "\"dropIf\": " + json("state == 'gone'"));
       default ->
           script(
@@ -76,7 +77,9 @@ final class Chains {
   private void addStep() {
     Column column = dice.pick(columns);
     int choice = dice.below(jvmOnlySteps ? 14 : 10);
-    if (choice < 5) {
+    if (column.family() == Family.TEXT && dice.oneIn(6)) {
+      addPatternOrExpression(column);
+    } else if (choice < 5) {
       // Text steps go mostly to text, as in real rules.
       List<Column> texts = columns.stream().filter(other -> other.family() == Family.TEXT).toList();
       addTextStep(dice.oneIn(3) || texts.isEmpty() ? column : dice.pick(texts));
@@ -130,6 +133,26 @@ final class Chains {
       columns.set(columns.indexOf(column), Column.textArray(name, column.type().endsWith("array")));
     } else {
       becomesText(column);
+    }
+  }
+
+  /** Steps that have a SQL form only where they are simple. */
+  private void addPatternOrExpression(Column column) {
+    String name = column.name();
+    switch (dice.below(3)) {
+      case 0 -> steps.add(builtIn("dx_filter", name, paras("like", PlainForms.regex(dice))));
+      case 1 -> {
+        steps.add(builtIn("dx_regex", name, PlainForms.replacing(dice)));
+        becomesText(column);
+      }
+      default -> {
+        steps.add(
+            builtIn(
+                "dx_aviator",
+                name,
+                "\"code\": " + json(new PlainForms(dice, name, name, "id").text(2))));
+        becomesText(column);
+      }
     }
   }
 
@@ -258,7 +281,7 @@ final class Chains {
     return step(name, "\"column\": " + json(column) + ", " + more);
   }
 
-  private static String step(String name, String parameter) {
+  static String step(String name, String parameter) {
     return "{\"name\": " + json(name) + ", \"parameter\": {" + parameter + "}}";
   }
 

@@ -3,10 +3,13 @@ package io.dxtransform.dialect.h2;
 import io.dxtransform.dialect.SessionSettings;
 import io.dxtransform.dialect.StandardWords;
 import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.PlainRegex;
+import io.dxtransform.step.sql.RegexSyntax;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
 import java.sql.Types;
+import org.apache.commons.lang3.StringUtils;
 
 /** Steps in H2's SQL. Its text functions count UTF-16 units, but its regexes count code points. */
 final class H2Words extends StandardWords {
@@ -93,6 +96,21 @@ final class H2Words extends StandardWords {
     String at = "LOCATE(" + part + ", " + text + ")";
     String before = "LEFT(" + text + ", " + at + " - 1)";
     return "CASE WHEN " + at + " = 0 THEN -1 ELSE " + length(before) + " END";
+  }
+
+  @Override
+  public String matches(String text, PlainRegex regex) throws NoSqlForm {
+    return "REGEXP_LIKE(" + text + ", " + text(regex.spelled(RegexSyntax.PERL)) + ")";
+  }
+
+  @Override
+  public String replaceMatches(String text, PlainRegex regex, String replacement) throws NoSqlForm {
+    if (StringUtils.containsAny(replacement, '\\', '$')) {
+      throw new NoSqlForm("what $ and \\ mean in H2's replacements depends on its mode");
+    }
+    return String.format(
+        "REGEXP_REPLACE(%s, %s, %s)",
+        text, text(regex.spelled(RegexSyntax.PERL)), text(replacement));
   }
 
   @Override

@@ -2,12 +2,15 @@ package io.dxtransform.dialect.mysql;
 
 import io.dxtransform.dialect.StandardWords;
 import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.PlainRegex;
+import io.dxtransform.step.sql.RegexSyntax;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.DecoderException;
@@ -85,6 +88,35 @@ final class MysqlWords extends StandardWords {
   @Override
   public String concat(String... texts) {
     return "CONCAT(" + String.join(", ", texts) + ")";
+  }
+
+  @Override
+  public String matches(String text, PlainRegex regex) throws NoSqlForm {
+    String like = regex.asLike();
+    if (like == null) {
+      return "(" + unicode(text) + " REGEXP " + pcre(regex) + ")";
+    }
+    StringJoiner all = new StringJoiner(" AND ", "(", ")");
+    all.add(unicode(text) + " LIKE " + text(like) + " ESCAPE '!'");
+    for (char lineEnd : PlainRegex.LINE_ENDS.toCharArray()) {
+      all.add(
+          "LOCATE(X'" + utf8Hex(String.valueOf(lineEnd)) + "', CAST(" + text + " AS BINARY)) = 0");
+    }
+    return all.toString();
+  }
+
+  @Override
+  public String replaceMatches(String text, PlainRegex regex, String replacement) throws NoSqlForm {
+    return String.format(
+        "REGEXP_REPLACE(%s, %s, %s)", unicode(text), pcre(regex), text(replacement));
+  }
+
+  /** MySQL limits the steps of any search, and MariaDB those that backtrack. */
+  private String pcre(PlainRegex regex) throws NoSqlForm {
+    if (!session.isMariaDb() || regex.backtracks()) {
+      throw new NoSqlForm("the source's regular expressions may give up on a long value");
+    }
+    return text(regex.spelled(RegexSyntax.PERL));
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.dxtransform.dialect.postgres;
 
 import io.dxtransform.dialect.StandardWords;
 import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.PlainRegex;
+import io.dxtransform.step.sql.RegexSyntax;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.math.BigDecimal;
@@ -87,6 +89,22 @@ final class PostgresWords extends StandardWords {
   @Override
   public String indexOf(String text, String part) {
     return "(pg_catalog.strpos(" + text + ", " + part + ") - 1)";
+  }
+
+  @Override
+  public String matches(String text, PlainRegex regex) throws NoSqlForm {
+    return "("
+        + text
+        + " OPERATOR(pg_catalog.~) "
+        + text(regex.spelled(RegexSyntax.POSTGRES))
+        + ")";
+  }
+
+  @Override
+  public String replaceMatches(String text, PlainRegex regex, String replacement) throws NoSqlForm {
+    return String.format(
+        "pg_catalog.regexp_replace(%s, %s, %s, %s)",
+        text, text(regex.spelled(RegexSyntax.POSTGRES)), text(replacement), text("g"));
   }
 
   @Override

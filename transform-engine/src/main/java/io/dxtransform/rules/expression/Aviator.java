@@ -56,6 +56,11 @@ public final class Aviator {
     return engine;
   }
 
+  /** Whether a step's expression can call a function of this name. */
+  public static boolean isFunction(String name) {
+    return Compiler.ENGINE.containsFunction(name);
+  }
+
   /** Compiles a step's expression. The function makes the error for a line and a cause. */
   public static Expression compile(
       String code, BiFunction<Integer, String, ConfigException> errorAt) {

@@ -7,6 +7,8 @@ import io.dxtransform.step.Step;
 import io.dxtransform.step.StepEffects;
 import io.dxtransform.step.StepWorker;
 import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.PlainRegex;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
@@ -75,6 +77,11 @@ final class LikeFilter implements Step {
 
   @Override
   public void sql(SqlRow row) throws NoSqlForm {
-    throw new NoSqlForm("the source's regular expressions are not Java's");
+    String text = row.text(field);
+    StringJoiner matches = new StringJoiner(" OR ", "(" + text + " IS NOT NULL AND (", "))");
+    for (PlainRegex alternative : PlainRegex.forWholeText(pattern)) {
+      matches.add(row.words().matches(text, alternative));
+    }
+    row.dropIf(dropsMatches ? matches.toString() : "(NOT " + matches + ")");
   }
 }

@@ -3,6 +3,8 @@ package io.dxtransform.step.builtin;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.SqlRow;
 import io.dxtransform.step.sql.NoSqlForm;
+import io.dxtransform.step.sql.PlainRegex;
+import io.dxtransform.step.sql.SqlWords;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -77,6 +79,31 @@ final class Regex extends TextStep {
 
   @Override
   String sql(SqlRow row, String text) throws NoSqlForm {
-    throw new NoSqlForm("the source's regular expressions are not Java's");
+    SqlWords words = row.words();
+    PlainRegex regex = PlainRegex.forReplacing(pattern);
+    String replaced = words.replaceMatches(text, regex, sqlReplacement());
+    if (keepsUnmatched) {
+      return replaced;
+    }
+    String unmatched =
+        otherwise == null
+            ? words.repeat(words.text("*"), words.length(text))
+            : words.text(otherwise);
+    return String.format(
+        "(CASE WHEN NOT %s THEN %s ELSE %s END)", words.matches(text, regex), unmatched, replaced);
+  }
+
+  /** Java's {@code $1\$} is SQL's {@code \1$}. A plain expression has at most nine groups. */
+  private String sqlReplacement() throws NoSqlForm {
+    StringBuilder sql = new StringBuilder();
+    for (int i = 0; i < replacement.length(); i++) {
+      boolean isGroup = replacement.charAt(i) == '$';
+      char c = replacement.charAt(isGroup || replacement.charAt(i) == '\\' ? ++i : i);
+      if (isGroup && (c < '1' || c > '9')) {
+        throw new NoSqlForm("SQL's replacements name only the groups 1 to 9");
+      }
+      sql.append(isGroup || c == '\\' ? "\\" : "").append(c);
+    }
+    return sql.toString();
   }
 }

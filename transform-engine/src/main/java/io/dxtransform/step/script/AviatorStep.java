@@ -10,6 +10,7 @@ import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnCoercer;
 import io.dxtransform.step.ColumnSelector;
 import io.dxtransform.step.Row;
+import io.dxtransform.step.SqlRow;
 import io.dxtransform.step.Step;
 import io.dxtransform.step.StepContext;
 import io.dxtransform.step.StepDefinition;
@@ -17,8 +18,10 @@ import io.dxtransform.step.StepEffects;
 import io.dxtransform.step.StepEffects.Behavior;
 import io.dxtransform.step.StepWorker;
 import io.dxtransform.step.TableLayout;
+import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.step.usercode.ContextLoader;
 import io.dxtransform.step.usercode.Declarations;
+import io.dxtransform.table.Field;
 import io.dxtransform.value.BadValue;
 import java.util.AbstractMap;
 import java.util.ArrayList;
@@ -98,6 +101,7 @@ public final class AviatorStep implements StepDefinition {
         reads.set(shadowed);
       }
     }
+    List<Field> before = new ArrayList<>(layout.fields());
     BitSet declared = declarations.add(layout);
     declared.or(declarations.retype(layout));
     int field = declarations.column(layout);
@@ -111,6 +115,7 @@ public final class AviatorStep implements StepDefinition {
         EnumSet.of(Behavior.THROWS, filters ? Behavior.DROPS : Behavior.THROWS);
     StepEffects effects = new StepEffects(field, reads, writes, behaviors);
     ColumnCoercer coercer = filters ? null : new ColumnCoercer(layout.field(field), layout.table());
+    List<Field> after = new ArrayList<>(layout.fields());
     return new Step() {
       @Override
       public StepEffects effects() {
@@ -125,6 +130,16 @@ public final class AviatorStep implements StepDefinition {
       @Override
       public StepWorker open(Row row) {
         return new Evaluation(new Scope(row, inputs, constants), field, coercer);
+      }
+
+      @Override
+      public void sql(SqlRow row) throws NoSqlForm {
+        AviatorSql sql = new AviatorSql(code.text, inputs, before, constants, row);
+        if (filters) {
+          sql.drop();
+        } else {
+          sql.set(field, after.get(field).type());
+        }
       }
     };
   }

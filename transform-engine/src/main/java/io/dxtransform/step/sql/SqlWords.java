@@ -50,6 +50,20 @@ public interface SqlWords {
   /** The hex digest of the UTF-8 text. The algorithm is MD5, SHA-1 or SHA-256. */
   String digest(String text, String algorithm, boolean upperCase) throws NoSqlForm;
 
+  /** Whether the text holds a match. */
+  default String matches(String text, PlainRegex regex) throws NoSqlForm {
+    throw new NoSqlForm("the source's regular expressions are not Java's");
+  }
+
+  /**
+   * Replaces every match. In the replacement, a backslash and a digit stand for a group from 1 to
+   * 9, and two backslashes for one.
+   */
+  default String replaceMatches(String text, PlainRegex regex, String replacement)
+      throws NoSqlForm {
+    throw new NoSqlForm("the source's regular expressions are not Java's");
+  }
+
   /** Compares by code point. The operator is one of {@code = <> < <= > >=}. */
   String compareText(String left, String operator, String right);
 
