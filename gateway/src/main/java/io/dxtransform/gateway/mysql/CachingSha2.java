@@ -40,6 +40,7 @@ final class CachingSha2 {
   private static final int FAST_SUCCESS = 3;
   private static final int SEND_PASSWORD = 4;
   private static final int DIGEST_BYTES = 32;
+  private static final int KEY_BITS = 2048;
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** It takes a moment to make, and a gateway under TLS never needs it. */
@@ -122,6 +123,9 @@ final class CachingSha2 {
               .int1(MORE_DATA)
               .text("-----BEGIN PUBLIC KEY-----\n" + key + "\n-----END PUBLIC KEY-----\n"));
       answer = packets.read(limit).rest();
+    } else if (answer.length != KEY_BITS / Byte.SIZE) {
+      // MariaDB's C client sends it in clear if it wished for TLS, even where it got none.
+      return new Payload(answer).terminatedBytes();
     }
     try {
       Cipher rsa = Cipher.getInstance("RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
@@ -136,7 +140,7 @@ final class CachingSha2 {
   private static KeyPair newKeys() {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-      generator.initialize(2048);
+      generator.initialize(KEY_BITS);
       return generator.generateKeyPair();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);

@@ -2,7 +2,7 @@ package io.dxtransform.gateway.mysql;
 
 import io.dxtransform.gateway.mysql.packet.EndPacket;
 import io.dxtransform.gateway.mysql.packet.StatusFlags;
-import io.dxtransform.gateway.mysql.result.Relay;
+import io.dxtransform.gateway.mysql.result.RelayedSession;
 import io.dxtransform.gateway.mysql.sql.ClientSql;
 import io.dxtransform.gateway.session.GatewaySession;
 import io.dxtransform.gateway.session.Sessions;
@@ -14,10 +14,10 @@ import java.util.List;
 final class OwnStatements {
   private final GatewaySession session;
   private final Sessions sessions;
-  private final Relay relay;
+  private final RelayedSession relay;
   private boolean locked;
 
-  OwnStatements(GatewaySession session, Sessions sessions, Relay relay) {
+  OwnStatements(GatewaySession session, Sessions sessions, RelayedSession relay) {
     this.session = session;
     this.sessions = sessions;
     this.relay = relay;

@@ -11,7 +11,7 @@ import io.dxtransform.gateway.mysql.packet.PayloadBuilder;
 import io.dxtransform.gateway.mysql.result.BoundParameters;
 import io.dxtransform.gateway.mysql.result.OpenCursor;
 import io.dxtransform.gateway.mysql.result.PlanRelay;
-import io.dxtransform.gateway.mysql.result.Relay;
+import io.dxtransform.gateway.mysql.result.RelayedSession;
 import io.dxtransform.gateway.mysql.result.Reply;
 import io.dxtransform.gateway.mysql.result.SourceStatement;
 import io.dxtransform.gateway.mysql.sql.ClientSql;
@@ -37,7 +37,7 @@ final class PreparedCommands {
   private static final int LAST_PREPARED = -1;
 
   private final StatementRunner runner;
-  private final Relay relay;
+  private final RelayedSession relay;
   private final Map<Integer, ClientStatement> statements = new HashMap<>();
 
   /** How many more bytes of text and long data the session may hold. */

@@ -11,7 +11,7 @@ import io.dxtransform.gateway.mysql.packet.PayloadBuilder;
 import io.dxtransform.gateway.mysql.packet.ServerProfile;
 import io.dxtransform.gateway.mysql.packet.SourcePackets;
 import io.dxtransform.gateway.mysql.packet.StatusFlags;
-import io.dxtransform.gateway.mysql.result.Relay;
+import io.dxtransform.gateway.mysql.result.RelayedSession;
 import io.dxtransform.gateway.mysql.sql.CharacterSetChange;
 import io.dxtransform.gateway.net.ClientConnection;
 import io.dxtransform.gateway.session.GatewaySession;
@@ -136,8 +136,9 @@ final class SessionFactory {
             + CharacterSetChange.names(charset, server.collationName(hello.collation()))
             + (hello.has(Capabilities.IGNORE_SPACE) ? "" : WITHOUT_IGNORE_SPACE));
     source.forget();
-    Relay relay =
-        new Relay(packets, hello.has(Capabilities.EXTENDED_METADATA), upstream, source, server);
+    RelayedSession relay =
+        new RelayedSession(
+            packets, hello.has(Capabilities.EXTENDED_METADATA), upstream, source, server);
     StatementRunner runner =
         new StatementRunner(
             session, sessions, relay, watcher.watch(client, sessions, login.user()), charset);

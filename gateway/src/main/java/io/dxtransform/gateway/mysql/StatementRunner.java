@@ -16,7 +16,7 @@ import io.dxtransform.gateway.mysql.packet.StatusFlags;
 import io.dxtransform.gateway.mysql.result.OpenCursor;
 import io.dxtransform.gateway.mysql.result.OwnResult;
 import io.dxtransform.gateway.mysql.result.PlanRelay;
-import io.dxtransform.gateway.mysql.result.Relay;
+import io.dxtransform.gateway.mysql.result.RelayedSession;
 import io.dxtransform.gateway.mysql.result.Reply;
 import io.dxtransform.gateway.mysql.sql.ClientSql;
 import io.dxtransform.gateway.mysql.sql.QuerySplitter;
@@ -45,7 +45,7 @@ final class StatementRunner implements AutoCloseable {
 
   private final GatewaySession session;
   private final SourceSession planned;
-  private final Relay relay;
+  private final RelayedSession relay;
   private final OwnStatements own;
   private final StatementWatcher.Watch watch;
   private final Request plain;
@@ -64,7 +64,7 @@ final class StatementRunner implements AutoCloseable {
   StatementRunner(
       GatewaySession session,
       Sessions sessions,
-      Relay relay,
+      RelayedSession relay,
       StatementWatcher.Watch watch,
       CharacterSet charset) {
     this.session = session;
@@ -80,7 +80,7 @@ final class StatementRunner implements AutoCloseable {
         () -> running.stop(SqlState.CANCELLED.error("Query execution was interrupted")));
   }
 
-  Relay relay() {
+  RelayedSession relay() {
     return relay;
   }
 

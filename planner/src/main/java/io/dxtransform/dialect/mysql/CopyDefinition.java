@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,7 +158,7 @@ final class CopyDefinition {
       // MySQL prints some of these names bare, and PARTITION BY KEY () means the primary key.
       String clause = tail.substring(partitions.start());
       boolean affected =
-          changed.stream().anyMatch(name -> StringUtils.containsIgnoreCase(clause, name))
+          changed.stream().anyMatch(name -> Strings.CI.contains(clause, name))
               || clause.contains("()");
       copy = affected ? tail.substring(0, partitions.start()) : tail;
     }

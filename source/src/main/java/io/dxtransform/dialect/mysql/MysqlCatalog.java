@@ -31,6 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,8 +134,7 @@ final class MysqlCatalog extends JdbcCatalog {
     if (name.schema().toLowerCase(Locale.ROOT).matches(SYSTEM_SCHEMAS)) {
       // The variables hold the server's address, which a gateway keeps from its users.
       boolean withheld =
-          dialect.settings().sharesLogin()
-              && StringUtils.endsWithIgnoreCase(name.name(), "_variables");
+          dialect.settings().sharesLogin() && Strings.CI.endsWith(name.name(), "_variables");
       return relation.asSystem(!withheld && MysqlDialect.BUILT_INS.allowsRelation(name));
     } else if (listed.type.equals("VIEW")) {
       return view(relation, name);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A result that the source holds, of which the client fetches some rows at a time. */
 public final class OpenCursor implements AutoCloseable {
-  private final Relay relay;
+  private final RelayedSession relay;
   private final int statement;
   private final Plan plan;
   private final RowFilter filter;
@@ -24,7 +24,7 @@ public final class OpenCursor implements AutoCloseable {
 
   /** The statement is the source's. */
   OpenCursor(
-      Relay relay,
+      RelayedSession relay,
       int statement,
       Plan plan,
       RowFilter filter,

@@ -33,7 +33,7 @@ public final class OwnResult {
   }
 
   public static Reply write(
-      Relay relay,
+      RelayedSession relay,
       List<ColumnDefinition> columns,
       List<List<String>> rows,
       CharacterSet charset,

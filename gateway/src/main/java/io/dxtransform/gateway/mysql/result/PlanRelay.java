@@ -39,7 +39,7 @@ public final class PlanRelay implements SourceSession.Carrier {
   /** Those rows wait in memory, up to this size. */
   private static final int MOST_HELD_BYTES = 4 << 20;
 
-  private final Relay relay;
+  private final RelayedSession relay;
   private final SourcePackets upstream;
   private final ClientSql typed;
   private final Request request;
@@ -56,7 +56,7 @@ public final class PlanRelay implements SourceSession.Carrier {
 
   /** The character set is the client's. Without {@code binary}, the text protocol is used. */
   public PlanRelay(
-      Relay relay,
+      RelayedSession relay,
       ClientSql typed,
       Request request,
       CharacterSet charset,

@@ -30,7 +30,8 @@ final class ResultShape {
   private final @Nullable CharacterSet results;
 
   /** It may ask the session for its settings, so make it before the SQL is sent. */
-  ResultShape(QueryPlan plan, ClientSql sql, Relay relay, boolean binary) throws SQLException {
+  ResultShape(QueryPlan plan, ClientSql sql, RelayedSession relay, boolean binary)
+      throws SQLException {
     this.plan = plan;
     this.labels = sql.labels();
     this.server = relay.server();

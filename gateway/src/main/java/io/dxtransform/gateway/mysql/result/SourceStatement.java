@@ -19,7 +19,7 @@ import java.util.List;
 public final class SourceStatement {
   private static final int READ_ONLY_CURSOR = 1;
 
-  private final Relay relay;
+  private final RelayedSession relay;
 
   /** Empty if nothing is prepared. */
   private String sql = "";
@@ -30,7 +30,7 @@ public final class SourceStatement {
   /** The definitions of a statement's parameters and columns. */
   public record Described(List<ColumnDefinition> parameters, List<ColumnDefinition> columns) {
     /** Answers COM_STMT_PREPARE. */
-    public void write(Relay relay, int id) throws IOException {
+    public void write(RelayedSession relay, int id) throws IOException {
       ClientPackets client = relay.client();
       client.write(
           client.packet().int1(0).int4(id).int2(columns.size()).int2(parameters.size()).zeros(3));
@@ -43,7 +43,7 @@ public final class SourceStatement {
     }
   }
 
-  public SourceStatement(Relay relay) {
+  public SourceStatement(RelayedSession relay) {
     this.relay = relay;
   }
 

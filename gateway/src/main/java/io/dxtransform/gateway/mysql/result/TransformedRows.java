@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes rows through a plan's steps. Only the cells that a step reads or writes are decoded. */
 final class TransformedRows implements RowFilter {
-  private final Relay relay;
+  private final RelayedSession relay;
   private final SessionScan session;
   private final boolean binary;
   private final RowCells cells;
@@ -36,7 +36,7 @@ final class TransformedRows implements RowFilter {
 
   /** The definitions are the source's, and are changed into the client's. */
   TransformedRows(
-      Relay relay,
+      RelayedSession relay,
       StreamPlan plan,
       SessionScan session,
       ResultShape shape,

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Rows that go to the client as the source made them. */
-record UnchangedRows(Relay relay, List<ColumnDefinition> columns) implements RowFilter {
+record UnchangedRows(RelayedSession relay, List<ColumnDefinition> columns) implements RowFilter {
   @Override
   public boolean relay(Payload row) throws SQLException, IOException {
     relay.upstream().forward(row, relay.client());

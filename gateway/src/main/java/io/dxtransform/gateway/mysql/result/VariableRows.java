@@ -8,9 +8,9 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The rows of SHOW VARIABLES, without those that {@link ServerVariables} withholds. */
-record VariableRows(Relay relay, List<ColumnDefinition> columns, RowCells cells)
+record VariableRows(RelayedSession relay, List<ColumnDefinition> columns, RowCells cells)
     implements RowFilter {
-  VariableRows(Relay relay, List<ColumnDefinition> columns, boolean binary) {
+  VariableRows(RelayedSession relay, List<ColumnDefinition> columns, boolean binary) {
     this(relay, columns, new RowCells(columns, binary));
   }
 

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** One statement of a client: what the planner gets of it, and what the gateway sees to itself. */
@@ -58,9 +58,9 @@ public final class ClientSql {
       throws SQLException {
     String sql = server.isMariaDb() ? withoutPrefix(typed) : typed;
     // Most statements need no look beyond the planner's.
-    if (!StringUtils.startsWithIgnoreCase(sql, "select ")
+    if (!Strings.CI.startsWith(sql, "select ")
         || sql.contains("@@")
-        || sql.contains("(") && StringUtils.containsIgnoreCase(sql, "connection_id")) {
+        || sql.contains("(") && Strings.CI.contains(sql, "connection_id")) {
       sql = read(sql, Lexer.read(sql, dialect), server, sessionId);
     }
     text = new Session.Text(sql);

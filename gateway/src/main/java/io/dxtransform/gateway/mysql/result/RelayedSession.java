@@ -16,7 +16,7 @@ import java.util.List;
  *
  * @param extendedMetadata whether the client takes MariaDB's names for types
  */
-public record Relay(
+public record RelayedSession(
     ClientPackets client,
     boolean extendedMetadata,
     SourcePackets upstream,
