@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,14 +45,26 @@ final class QueryCommand implements Callable<Integer> {
     try (Connection connection = target.masked(as.roles())) {
       // PostgreSQL streams only inside a transaction.
       connection.setAutoCommit(false);
+      RowAccounting accounting = connection.unwrap(Inspection.class).accounting();
       try (Statement statement = connection.createStatement()) {
         statement.setFetchSize(fetchSize(connection));
-        printResults(statement, statement.execute(sql));
+        long start = System.nanoTime();
+        printResults(
+            statement,
+            terminal.withProgress(() -> progress(accounting, start), () -> statement.execute(sql)));
       }
       connection.commit();
-      terminal.note(counts(connection.unwrap(Inspection.class).accounting()));
+      terminal.note(counts(accounting));
     }
     return 0;
+  }
+
+  /** The seconds go on while the source works on the staged rows. */
+  private static String progress(RowAccounting accounting, long start) {
+    long rows = accounting.rowsIn();
+    return TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start)
+        + " s"
+        + (rows == 0 ? "" : ", " + TerminalText.count(rows, "row") + " through the steps");
   }
 
   private static int fetchSize(Connection connection) throws SQLException {

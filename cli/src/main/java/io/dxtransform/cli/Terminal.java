@@ -2,6 +2,7 @@ package io.dxtransform.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.dxtransform.error.SqlSupplier;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.Console;
@@ -17,8 +18,12 @@ import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.sql.SQLException;
 import java.util.Map;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
@@ -105,6 +110,35 @@ final class Terminal {
       showsProgress = true;
       err.print(ERASE_LINE + TerminalText.visible(text.get()));
       err.flush();
+    }
+  }
+
+  /** Shows progress while work runs that cannot report any itself. */
+  <T> T withProgress(Supplier<String> text, SqlSupplier<T> work) throws SQLException {
+    if (!interactive) {
+      return work.run();
+    }
+    AtomicBoolean working = new AtomicBoolean(true);
+    Timer timer = new Timer("dxtransform-progress", true);
+    TimerTask show =
+        new TimerTask() {
+          @Override
+          public void run() {
+            synchronized (Terminal.this) {
+              if (working.get()) {
+                progress(text);
+              }
+            }
+          }
+        };
+    long millis = TimeUnit.NANOSECONDS.toMillis(PROGRESS_INTERVAL);
+    timer.schedule(show, millis, millis / 5);
+    try {
+      return work.run();
+    } finally {
+      working.set(false);
+      timer.cancel();
+      clearProgress();
     }
   }
 

@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -105,6 +106,23 @@ class QueryCommandTest {
     Terminal terminal = new Terminal(InputStream.nullInputStream(), full, err, Map.of(), false);
     assertThat(Cli.run(terminal, "query", "select 1")).isEqualTo(1);
     assertThat(err.toString(UTF_8)).contains("No space left");
+  }
+
+  @Test
+  void aTerminalShowsProgressWhileAStatementRunsAndThenErasesIt() throws SQLException {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, Map.of(), true);
+    terminal.withProgress(
+        () -> "7 rows",
+        () -> {
+          while (err.size() == 0) {
+            LockSupport.parkNanos(10_000_000);
+          }
+          return true;
+        });
+    assertThat(err.toString(UTF_8)).endsWith("7 rows\r\033[K");
   }
 
   @Test

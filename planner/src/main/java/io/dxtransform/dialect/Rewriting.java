@@ -93,4 +93,26 @@ public abstract class Rewriting {
   public boolean mayOverflow(FieldType type) throws SQLException {
     return false;
   }
+
+  /** How the source compares the text of such a staged column. */
+  public abstract TextOrder textOrder(SubqueryColumn column) throws SQLException;
+
+  /** Whether a column of this integer or decimal type compares with a number as it prints. */
+  public boolean isPlainNumber(FieldType type) {
+    return true;
+  }
+
+  /** Whether NULL sorts before all values unless the query says otherwise; null if that varies. */
+  public abstract @Nullable Boolean nullIsLeast();
+
+  /** A condition that holds if COUNT would count an expression's value. */
+  public String isCounted(String expression) {
+    // IS NOT NULL is false for a row with a NULL in it.
+    return "(" + expression + ") IS DISTINCT FROM NULL";
+  }
+
+  /** The sum of an expression with the type of a COUNT, and 0 over no rows. */
+  public String totalAsCount(String expression) {
+    return "CAST(COALESCE(SUM(" + expression + "), 0) AS BIGINT)";
+  }
 }

@@ -37,6 +37,11 @@ public interface SessionSettings {
     return false;
   }
 
+  /** Whether all text is compared by a collation that no column names. */
+  default boolean hasDatabaseCollation() throws SQLException {
+    return false;
+  }
+
   /** The zone in which steps see dates and times. */
   TimeZone zone();
 }

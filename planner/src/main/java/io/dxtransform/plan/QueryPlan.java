@@ -43,15 +43,7 @@ public final class QueryPlan {
   /** Set if the rows go through a chain. */
   public final @Nullable StreamPlan stream;
 
-  /** Set if the answer is added up from a scan. The SQL then serves only to describe it. */
-  public final @Nullable TotalsPlan totals;
-
-  private QueryPlan(
-      Builder parts,
-      Sql sql,
-      Sql preparedSql,
-      @Nullable StreamPlan stream,
-      @Nullable TotalsPlan totals) {
+  private QueryPlan(Builder parts, Sql sql, Sql preparedSql, @Nullable StreamPlan stream) {
     this.sql = sql.frozen();
     this.preparedSql = preparedSql.frozen();
     this.stages = Collections.unmodifiableList(new ArrayList<>(parts.stages));
@@ -60,7 +52,6 @@ public final class QueryPlan {
     this.columns = Collections.unmodifiableList(new ArrayList<>(parts.columns));
     this.mayOverflow = parts.mayOverflow;
     this.stream = stream;
-    this.totals = totals;
   }
 
   /** Whether it reaches no protected table. */
@@ -74,7 +65,7 @@ public final class QueryPlan {
   }
 
   public String route() {
-    return isPlainRead() || totals != null ? "stream" : passes() ? "pass" : "rewrite";
+    return isPlainRead() ? "stream" : passes() ? "pass" : "rewrite";
   }
 
   /** Writes SQL as it would be sent. */
@@ -89,26 +80,21 @@ public final class QueryPlan {
     Sql sent = stream != null && stream.dropsRows() ? stream.ordered : prepared ? preparedSql : sql;
     if (stream != null && stream.scan != null) {
       addScan(lines, stream.scan, ", because a plain read is fastest that way");
-    } else if (totals != null) {
-      addScan(
-          lines,
-          totals.scan,
-          ", because not all of them can run in SQL; the driver keeps the totals");
-      sent = totals.scan.query;
     } else {
       lines.addAll(inSql);
       for (StagePlan stage : stages) {
         addScan(lines, stage.scan, " and their rows are staged, because " + stage.reason);
+        stage.reduction.explain().forEach(line -> lines.add("  " + line));
         QueryPlan view = stage.scan.view;
         lines.add(
             "  fetch: "
                 + (view == null
-                    ? printer.print(stage.scan.query, Collections.emptyList())
+                    ? printer.print(stage.fetch(), Collections.emptyList())
                     : String.join("; ", view.explain(prepared, printer))));
       }
     }
     lines.add(0, "route: " + route());
-    lines.add("sql: " + printer.print(sent, totals == null ? stages : Collections.emptyList()));
+    lines.add("sql: " + printer.print(sent, stages));
     return lines;
   }
 
@@ -136,12 +122,12 @@ public final class QueryPlan {
       steps.forEach(step -> inSql.add("  step: " + step));
     }
 
-    public QueryPlan build(Sql sql, Sql preparedSql, @Nullable TotalsPlan totals) {
-      return new QueryPlan(this, sql, preparedSql, null, totals);
+    public QueryPlan build(Sql sql, Sql preparedSql) {
+      return new QueryPlan(this, sql, preparedSql, null);
     }
 
     public QueryPlan build(Sql sql, StreamPlan stream) {
-      return new QueryPlan(this, sql, sql, stream, null);
+      return new QueryPlan(this, sql, sql, stream);
     }
   }
 }

@@ -3,6 +3,9 @@ package io.dxtransform.plan;
 import io.dxtransform.copy.SourceTable;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.lexer.Sql;
+import io.dxtransform.plan.reduction.FirstRows;
+import io.dxtransform.plan.reduction.StageReduction;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +15,7 @@ import java.util.List;
 public final class StagePlan {
   public final ScanPlan scan;
 
-  /** The columns of the stage: the fields, and then the key. */
+  /** The columns of the stage: the fields, and then the key or the weight. */
   public final List<SubqueryColumn> columns;
 
   /** The fields whose transformed values are staged. */
@@ -27,19 +30,31 @@ public final class StagePlan {
   /** Why the steps cannot run in SQL. */
   public final String reason;
 
+  public final StageReduction reduction;
+
   public StagePlan(
       ScanPlan scan,
       List<SubqueryColumn> columns,
       List<Integer> fields,
       List<Integer> key,
       List<Integer> joined,
-      String reason) {
+      String reason,
+      StageReduction reduction) {
+    this.reduction = reduction;
     this.scan = scan;
     this.columns = Collections.unmodifiableList(new ArrayList<>(columns));
     this.fields = Collections.unmodifiableList(new ArrayList<>(fields));
     this.key = Collections.unmodifiableList(new ArrayList<>(key));
     this.joined = Collections.unmodifiableList(new ArrayList<>(joined));
     this.reason = reason;
+  }
+
+  /** The query that fetches the rows, without the LIMIT that an execution may add. */
+  public Sql fetch() {
+    FirstRows first = reduction.firstRows;
+    return first != null && first.hasLimit() && first.keys.isEmpty() && first.ordered != null
+        ? first.ordered
+        : scan.query;
   }
 
   /** Whether the key holds the raw values of a changed column, which must stay off the disk. */

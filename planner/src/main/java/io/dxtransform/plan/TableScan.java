@@ -5,13 +5,14 @@ import io.dxtransform.copy.SourceTable;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.StepInput;
-import io.dxtransform.table.FieldType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,32 +146,45 @@ public final class TableScan {
    * narrow.
    */
   public @Nullable String size(BitSet more) {
-    Rewriting rewriting = dialect.rewriting();
+    BitSet measured = (BitSet) more.clone();
+    measured.or(fieldsWhere(field -> position(field) > 0));
     StringJoiner sum = new StringJoiner(" + ");
-    long declared = 0;
-    for (int field = 0; rewriting != null && table.isStored(field); field++) {
-      FieldType type = table.storedType(field);
-      String size = rewriting.size(table.quotedName(field), type);
-      if (size != null && (position(field) > 0 || more.get(field))) {
-        sum.add("COALESCE(" + size + ", 0)");
-        declared += type.precision() > 0 ? type.precision() : Integer.MAX_VALUE;
-      }
-    }
-    return declared > NARROW_ROW_BYTES ? sum.toString() : null;
+    measured.stream()
+        .mapToObj(this::sizeOf)
+        .filter(Objects::nonNull)
+        .forEach(size -> sum.add("COALESCE(" + size + ", 0)"));
+    return declaredBytes(measured) > NARROW_ROW_BYTES ? sum.toString() : null;
   }
 
   /** Whether the fetched columns are declared so short that this many rows make a small batch. */
   public boolean isSmallBatch(int rows) {
-    Rewriting rewriting = dialect.rewriting();
-    long declared = 0;
-    for (int field = 0; rewriting != null && table.isStored(field); field++) {
-      FieldType type = table.storedType(field);
-      if (position(field) > 0 || inputs.position(field) > 0) {
-        boolean varies = rewriting.size(table.quotedName(field), type) != null;
-        declared +=
-            CELL + (!varies ? 0 : type.precision() > 0 ? type.precision() : Integer.MAX_VALUE);
-      }
+    BitSet fetched = fieldsWhere(field -> position(field) > 0 || inputs.position(field) > 0);
+    return dialect.rewriting() != null
+        && CELL * fetched.cardinality() + declaredBytes(fetched) <= NARROW_ROW_BYTES * 1000 / rows;
+  }
+
+  private BitSet fieldsWhere(IntPredicate test) {
+    BitSet fields = new BitSet();
+    for (int field = 0; table.isStored(field); field++) {
+      fields.set(field, test.test(field));
     }
-    return rewriting != null && declared <= NARROW_ROW_BYTES * 1000 / rows;
+    return fields;
+  }
+
+  /** An expression that measures a field; null if it is always short, or is not the source's. */
+  private @Nullable String sizeOf(int field) {
+    Rewriting rewriting = dialect.rewriting();
+    return rewriting == null || !table.isStored(field)
+        ? null
+        : rewriting.size(table.quotedName(field), table.storedType(field));
+  }
+
+  /** The sum of the declared lengths of those fields whose size varies. */
+  private long declaredBytes(BitSet fields) {
+    return fields.stream()
+        .filter(field -> sizeOf(field) != null)
+        .map(field -> table.storedType(field).precision())
+        .mapToLong(length -> length > 0 ? length : Integer.MAX_VALUE)
+        .sum();
   }
 }

@@ -18,7 +18,6 @@ import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.planner.rewrite.ColumnsRead;
 import io.dxtransform.planner.rewrite.RewritePlanner;
 import io.dxtransform.planner.stream.StreamPlanner;
-import io.dxtransform.planner.stream.TotalsPlanner;
 import io.dxtransform.protection.ProtectedCatalog;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -96,7 +95,7 @@ public final class Planner {
             : pass(new Sql().add(all.subList(0, start)).add(checked.tokens()));
     if (query == null && catalog.dialect().rewriting() != null) {
       RewritePlanner rewrite = new RewritePlanner(planning);
-      query = rewrite.plan(rewrite.stagesRows() ? TotalsPlanner.plan(planning) : null);
+      query = rewrite.plan();
       fitsOtherLiterals &= !rewrite.quotesLiterals();
     }
     boolean explains = checked.reaches() && start > 0;
@@ -115,7 +114,7 @@ public final class Planner {
   }
 
   private static QueryPlan pass(Sql sql) {
-    return new QueryPlan.Builder().build(sql, sql, null);
+    return new QueryPlan.Builder().build(sql, sql);
   }
 
   /** Whether a query reaches a protected table. It throws if the query is refused. */

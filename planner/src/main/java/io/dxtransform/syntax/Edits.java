@@ -251,7 +251,7 @@ public final class Edits {
                 : null;
         if (label != null) {
           labels.put(item.span().to(), read(" AS " + dialect.quote(label.replace('\\', '/'))));
-          quotesLiterals = true;
+          quotesLiterals |= tokens.slice(item.span()).stream().anyMatch(token -> token.slot() != 0);
         }
       }
     }

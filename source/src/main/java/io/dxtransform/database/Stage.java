@@ -44,9 +44,14 @@ public interface Stage {
   /** About how much memory the rows take until they have been sent, apart from stored blocks. */
   long bytes();
 
+  /** At least how many bytes the rows add to a statement, even if they are sent ahead. */
+  default long leastStatementBytes() {
+    return 0;
+  }
+
   /** At most how many bytes the rows add to a statement, where the source limits its length. */
   default long statementBytes() {
-    return 0;
+    return leastStatementBytes();
   }
 
   /** Sends the rows to the source now if they would add more than this to the statement. */

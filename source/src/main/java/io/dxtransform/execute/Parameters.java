@@ -7,7 +7,9 @@ import io.dxtransform.plan.ParameterKinds;
 import io.dxtransform.syntax.Operand;
 import io.dxtransform.table.Kind;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,10 @@ public final class Parameters implements ParameterKinds {
   private @Nullable Object[] values = new Object[2];
   private @Nullable Operand[] operands = new Operand[2];
   private final Set<String> typeNames = new TreeSet<>();
+
+  /** The parameters that the real driver may turn into another value. */
+  private final BitSet converted = new BitSet();
+
   private int highest;
   private @Nullable String signature;
 
@@ -36,12 +42,20 @@ public final class Parameters implements ParameterKinds {
     highest = Math.max(highest, number);
     bindings[number] = binding;
     values[number] = value;
+    converted.clear(number);
     classify(number, Operand.of(value));
   }
 
   /** Says that the real driver will turn a bound value into this JDBC type. */
   public void convertTo(int number, int jdbcType) {
     Kind kind = JdbcTypes.kindOf(jdbcType);
+    Object value = values[number];
+    boolean same =
+        value instanceof String
+            ? kind == Kind.STRING
+            : (value instanceof Integer && jdbcType == Types.INTEGER)
+                || (value instanceof Long && jdbcType == Types.BIGINT);
+    converted.set(number, !same);
     if (values[number] != null && operand(number) != Operand.UNSAFE && kind != Kind.OTHER) {
       classify(
           number,
@@ -85,6 +99,7 @@ public final class Parameters implements ParameterKinds {
     copy.values = values.clone();
     copy.operands = operands.clone();
     copy.highest = highest;
+    copy.converted.or(converted);
     copy.typeNames.addAll(typeNames);
     return copy;
   }
@@ -108,6 +123,12 @@ public final class Parameters implements ParameterKinds {
   public @Nullable Object value(int number) throws SQLException {
     binding(number);
     return values[number];
+  }
+
+  /** The value, or null if the source may get another. */
+  @Nullable Object sentValue(int number) throws SQLException {
+    Object value = value(number);
+    return converted.get(number) ? null : value;
   }
 
   @Override

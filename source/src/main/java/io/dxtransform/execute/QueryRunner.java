@@ -29,7 +29,7 @@ public class QueryRunner implements PlanRunner {
   final Source source;
   private final DirtyRowScanner dirtyRows;
   private final QueryPlan plan;
-  private final List<ScanReader> readers = new ArrayList<>();
+  private final List<StageFiller> fillers = new ArrayList<>();
   private final List<@Nullable Header> headers;
 
   QueryRunner(Source source, DirtyRowScanner dirtyRows, QueryPlan plan) {
@@ -37,7 +37,7 @@ public class QueryRunner implements PlanRunner {
     this.dirtyRows = dirtyRows;
     this.plan = plan;
     this.headers = Header.of(plan.columns, source.dialect());
-    plan.stages.forEach(stage -> readers.add(new ScanReader(source, dirtyRows, stage.scan)));
+    plan.stages.forEach(stage -> fillers.add(new StageFiller(source, dirtyRows, stage)));
   }
 
   /** The runner for a plan's route. */
@@ -47,9 +47,7 @@ public class QueryRunner implements PlanRunner {
     PlanRunner runner =
         query.stream != null
             ? new StreamRunner(source, dirtyRows, query)
-            : query.totals != null
-                ? new TotalsRunner(source, dirtyRows, query)
-                : new QueryRunner(source, dirtyRows, query);
+            : new QueryRunner(source, dirtyRows, query);
     return plan.explains ? new ExplainRunner(runner) : runner;
   }
 
@@ -84,12 +82,17 @@ public class QueryRunner implements PlanRunner {
     List<DirtyRowScan> first = needsDirtyRowsFirst ? plan.dirtyRowScans : Collections.emptyList();
     Stages stages = new Stages(source, plan.stages, sql(request), request);
     try {
-      if (!plan.stages.isEmpty() || !first.isEmpty()) {
+      if (fillers.size() > 1 || !first.isEmpty()) {
         source.streaming(
             () -> {
               dirtyRows.runNow(first, request);
-              return stages.fill(readers);
+              return stages.fill(fillers);
             });
+      } else {
+        // One scan needs a transaction only if it is long, which its filler finds out.
+        stages.fill(fillers);
+      }
+      if (!fillers.isEmpty() || !first.isEmpty()) {
         ScanReader.clearDiagnostics(source);
       }
       execution.finish();

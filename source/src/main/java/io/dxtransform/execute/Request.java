@@ -5,6 +5,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.error.SqlAction;
 import io.dxtransform.error.SqlCloseable;
 import io.dxtransform.error.SqlState;
+import io.dxtransform.plan.reduction.BoundValues;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -16,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a client's statement asks for, and what its current execution holds. */
-public final class Request implements SqlCloseable {
+public final class Request implements SqlCloseable, BoundValues {
 
   /** Any number of this many digits is a long. */
   private static final int LONGEST_KEY = 18;
@@ -67,6 +68,16 @@ public final class Request implements SqlCloseable {
   /** The literals that fill a shared plan's slots. */
   public List<String> literals() {
     return literals;
+  }
+
+  @Override
+  public String literal(int slot) {
+    return literals.get(slot - 1);
+  }
+
+  @Override
+  public @Nullable Object parameter(int number) throws SQLException {
+    return parameters.sentValue(number);
   }
 
   public void setLiterals(List<String> literals) {

@@ -1,14 +1,15 @@
 package io.dxtransform.execute;
 
-import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
-import io.dxtransform.database.Stage;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.Trait;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.memory.MemoryReservation;
+import io.dxtransform.plan.Paging;
 import io.dxtransform.plan.ScanPlan;
+import io.dxtransform.plan.reduction.FirstRows;
 import io.dxtransform.result.Result;
 import io.dxtransform.result.Rows;
 import io.dxtransform.scan.KeptRows;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan's scan, in batches for which the heap has room. */
 public final class ScanReader {
+  /** So many rows of the widest that are not measured take about 20 MB. */
+  private static final int MOST_AT_ONCE = 10_000;
+
   private final Source source;
   private final Database database;
   private final ScanPlan plan;
@@ -40,14 +44,72 @@ public final class ScanReader {
     this.database = source.database();
     this.plan = plan;
     this.view = view;
-    this.fetcher = new RowFetcher(source, false);
+    this.fetcher =
+        new RowFetcher(
+            source, !plan.copies.isEmpty() && plan.table.isSmallBatch(RowFetcher.LONG_SCAN_BATCH));
   }
 
-  /** Reads all the rows of the plan's own query. */
-  KeptRows open(Request request, MemoryReservation memory) throws SQLException {
-    return view != null
-        ? openView(view, request)
-        : open(request, plan.query, reserve(request, memory, "", false));
+  /**
+   * Reads a stage's rows in one result, which needs no transaction. Null if they may be many.
+   *
+   * @param first null unless only the first rows count
+   * @param kept how many kept rows are enough, or {@link Paging#ALL}
+   */
+  @Nullable KeptRows openFew(
+      Request request, MemoryReservation memory, @Nullable FirstRows first, long kept)
+      throws SQLException {
+    if (view != null) {
+      return null;
+    } else if (first != null) {
+      return kept > Database.FETCH_SIZE ? null : openFirst(request, memory, first, kept);
+    } else if (!fetcher.wasShort()
+        || !database.streamsOnlyInTransaction()
+        || source.inTransaction()) {
+      return null;
+    }
+    int most = reserve(request, memory, "", false);
+    return fetcher.openShort(request, SessionScan.of(plan.table, database), plan.query, most);
+  }
+
+  private @Nullable KeptRows openFirst(
+      Request request, MemoryReservation memory, FirstRows first, long kept) throws SQLException {
+    return fetcher.openFirst(
+        request,
+        SessionScan.of(plan.table, database),
+        Objects.requireNonNull(first.ordered),
+        kept,
+        plan.table.losesRows() && kept > 0,
+        rows -> rows <= MOST_AT_ONCE && hasRoom(request, memory, first.orderBy + " LIMIT " + rows));
+  }
+
+  /** Reserves room for all of the first rows, if there is that much. */
+  private boolean hasRoom(Request request, MemoryReservation memory, String first)
+      throws SQLException {
+    try {
+      reserve(request, memory, first, true);
+      return true;
+    } catch (SQLException e) {
+      if (!SqlState.LIMIT_EXCEEDED.isStateOf(e) || source.hasFailedTransaction(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Reads a stage's rows in batches, given the same arguments. */
+  KeptRows openMany(Request request, MemoryReservation memory, @Nullable FirstRows first, long kept)
+      throws SQLException {
+    if (view != null) {
+      return openView(view, request);
+    } else if (first == null || first.ordered == null) {
+      return open(request, plan.query, reserve(request, memory, "", false));
+    }
+    boolean known = kept != Paging.ALL && !plan.table.losesRows();
+    String limit = known ? " LIMIT " + kept : Rewriting.allRows(source.dialect());
+    return open(
+        request,
+        new Sql().add(first.ordered).add(limit),
+        reserve(request, memory, known ? first.orderBy + limit : "", false));
   }
 
   /** Reads all of a query's rows, in order. */
@@ -100,20 +162,6 @@ public final class ScanReader {
     } catch (SQLException e) {
       throw database.values().explain(e);
     }
-  }
-
-  /** The current row's transformed value of a field, as a cell of a stage. */
-  @Nullable Object cell(KeptRows rows, int field, Stage stage, int index) throws SQLException {
-    Column written = rows.written(field);
-    return written == null
-        ? stage.cell(index, rows.real(), plan.copies.get(field))
-        : stage.cell(index, written);
-  }
-
-  boolean isNull(KeptRows rows, int field) throws SQLException {
-    Column written = rows.written(field);
-    return (written == null ? rows.real().getObject(plan.copies.get(field)) : written.getRawData())
-        == null;
   }
 
   /** Makes the source forget how many rows the last scan found, and what it warned of. */

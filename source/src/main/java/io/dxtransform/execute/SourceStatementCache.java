@@ -25,6 +25,9 @@ public final class SourceStatementCache {
   /** A staged join needs one for each table, and a streamed query one for each LIMIT. */
   private static final int MOST_STATEMENTS = 8;
 
+  /** Stages of up to this many bytes may stay with their statement, which can then be reused. */
+  private static final int SMALL_STAGES = 1 << 14;
+
   private final Connection connection;
   private final Request request;
   private @Nullable FilledSql failed;
@@ -115,19 +118,33 @@ public final class SourceStatementCache {
     String prefix = check == null ? "" : check.prefix();
     String suffix = check == null ? "" : check.suffix();
     failed = null;
+    FilledSql staged =
+        stages.isEmpty()
+            ? null
+            : new FilledSql(sql, stages, prepared, bindsKey).between(prefix, suffix);
     for (int i = cache.size() - 1; i >= 0; i--) {
       CachedStatement cached = cache.get(i);
       boolean fits = cached.scrollable == scrollable && cached.keys == keys;
       if (fits && sameTextEachTime && cached.sql == sql && cached.text.suffix.equals(suffix)) {
         return cached;
+      } else if (fits
+          && staged != null
+          && cached.sql == sql
+          && cached.text.sql.equals(staged.sql)) {
+        cached.text = staged;
+        return cached;
       } else if (fits && !prepared && cached.sql == null) {
         cached.text = new FilledSql(sql, stages, false, false).between(prefix, suffix);
         return cached;
-      } else if (!cached.text.stages.isEmpty() || (i == 0 && cache.size() == MOST_STATEMENTS)) {
+      } else if (cached.text.isSpent(staged != null)
+          || (i == 0 && cache.size() == MOST_STATEMENTS)) {
         cache.remove(i).close();
       }
     }
-    FilledSql text = new FilledSql(sql, stages, prepared, bindsKey).between(prefix, suffix);
+    FilledSql text =
+        staged != null
+            ? staged
+            : new FilledSql(sql, stages, prepared, bindsKey).between(prefix, suffix);
     // pgjdbc fetches an updatable result as text, as it does that of a plain statement.
     Statement statement =
         bindsKey
@@ -196,6 +213,12 @@ public final class SourceStatementCache {
       suffix = probe;
       sql = probe.isEmpty() ? sql : prefix + sql + ";" + probe;
       return this;
+    }
+
+    /** Whether its stages must leave the heap before the next query, which may have its own. */
+    boolean isSpent(boolean nextIsStaged) {
+      return !stages.isEmpty()
+          && (nextIsStaged || stages.stream().mapToLong(Stage::bytes).sum() > SMALL_STAGES);
     }
 
     String written(Token token) {

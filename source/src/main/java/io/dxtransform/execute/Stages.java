@@ -6,7 +6,6 @@ import io.dxtransform.lexer.Token;
 import io.dxtransform.memory.BlockStore;
 import io.dxtransform.plan.StagePlan;
 import io.dxtransform.rules.Rules;
-import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -58,22 +57,10 @@ public final class Stages implements AutoCloseable {
     return filled;
   }
 
-  /** Runs each table's chain on the rows of its reader. */
-  Stages fill(List<ScanReader> readers) throws SQLException {
+  Stages fill(List<StageFiller> fillers) throws SQLException {
     long held = 0;
-    for (StagePlan plan : plans) {
-      Stage stage = source.database().stage(plan.columns, store);
-      store.allowSpilling(!plan.holdsRawValues());
-      ScanReader reader = readers.get(filled.size());
-      @Nullable Object[] cells = new Object[plan.columns.size()];
-      try (KeptRows rows = reader.open(request, store.memory())) {
-        while (rows.next()) {
-          read(plan, reader, rows, stage, cells);
-          stage.add(cells);
-          store.hold(held + stage.bytes());
-        }
-      }
-      stage.finish();
+    for (StageFiller filler : fillers) {
+      Stage stage = filler.fill(request, store, held);
       filled.add(stage);
       held += stage.bytes();
       store.shrinkTo(held);
@@ -81,28 +68,7 @@ public final class Stages implements AutoCloseable {
     return this;
   }
 
-  private static void read(
-      StagePlan plan, ScanReader reader, KeptRows rows, Stage stage, @Nullable Object[] cells)
-      throws SQLException {
-    int staged = plan.fields.size();
-    for (int i = 0; i < staged; i++) {
-      cells[i] = reader.cell(rows, plan.fields.get(i), stage, i);
-    }
-    for (int i = 0; i < plan.key.size(); i++) {
-      cells[staged + i] =
-          stage.cell(staged + i, rows.real(), plan.scan.copies.get(plan.key.get(i)));
-    }
-    for (int i = 0; i < plan.joined.size(); i++) {
-      if (rows.written(plan.joined.get(i)) != null) {
-        throw StagePlan.unstageable(
-            plan.scan.table.table(), plan.joined.get(i), "a step changed it");
-      }
-    }
-  }
-
-  /**
-   * Sends ahead the stages that the statement has no room for, and fails if it is still too long.
-   */
+  /** Sends ahead the stages that the statement has no room for. It fails if that is not enough. */
   void fitIntoStatement() throws SQLException {
     long longest = source.database().longestStatement();
     if (filled.isEmpty() || longest == Long.MAX_VALUE) {

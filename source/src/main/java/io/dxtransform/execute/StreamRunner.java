@@ -19,16 +19,11 @@ import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Source;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each row of a result through the steps as it arrives. */
 final class StreamRunner extends QueryRunner {
-  /** Beyond this many rows, a cursor is cheaper than fetching the first ones again. */
-  private static final int LARGEST_LIMIT = 50_000;
-
   private final Database database;
   private final StreamPlan plan;
   private final boolean dropsRows;
@@ -44,7 +39,6 @@ final class StreamRunner extends QueryRunner {
   private final @Nullable StreamedColumn[] columns;
   private final @Nullable Header[] headers;
   private final CellPrinter[] printers;
-  private final Map<Long, Sql> queriesByLimit = new HashMap<>();
 
   StreamRunner(Source source, DirtyRowScanner dirtyRows, QueryPlan query) throws SQLException {
     super(source, dirtyRows, query);
@@ -126,7 +120,7 @@ final class StreamRunner extends QueryRunner {
         database.streamsOnlyInTransaction() ? database.stopsEarly() : request.fetchSize() != 0;
     if (needed > Integer.MAX_VALUE / 2
         || !source.dialect().has(Trait.LIMIT)
-        || (needed > LARGEST_LIMIT && streams)) {
+        || (needed > RowFetcher.LARGEST_LIMIT && streams)) {
       int size =
           needed != Paging.ALL && request.fetchSize() == 0
               ? database.streamingFetchSize()
@@ -135,23 +129,22 @@ final class StreamRunner extends QueryRunner {
           ? readIntoMemory(request, steps, memory, plan.unlimited, offset, limit)
           : rows(fetch(request, steps, plan.unlimited, 0, size), request, offset, limit);
     }
-    // Nobody knows how many rows it takes to keep enough, so ask for more until they do.
-    for (long rawLimit = needed + needed / 4 + 16; ; rawLimit *= 8) {
-      if (request.scrollable()) {
-        reserve(request, memory, plan.orderBy + " LIMIT " + rawLimit, true);
-      }
-      KeptRows kept = fetcher.query(request, steps, withLimit(rawLimit), 0, 0, true);
-      ResultSet result = kept.real();
-      boolean complete = !result.last() || result.getRow() < rawLimit;
-      result.beforeFirst();
-      if (complete || hasKeptRows(kept, needed)) {
-        return rows(kept, request, offset, limit);
-      }
-      kept.close();
-      if (rawLimit > LARGEST_LIMIT) {
-        return readIntoMemory(request, steps, memory, plan.unlimited, offset, limit);
-      }
-    }
+    KeptRows kept =
+        fetcher.openFirst(
+            request,
+            steps,
+            plan.ordered,
+            needed,
+            true,
+            rows -> {
+              if (request.scrollable()) {
+                reserve(request, memory, plan.orderBy + " LIMIT " + rows, true);
+              }
+              return true;
+            });
+    return kept != null
+        ? rows(kept, request, offset, limit)
+        : readIntoMemory(request, steps, memory, plan.unlimited, offset, limit);
   }
 
   /** The most rows to give. The session's own limit counts only for a query without one. */
@@ -160,23 +153,6 @@ final class StreamRunner extends QueryRunner {
     return request.maxRows() > 0
         ? Math.min(limit, request.maxRows())
         : plan.paging.hasLimit() ? limit : database.sessionRowLimit();
-  }
-
-  private static boolean hasKeptRows(KeptRows kept, long needed) throws SQLException {
-    try {
-      return kept.hasKeptRows(needed);
-    } catch (SQLException e) {
-      kept.close();
-      throw e;
-    }
-  }
-
-  private Sql withLimit(long rows) {
-    if (queriesByLimit.size() > 16) {
-      queriesByLimit.clear();
-    }
-    return queriesByLimit.computeIfAbsent(
-        rows, size -> new Sql().add(plan.ordered).add(" LIMIT " + size));
   }
 
   /** Reads the kept rows into memory, while the real driver holds only a few raw ones. */

@@ -66,8 +66,7 @@ public final class Diagnostics {
     }
     QueryPlan query = prepared.plan.query;
     boolean passes = query.passes();
-    boolean endsInUsersSql =
-        !prepared.plan.explains && query.stream == null && query.totals == null;
+    boolean endsInUsersSql = !prepared.plan.explains && query.stream == null;
     if (prepared.plan.explains || !query.isPlainRead()) {
       requireCopysCounts(sql, passes);
       if (scanned) {

@@ -214,7 +214,8 @@ class RewriteTest {
     try (Shop shop = new Shop(engine, 5000);
         Connection masked =
             shop.source.masked(
-                Shop.rules("\"maxMemory\": 20000", "\"dirtyLog\": {\"path\": \"log\"}"),
+                Shop.rules(
+                    "\"maxMemory\": 20000, \"maxDisk\": 0", "\"dirtyLog\": {\"path\": \"log\"}"),
                 "pushdown=false")) {
       String narrow =
           "select upper(c.phone) from orders o join customers c on c.id = o.id where c.id between 1 and 2";

@@ -44,10 +44,22 @@ class MemoryBudgetTest {
       String join =
           "select a.note from {events} join (select * from {events}) a on a.id = events.id";
       for (Route route : List.of(Route.STAGED, Route.STREAM, Route.CALCITE)) {
+        // A stage spills, and the client's own result must then be small.
+        boolean staged = route == Route.STAGED;
         String select =
-            (route == Route.STAGED ? "" : "scroll ") + "select note, phone from {events}";
-        expect(db, route, 8, select + " where id <= 1000", REFUSED + "( rows=1000)?");
-        expect(db, route, 1, select + " where id between 1001 and 1300", REFUSED);
+            (staged ? "select length(note)" : "scroll select note") + ", phone from {events}";
+        expect(
+            db,
+            route,
+            8,
+            select + " where id <= 1000",
+            staged ? "rows=1000" : REFUSED + "( rows=1000)?");
+        expect(
+            db,
+            route,
+            1,
+            select + " where id between 1001 and 1300",
+            staged ? "rows=300" : REFUSED);
         expect(db, route, 1, select + " where id = 2000", REFUSED);
         expect(db, route, 1, select + " order by id desc limit 1", REFUSED);
         // Each failure and each close has given its part back.

@@ -110,7 +110,7 @@ class SmallHeapTest {
     expect(
         db,
         Route.STAGED,
-        BUILT_IN + ", \"maxMemory\": 100000",
+        BUILT_IN + ", \"maxMemory\": 100000, \"maxDisk\": 0",
         grouped.formatted(10_000),
         "54000 .*maxMemory.*");
     expect(
@@ -120,16 +120,11 @@ class SmallHeapTest {
         join,
         "54000 .*maxMemory.*");
     // Near the bound, what is let through must still fit.
-    for (int rows = 20_000; rows < 200_000; rows += rows / 150 * 100) {
-      expect(
-          db,
-          Route.STAGED,
-          SCRIPT,
-          grouped.formatted(rows),
-          REFUSED + "|1 rows, " + rows / 100 * Events.KEPT_PERCENT);
-    }
-    expect(db, Route.STAGED, SCRIPT, grouped.formatted(ROWS), REFUSED);
-    expect(db, Route.STAGED, SCRIPT, join, REFUSED);
+    String noDisk = SCRIPT + ", \"maxDisk\": 0";
+    expect(db, Route.STAGED, noDisk, grouped.formatted(300_000), REFUSED + "|1 rows, 267000");
+    expect(db, Route.STAGED, SCRIPT + ", \"maxDisk\": 100000", join, "54000 .*maxDisk.*");
+    // With the default maxDisk, a stage as large as the heap arrives.
+    expect(db, Route.STAGED, SCRIPT, grouped.formatted(ROWS), "1 rows, " + KEPT);
     expect(db, Route.STREAM, SCRIPT, "scroll: " + SCAN, REFUSED);
     expect(db, Route.CALCITE, BUILT_IN, "scroll: " + SCAN, REFUSED);
     expect(db, Route.CALCITE, BUILT_IN, join, REFUSED);

@@ -3,8 +3,10 @@ package io.dxtransform.dialect.h2;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.dialect.TextOrder;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -81,5 +83,19 @@ final class H2Rewriting extends Rewriting {
       return "CHAR_LENGTH(" + column + ")";
     }
     return type.kind() == Kind.BYTES ? "OCTET_LENGTH(" + column + ")" : null;
+  }
+
+  /** Any VARCHAR may ignore case, since a setting can make it so. */
+  @Override
+  public TextOrder textOrder(SubqueryColumn column) throws SQLException {
+    return dialect.settings().hasDatabaseCollation()
+        ? TextOrder.UNKNOWN
+        : TextOrder.LENIENT_ALPHABETIC;
+  }
+
+  /** DEFAULT_NULL_ORDERING decides. */
+  @Override
+  public @Nullable Boolean nullIsLeast() {
+    return null;
   }
 }

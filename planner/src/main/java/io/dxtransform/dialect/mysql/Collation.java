@@ -4,10 +4,17 @@ import io.dxtransform.dialect.SubqueryColumn;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** The collation and character set that a column of text has in a transformed copy. */
 final class Collation {
+  /** Those that follow no language's own alphabet. */
+  private static final Pattern ALPHABETIC =
+      Pattern.compile(
+          "latin1_swedish_ci|(utf8(mb[34])?|ascii|latin1)_"
+              + "((0900_)?bin|general_ci|unicode(_520)?_ci|(0900|uca1400)_a[is]_c[is])");
+
   private final String name;
   private final String charset;
 
@@ -22,6 +29,11 @@ final class Collation {
 
   String charset() {
     return charset;
+  }
+
+  /** See {@link TextOrder#LENIENT_ALPHABETIC}. */
+  boolean isAlphabetic() {
+    return ALPHABETIC.matcher(name).matches();
   }
 
   String clause() {

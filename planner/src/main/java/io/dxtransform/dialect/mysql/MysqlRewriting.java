@@ -2,6 +2,7 @@ package io.dxtransform.dialect.mysql;
 
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
+import io.dxtransform.dialect.TextOrder;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
@@ -160,5 +161,31 @@ final class MysqlRewriting extends Rewriting {
   public boolean mayOverflow(FieldType type) throws SQLException {
     return isLong(type)
         && (type.precision() <= 0 || (long) GROWTH * type.precision() > session.maxAllowedPacket());
+  }
+
+  @Override
+  public TextOrder textOrder(SubqueryColumn column) {
+    return new Collation(column).isAlphabetic() ? TextOrder.LENIENT_ALPHABETIC : TextOrder.UNKNOWN;
+  }
+
+  /** A YEAR takes 99 for 1999. */
+  @Override
+  public boolean isPlainNumber(FieldType type) {
+    return !MysqlTypes.is(type, "year");
+  }
+
+  @Override
+  public Boolean nullIsLeast() {
+    return true;
+  }
+
+  @Override
+  public String isCounted(String expression) {
+    return "(" + expression + ") IS NOT NULL";
+  }
+
+  @Override
+  public String totalAsCount(String expression) {
+    return "CAST(COALESCE(SUM(" + expression + "), 0) AS SIGNED)";
   }
 }

@@ -66,7 +66,7 @@ public final class PostgresDialect extends Dialect {
         "OFFSET ONLY RETURNING DO");
     this.session = session;
 
-    rewriting = new PostgresRewriting(this, new PostgresWords(session));
+    rewriting = new PostgresRewriting(this, session);
   }
 
   @Override

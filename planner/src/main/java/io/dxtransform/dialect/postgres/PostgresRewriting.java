@@ -3,9 +3,10 @@ package io.dxtransform.dialect.postgres;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Rewriting;
 import io.dxtransform.dialect.SubqueryColumn;
-import io.dxtransform.step.sql.SqlWords;
+import io.dxtransform.dialect.TextOrder;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import java.sql.SQLException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,11 @@ final class PostgresRewriting extends Rewriting {
       Pattern.compile("uuid|inet|cidr|macaddr8?|money|oid|point|(interval|time)[^\\[]*");
 
   private final Dialect dialect;
+  private final PostgresSession session;
 
-  PostgresRewriting(Dialect dialect, SqlWords words) {
-    super(words);
+  PostgresRewriting(Dialect dialect, PostgresSession session) {
+    super(new PostgresWords(session));
+    this.session = session;
     this.dialect = dialect;
   }
 
@@ -70,5 +73,30 @@ final class PostgresRewriting extends Rewriting {
     return type.kind() != Kind.OTHER || ALWAYS_SHORT.matcher(PostgresTypes.spelling(type)).matches()
         ? null
         : "pg_catalog.octet_length(" + column + "::pg_catalog.text)::pg_catalog.int8";
+  }
+
+  /** The default collation and the built-in ones tell all texts apart, and a user's may not. */
+  @Override
+  public TextOrder textOrder(SubqueryColumn column) throws SQLException {
+    String collation = column.collation();
+    // A name is cut short, and another encoding may have one code for two characters.
+    if ((collation != null && !collation.startsWith("pg_catalog."))
+        || "name".equals(column.type().sourceName())) {
+      return TextOrder.UNKNOWN;
+    } else if (!session.encoding().equals("UTF8")) {
+      return session.isAlphabetic(collation) ? TextOrder.LENIENT_ALPHABETIC : TextOrder.UNKNOWN;
+    }
+    return session.isAlphabetic(collation) ? TextOrder.EXACT_ALPHABETIC : TextOrder.EXACT;
+  }
+
+  @Override
+  public Boolean nullIsLeast() {
+    return false;
+  }
+
+  /** The sum still belongs to the outer query, whose column gets the label that a count has. */
+  @Override
+  public String totalAsCount(String expression) {
+    return "(SELECT CAST(COALESCE(pg_catalog.sum(" + expression + "), 0) AS BIGINT) AS count)";
   }
 }

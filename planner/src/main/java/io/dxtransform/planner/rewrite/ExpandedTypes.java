@@ -23,7 +23,7 @@ final class ExpandedTypes {
   static void apply(PlanningContext planning, FromItem item) throws SQLException {
     SourceTable view = Objects.requireNonNull(item.table());
     PlanningContext noRows = planning.overExpansion("*", item, new Sql().and("1 = 0"), "");
-    List<FieldType> found = planning.describer().columnTypes(new RewritePlanner(noRows).plan(null));
+    List<FieldType> found = planning.describer().columnTypes(new RewritePlanner(noRows).plan());
     List<Field> fields = new ArrayList<>();
     for (Field field : view.relation().table().fields()) {
       fields.add(expanded(field, found.get(fields.size())));

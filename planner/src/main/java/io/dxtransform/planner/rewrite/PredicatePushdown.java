@@ -7,6 +7,7 @@ import io.dxtransform.lexer.Sql;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.planner.context.PlanningContext;
+import io.dxtransform.planner.reduction.StageReducer;
 import io.dxtransform.syntax.Block;
 import io.dxtransform.syntax.Condition;
 import io.dxtransform.syntax.Conditions;
@@ -14,6 +15,7 @@ import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.syntax.Origin;
 import io.dxtransform.syntax.Origins;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -79,12 +81,34 @@ final class PredicatePushdown {
     return new PredicatePushdown(planning).where(table, MOST_JOINS);
   }
 
-  private Sql where(FromItem table, int joinsLeft) {
-    visited.add(table);
-    Sql where = new Sql();
+  /** Gives a reducer the simple conditions on the table's rows that {@link #of} leaves out. */
+  static void addOthers(PlanningContext planning, FromItem table, StageReducer reducer)
+      throws SQLException {
+    PredicatePushdown pushdown = new PredicatePushdown(planning);
+    for (FromItem item : pushdown.carriers(table)) {
+      for (Condition condition : pushdown.conditionsThatFilter(item)) {
+        if (condition.on(item, pushdown.origins, planning.dialect()) == null) {
+          reducer.addCondition(item, condition);
+        }
+      }
+    }
+  }
+
+  /** The table, and then each subquery that hands on its rows as they are. */
+  private List<FromItem> carriers(FromItem table) {
+    List<FromItem> items = new ArrayList<>();
     for (FromItem item = table;
         item != null && !planning.overloadsBuiltIns() && origins.columns(item).isPresent();
         item = item.block().holder()) {
+      items.add(item);
+    }
+    return items;
+  }
+
+  private Sql where(FromItem table, int joinsLeft) {
+    visited.add(table);
+    Sql where = new Sql();
+    for (FromItem item : carriers(table)) {
       for (Condition condition : conditionsThatFilter(item)) {
         Sql own = condition.on(item, origins, planning.dialect());
         if (own != null

@@ -3,7 +3,6 @@ package io.dxtransform.planner.rewrite;
 import io.dxtransform.lexer.Lexer;
 import io.dxtransform.lexer.Sql;
 import io.dxtransform.plan.QueryPlan;
-import io.dxtransform.plan.TotalsPlan;
 import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.syntax.Edits;
@@ -12,7 +11,6 @@ import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Plans the user's own text, with a subquery in the place of each protected table. */
 public final class RewritePlanner {
@@ -48,7 +46,7 @@ public final class RewritePlanner {
       if (item.isProtected()) {
         BitSet needed = required.needed(item);
         ComputedColumns computed = new ComputedColumns(planning.dialect(), item, needed);
-        Sql subquery = subquery(planning, item, computed, leaks);
+        Sql subquery = subquery(planning, item, computed, leaks, edits);
         size += subquery.length();
         Lexer.requireShort(size / 4);
         String alias = edits.substitute(item, computed.over(subquery).tokens());
@@ -62,7 +60,11 @@ public final class RewritePlanner {
 
   /** The steps run in SQL if all of them can, and are staged otherwise. */
   private Sql subquery(
-      PlanningContext planning, FromItem item, ComputedColumns computed, LeakAnalysis leaks)
+      PlanningContext planning,
+      FromItem item,
+      ComputedColumns computed,
+      LeakAnalysis leaks,
+      Edits edits)
       throws SQLException {
     try {
       SqlSubquery inSql =
@@ -83,16 +85,14 @@ public final class RewritePlanner {
           new StagedSubquery(
               planning,
               item,
-              computed.stored(),
+              computed,
               parts.stages.size(),
-              String.valueOf(e.getMessage()));
+              String.valueOf(e.getMessage()),
+              planning == statement,
+              edits);
       parts.stages.add(staged.plan());
       return staged.sql();
     }
-  }
-
-  public boolean stagesRows() {
-    return !parts.stages.isEmpty();
   }
 
   /** Whether a label of ours holds one of the statement's literals. */
@@ -100,8 +100,7 @@ public final class RewritePlanner {
     return quotesLiterals;
   }
 
-  /** The totals, if there are any, answer the statement without its stages. */
-  public QueryPlan plan(@Nullable TotalsPlan totals) {
-    return parts.build(plainSql, preparedSql, totals);
+  public QueryPlan plan() {
+    return parts.build(plainSql, preparedSql);
   }
 }

@@ -9,8 +9,11 @@ import io.dxtransform.lexer.Token;
 import io.dxtransform.plan.ScanPlan;
 import io.dxtransform.plan.StagePlan;
 import io.dxtransform.plan.TableScan;
+import io.dxtransform.plan.reduction.StageReduction;
 import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.planner.context.StagedColumns;
+import io.dxtransform.planner.reduction.StageReducer;
+import io.dxtransform.syntax.Edits;
 import io.dxtransform.syntax.FromItem;
 import io.dxtransform.table.Field;
 import java.sql.SQLException;
@@ -36,9 +39,19 @@ final class StagedSubquery {
    * Plans the stage of a number, from 0.
    *
    * @param reason why the steps cannot run in SQL
+   * @param goesToClient whether the rows of the statement are the client's
+   * @param edits the statement's, to which a smaller stage may add
    */
-  StagedSubquery(PlanningContext planning, FromItem item, BitSet needed, int number, String reason)
+  StagedSubquery(
+      PlanningContext planning,
+      FromItem item,
+      ComputedColumns computed,
+      int number,
+      String reason,
+      boolean goesToClient,
+      Edits edits)
       throws SQLException {
+    BitSet needed = computed.stored();
     this.dialect = planning.dialect();
     this.rewriting = Objects.requireNonNull(dialect.rewriting());
     this.table = Objects.requireNonNull(item.table());
@@ -67,8 +80,24 @@ final class StagedSubquery {
               table.subqueryColumn(field).collation()));
       copied.set(field);
     }
-    ScanPlan scan = scan(planning, item, new StagedColumns(dialect, table, needed, copied));
-    plan = new StagePlan(scan, columns, staged, key, joined, reason);
+    StagedColumns fetched = new StagedColumns(dialect, table, needed, copied);
+    ScanPlan scan;
+    Sql fetch = null;
+    if (item.expansion() == null) {
+      Sql where = PredicatePushdown.withJoins(planning, item);
+      scan = fetched.scan(planning, item, where);
+      fetch = planning.select(fetched.tableScan(), item, where);
+    } else {
+      scan = scanOfView(planning, item, fetched);
+    }
+    StageReducer reducer = new StageReducer(planning, item, staged);
+    PredicatePushdown.addOthers(planning, item, reducer);
+    StageReduction reduction =
+        reducer.plan(fetch, goesToClient, joined.isEmpty() && computed.isEmpty() ? edits : null);
+    if (reduction.isWeighted()) {
+      columns.add(StageReducer.weightColumn());
+    }
+    plan = new StagePlan(scan, columns, staged, key, joined, reason, reduction);
     if (joined.isEmpty()) {
       sql.add(Token.stage(number));
     } else {
@@ -80,16 +109,13 @@ final class StagedSubquery {
    * The query that feeds a view's chain is planned like a user's, so it sees its tables
    * transformed.
    */
-  private ScanPlan scan(PlanningContext planning, FromItem item, StagedColumns columns)
+  private ScanPlan scanOfView(PlanningContext planning, FromItem item, StagedColumns columns)
       throws SQLException {
-    if (item.expansion() == null) {
-      return columns.scan(planning, item, PredicatePushdown.withJoins(planning, item));
-    }
     TableScan scan = columns.tableScan();
     Sql where = PredicatePushdown.of(planning, item).and(scan.precondition());
     PlanningContext rows =
         planning.overExpansion(scan.selectList(), item, where, Rewriting.allRows(dialect));
-    return columns.scan(new RewritePlanner(rows).plan(null));
+    return columns.scan(new RewritePlanner(rows).plan());
   }
 
   private boolean stages(int field) {

@@ -36,6 +36,11 @@ final class H2Settings implements SessionState {
     return setting("TIME ZONE").equals(firstZone);
   }
 
+  @Override
+  public boolean hasDatabaseCollation() throws SQLException {
+    return !setting("COLLATION").matches("|OFF");
+  }
+
   private String setting(String name) throws SQLException {
     return queries.text(
         "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = ?", name);

@@ -178,7 +178,7 @@ final class ArrayStage implements Stage {
   }
 
   @Override
-  public long statementBytes() {
+  public long leastStatementBytes() {
     return storedBytes + gatheredBytes;
   }
 
@@ -221,7 +221,7 @@ final class ArrayStage implements Stage {
     String from = batches.isEmpty() ? selectGathered(placeholder) : selectBatches(placeholder);
     // New text each time keeps the server from a generic plan, which takes any array for 10 rows.
     String unique =
-        rows < FEW_ROWS && batches.isEmpty() ? "" : " /* " + STAGES_SENT.incrementAndGet() + " */";
+        rows < FEW_ROWS && storedBytes == 0 ? "" : " /* " + STAGES_SENT.incrementAndGet() + " */";
     return "SELECT " + values + " FROM (" + from + ") dx_stage" + unique;
   }
 
@@ -251,6 +251,7 @@ final class ArrayStage implements Stage {
       }
       selects.add(unnests.toString() + blocks);
     }
+    batches.clear();
     return selects.toString();
   }
 

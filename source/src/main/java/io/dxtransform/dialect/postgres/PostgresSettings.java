@@ -1,12 +1,15 @@
 package io.dxtransform.dialect.postgres;
 
+import com.google.common.collect.Ordering;
 import io.dxtransform.database.Connections;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.SessionState;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL session, which may be one of a transaction pooler's. */
@@ -27,6 +30,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
   private final Queries queries;
   private final State first;
   private final boolean pooled;
+  private final Map<String, Boolean> alphabetic = new HashMap<>();
   private @Nullable State state;
   private @Nullable Boolean backslashEscapes;
   private boolean readOnly;
@@ -113,6 +117,28 @@ final class PostgresSettings implements PostgresSession, SessionState {
   @Override
   public List<String> settingNames() throws SQLException {
     return queries.list("SHOW ALL", row -> row.getString(1));
+  }
+
+  /**
+   * Has the server sort all texts of one or two letters and digits. That shows each contraction and
+   * numeric order, whichever library the collation comes from.
+   */
+  @Override
+  public boolean isAlphabetic(@Nullable String collation) throws SQLException {
+    String clause = collation == null ? "" : " COLLATE " + collation;
+    if (!alphabetic.containsKey(clause)) {
+      String letters =
+          "pg_catalog.regexp_split_to_table('0123456789abcdefghijklmnopqrstuvwxyz', '')";
+      List<String> sorted =
+          queries.list(
+              String.format(
+                  "SELECT pg_catalog.concat(a, b)%s FROM %s a, (SELECT %<s UNION ALL SELECT '') b (b)"
+                      + " ORDER BY 1",
+                  clause, letters),
+              row -> row.getString(1));
+      alphabetic.put(clause, Ordering.natural().isOrdered(sorted));
+    }
+    return Boolean.TRUE.equals(alphabetic.get(clause));
   }
 
   State state() throws SQLException {
