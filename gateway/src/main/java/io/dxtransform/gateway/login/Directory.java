@@ -146,10 +146,11 @@ public final class Directory {
     options.setResponseTimeoutMillis(TIMEOUT_MILLIS);
     options.setUseSynchronousMode(true);
     options.setSSLSocketVerifier(new HostNameSSLSocketVerifier(true));
+    String host = Objects.requireNonNull(url.getHost());
     if (url.getScheme().equals("ldaps")) {
-      return new LDAPConnection(tls, options, url.getHost(), url.getPort());
+      return new LDAPConnection(tls, options, host, url.getPort());
     }
-    LDAPConnection connection = new LDAPConnection(options, url.getHost(), url.getPort());
+    LDAPConnection connection = new LDAPConnection(options, host, url.getPort());
     try {
       var result = connection.processExtendedOperation(new StartTLSExtendedRequest(tls));
       if (!result.getResultCode().equals(ResultCode.SUCCESS)) {
@@ -183,14 +184,13 @@ public final class Directory {
     if (groupBase == null) {
       return List.of();
     }
-    return connection
-        .search(
+    var found =
+        connection.search(
             groupBase,
             SearchScope.SUB,
             filter(groupFilter, user, dn),
-            Objects.requireNonNullElse(groupAttribute, SearchRequest.NO_ATTRIBUTES))
-        .getSearchEntries()
-        .stream()
+            Objects.requireNonNullElse(groupAttribute, SearchRequest.NO_ATTRIBUTES));
+    return Objects.requireNonNull(found.getSearchEntries()).stream()
         .flatMap(this::groupsIn)
         .toList();
   }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class LiveRules {
   private static final String WHAT = "rules";
 
-  /** A broken edit may be waiting for a table that is yet to be made. */
-  private static final long RETRY_NANOS = Duration.ofSeconds(5).toNanos();
+  /** A broken edit may be waiting for a table to be made, or a script to be mended. */
+  private static final long RETRY_NANOS = Duration.ofSeconds(2).toNanos();
 
   private final String location;
   private final Map<String, String> variables;
