@@ -3,6 +3,7 @@ package io.dxtransform.gateway.postgres;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.gateway.postgres.portal.ClientRows;
 import io.dxtransform.gateway.postgres.portal.ClientStatement;
+import io.dxtransform.gateway.postgres.portal.ImplicitBlock;
 import io.dxtransform.gateway.postgres.portal.Portal;
 import io.dxtransform.gateway.postgres.portal.Portals;
 import io.dxtransform.gateway.postgres.portal.PreparedStatements;
@@ -41,6 +42,7 @@ final class MessageLoop {
   private final long mostBytes;
   private final PreparedStatements statements;
   private final Portals portals;
+  private final ImplicitBlock implicitBlock;
   private @Nullable ClientMessage next;
 
   /** The audit record that a failure of the current message belongs to. */
@@ -70,6 +72,7 @@ final class MessageLoop {
     this.mostBytes = mostBytes;
     this.statements = new PreparedStatements(relay);
     this.portals = new Portals(relay, statements);
+    this.implicitBlock = new ImplicitBlock(relay, portals);
   }
 
   /** Returns when the client leaves. */
@@ -226,13 +229,29 @@ final class MessageLoop {
             () -> {
               audit = new StatementAudit(relay.session(), sql, false);
               texts.addAll(StatementText.split(sql, relay.source().dialect()));
-              return runSimple(texts.isEmpty() ? null : texts.get(0), texts.size() <= 1);
+              return texts.size() > 1
+                  ? runOneOfSeveral(texts.get(0), false)
+                  : runSimple(texts.isEmpty() ? null : texts.get(0), true);
             });
     for (int i = 1; succeeded && i < texts.size(); i++) {
       StatementText text = texts.get(i);
       boolean last = i == texts.size() - 1;
-      succeeded = attempt(() -> runSimple(text, last));
+      succeeded = attempt(() -> runOneOfSeveral(text, last));
     }
+    if (implicitBlock.isOpen()) {
+      attempt(
+          () -> {
+            implicitBlock.end();
+            return -1;
+          });
+    }
+  }
+
+  private long runOneOfSeveral(StatementText text, boolean last) throws SQLException, IOException {
+    implicitBlock.before(text);
+    long rows = runSimple(text, last);
+    implicitBlock.after(text);
+    return rows;
   }
 
   private long runSimple(@Nullable StatementText text, boolean last)

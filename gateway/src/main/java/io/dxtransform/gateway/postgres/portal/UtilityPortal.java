@@ -7,7 +7,6 @@ import io.dxtransform.gateway.postgres.sql.CopyOptions;
 import io.dxtransform.gateway.postgres.sql.StatementText;
 import io.dxtransform.gateway.postgres.sql.Utility;
 import io.dxtransform.gateway.postgres.sql.UtilityReader;
-import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.wire.Formats;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
@@ -101,10 +100,7 @@ final class UtilityPortal extends Portal {
       return close.name() == null ? "CLOSE CURSOR ALL" : "CLOSE CURSOR";
     }
     Utility.Harmless harmless = (Utility.Harmless) utility;
-    SourceLink link = relay.link();
-    link.execute(relay.statements().parse(null, harmless.sql(), List.of()), Formats.TEXT);
-    link.send(false);
-    link.finish();
+    relay.runUnplanned(harmless.sql());
     return harmless.tag();
   }
 }

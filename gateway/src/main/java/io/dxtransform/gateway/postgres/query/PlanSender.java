@@ -38,6 +38,12 @@ final class PlanSender {
   /** Any number of this many digits is a bigint. */
   private static final int LONGEST_KEY = 18;
 
+  /**
+   * postgres_fdw and Superset fail unless a plan's first line has an estimate. The source's would
+   * tell of raw values and hidden rows, so it is the same for every statement.
+   */
+  private static final String ESTIMATE = "Not estimated  (cost=0.00..0.00 rows=1000 width=32)";
+
   private final Query query;
   private final Relay relay;
   private final SourceLink link;
@@ -137,6 +143,7 @@ final class PlanSender {
   private Sql explanation() throws SQLException {
     StringJoiner lines =
         new StringJoiner(", ", "SELECT pg_catalog.unnest(ARRAY[", "]::pg_catalog.text[])");
+    lines.add("'" + ESTIMATE + "'");
     for (String line : described.prepared.runner.explain(request)) {
       lines.add("E'" + Utils.escapeLiteral(null, line, false) + "'");
     }

@@ -9,6 +9,7 @@ import io.dxtransform.gateway.postgres.upstream.SourceConnector;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.upstream.SourceLost;
 import io.dxtransform.gateway.postgres.upstream.SourceStatements;
+import io.dxtransform.gateway.postgres.wire.Formats;
 import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.session.GatewaySession;
@@ -18,6 +19,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +108,13 @@ public final class Relay implements SourceLink.Listener {
                 + " FROM pg_catalog.pg_type e WHERE ?::pg_catalog.oid OPERATOR(pg_catalog.=) ANY (ARRAY[e.typarray, e.oid])"
                 + " ORDER BY e.oid LIMIT 1",
             oid, oid);
+  }
+
+  /** Runs a statement that reads no row and changes no name, inside the client's transaction. */
+  public void runUnplanned(String sql) throws SQLException, IOException {
+    link().execute(statements().parse(null, sql, List.of()), Formats.TEXT);
+    link().send(false);
+    link().finish();
   }
 
   /** Starts work for the client, which a cancel from now on stops. */
