@@ -3,6 +3,7 @@ package io.dxtransform.dialect;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Table;
 import java.sql.JDBCType;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -60,6 +61,14 @@ public abstract class Dialect {
 
   /** How to make a system table list the copy's columns; null if it lists none. */
   public @Nullable ColumnListing columnListing(Name table) {
+    return null;
+  }
+
+  /**
+   * A query to read in the place of a system view whose counters tell of hidden rows. It has the
+   * same rows and columns, as they are before anything was counted. Null for any other relation.
+   */
+  public @Nullable String withoutCounters(Table view) {
     return null;
   }
 

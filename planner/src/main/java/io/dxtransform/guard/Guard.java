@@ -277,7 +277,9 @@ public final class Guard {
     long size = outline.tokens().size();
     for (FromItem item : outline.items()) {
       SourceTable table = item.table();
-      if (table == null || tables.through(table) == null) {
+      if (table == null
+          || catalog.withoutCounters(table) != null
+          || tables.through(table) == null) {
         continue;
       }
       if (!item.understood() || (!table.isProtected() && !item.extras().isEmpty())) {

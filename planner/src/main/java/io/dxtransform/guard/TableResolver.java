@@ -87,7 +87,9 @@ final class TableResolver {
         if (!item.only()) {
           table.requireUniformChildren();
         }
-        Name found = through(table);
+        // A view or routine would read the real counters, since its text is not sent.
+        Name found =
+            where.isEmpty() && catalog.withoutCounters(table) != null ? null : through(table);
         first = first == null ? found : first;
       }
     }

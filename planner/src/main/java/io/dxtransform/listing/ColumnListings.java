@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a {@link ListingSubquery} in the place of each system table that would list columns which
- * the copy does not have. One session's.
+ * the copy does not have, and zeros in the place of counters of its rows. One session's.
  */
 public final class ColumnListings {
   /** With one of these, the text between two ANDs need not hold for every row. */
@@ -75,6 +75,10 @@ public final class ColumnListings {
     Map<Name, List<ColumnChange>> all = null;
     for (FromItem item : outline.items()) {
       SourceTable system = item.table();
+      String uncounted = system == null ? null : catalog.withoutCounters(system);
+      if (uncounted != null) {
+        replace(outline, item, uncounted, edits, scanned);
+      }
       ColumnListing listing =
           system == null || !system.relation().isSystem()
               ? null
@@ -115,7 +119,7 @@ public final class ColumnListings {
     if (!item.understood() || !item.extras().isEmpty()) {
       throw SqlState.refusal(
           "to read " + item.name(),
-          "it cannot describe the transformed columns with the words after that name",
+          "it cannot describe the transformed tables with the words after that name",
           "Leave them out");
     }
     int before = item.span().from() - 1;

@@ -110,6 +110,13 @@ public final class ProtectedCatalog {
     return rules.denyByDefault() || rules.tables().stream().anyMatch(rule -> matches(rule, name));
   }
 
+  /** The dialect's query for a view of counters, unless the rules say what to do with that view. */
+  public @Nullable String withoutCounters(SourceTable view) {
+    return !view.relation().isSystem() || view.isProtected() || allows(view.name())
+        ? null
+        : dialect.withoutCounters(view.relation().table());
+  }
+
   public boolean allows(Name name) {
     return rules.allows(name.schema(), name.name());
   }

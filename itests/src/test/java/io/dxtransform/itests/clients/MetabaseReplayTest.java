@@ -110,6 +110,13 @@ class MetabaseReplayTest {
           select t.schemaname as schema, t.tablename as table, t.hasindexes as "pk?",
             pg_catalog.has_table_privilege(current_user, t.tablename, 'SELECT') as select
           from pg_catalog.pg_tables t where t.schemaname = 'public' order by 2""",
+          """
+          SELECT "n"."nspname" AS "schema", "c"."relname" AS "name", "stat"."n_live_tup" >= 0 AS "estimated"
+          FROM "pg_catalog"."pg_class" AS "c"
+          INNER JOIN "pg_catalog"."pg_namespace" AS "n" ON "c"."relnamespace" = "n"."oid"
+          LEFT JOIN "pg_stat_user_tables" AS "stat"
+            ON ("n"."nspname" = "stat"."schemaname") AND ("c"."relname" = "stat"."relname")
+          WHERE "n"."nspname" = 'public' AND c.relkind in ('r', 'p', 'v', 'f', 'm') ORDER BY "name" ASC""",
           qualified(
               "SELECT CAST(DATE_TRUNC('year', @seen) AS date) AS \"seen\", COUNT(DISTINCT @pin) FROM @ GROUP BY CAST(DATE_TRUNC('year', @seen) AS date) ORDER BY 1"));
       assertThat(

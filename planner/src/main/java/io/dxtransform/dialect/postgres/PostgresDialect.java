@@ -10,6 +10,7 @@ import io.dxtransform.dialect.StepInput;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
+import io.dxtransform.table.Table;
 import java.nio.charset.StandardCharsets;
 import java.sql.Types;
 import java.util.Arrays;
@@ -84,6 +85,11 @@ public final class PostgresDialect extends Dialect {
   @Override
   public @Nullable ColumnListing columnListing(Name table) {
     return PostgresColumnListing.of(this, table);
+  }
+
+  @Override
+  public @Nullable String withoutCounters(Table view) {
+    return TableCounters.zeroed(view, this);
   }
 
   @Override
