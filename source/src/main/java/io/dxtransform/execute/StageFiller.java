@@ -98,9 +98,9 @@ final class StageFiller {
       List<SortKey> keys = first == null || count == 0 ? Collections.emptyList() : first.keys;
       enough = keys.isEmpty() ? count : Paging.ALL;
       if (!keys.isEmpty() && count <= TopRows.MOST) {
-        reducer = new TopRows(stage, keys, (int) count, store.workingMemory());
+        reducer = new TopRows(stage, keys, (int) count, store);
       } else if (reduction.grouping != null) {
-        reducer = new GroupedRows(stage, reduction.grouping, store.workingMemory());
+        reducer = new GroupedRows(stage, reduction.grouping, store);
       } else {
         reducer = stage::add;
       }

@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 public final class BlockStore implements AutoCloseable {
   private static final int SMALLEST_BLOCK = 1 << 14;
-  private static final int LARGEST_BLOCK = 1 << 22;
+  private static final int LARGEST_BLOCK = 1 << 21;
   private static final String ROWS = "The staged rows";
   private static final String REMEDY = "Narrow the query by columns that no step changes";
 
@@ -38,12 +38,12 @@ public final class BlockStore implements AutoCloseable {
 
   /** About how many bytes a stage should gather before it adds them. */
   public int blockSize() {
-    return (int) Math.max(SMALLEST_BLOCK, Math.min(LARGEST_BLOCK, share / 32));
+    return (int) Math.max(SMALLEST_BLOCK, Math.min(LARGEST_BLOCK, share / 64));
   }
 
-  /** How many bytes of rows may wait in memory to be grouped or sorted. */
+  /** How many bytes of rows may wait in memory to be grouped or sorted, as things are now. */
   public long workingMemory() {
-    return share / 4;
+    return memory.isCrowded() ? blockSize() : share / 4;
   }
 
   /** Says whether the blocks that come next may go to the file. At first they may not. */
@@ -54,7 +54,7 @@ public final class BlockStore implements AutoCloseable {
   /** Keeps a copy of the first bytes of an array. */
   public SpillFile.Block add(byte[] bytes, int length) throws SQLException {
     SpillFile.Block spilled =
-        maySpill && inMemory + length > share / 4 ? file.append(bytes, length) : null;
+        maySpill && inMemory + length > workingMemory() ? file.append(bytes, length) : null;
     byte[] copy = Arrays.copyOf(bytes, spilled == null ? length : 0);
     inMemory += copy.length;
     return new SpillFile.Block() {

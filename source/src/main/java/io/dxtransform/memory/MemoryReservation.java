@@ -45,6 +45,13 @@ public final class MemoryReservation implements AutoCloseable {
     }
   }
 
+  /**
+   * Whether other statements hold so much of the JVM's budget that this one should use its disk.
+   */
+  boolean isCrowded() {
+    return reservedByAll - reserved > BUDGET / 4;
+  }
+
   /** About the most that {@link #hold} would accept now. */
   public long room() {
     return Math.min(maxMemory, BUDGET - reservedByAll + reserved - buffers);

@@ -1,6 +1,7 @@
 package io.dxtransform.reduce;
 
 import io.dxtransform.database.Stage;
+import io.dxtransform.memory.BlockStore;
 import io.dxtransform.plan.reduction.CellOrder;
 import io.dxtransform.plan.reduction.RowGrouping;
 import io.dxtransform.plan.reduction.SortKey;
@@ -31,7 +32,7 @@ public final class GroupedRows implements RowReducer {
   private final int[] counted;
   private final SortKey[] extremes;
   private final boolean weighted;
-  private final long memory;
+  private final BlockStore store;
   private final Map<Group, Group> groups = new LinkedHashMap<>();
   private final Group probe;
   private long rows;
@@ -41,13 +42,13 @@ public final class GroupedRows implements RowReducer {
   private boolean passesAll;
 
   /** In a weighted stage, each row comes with a weight of 1. */
-  public GroupedRows(Stage stage, RowGrouping grouping, long memory) {
+  public GroupedRows(Stage stage, RowGrouping grouping, BlockStore store) {
     this.stage = stage;
     this.keys = grouping.keys();
     this.counted = grouping.counted();
     this.extremes = grouping.extremes.toArray(new SortKey[0]);
     this.weighted = grouping.weighted;
-    this.memory = memory;
+    this.store = store;
     this.probe = new Group(NONE);
   }
 
@@ -70,7 +71,7 @@ public final class GroupedRows implements RowReducer {
     }
     group.size++;
     rows++;
-    if (bytes > memory) {
+    if (bytes > store.workingMemory()) {
       passesAll = 2L * groups.size() > rows;
       flush();
     }

@@ -1,6 +1,7 @@
 package io.dxtransform.reduce;
 
 import io.dxtransform.database.Stage;
+import io.dxtransform.memory.BlockStore;
 import io.dxtransform.plan.reduction.CellOrder;
 import io.dxtransform.plan.reduction.SortKey;
 import java.sql.SQLException;
@@ -19,18 +20,18 @@ public final class TopRows implements RowReducer {
   private final Stage stage;
   private final SortKey[] keys;
   private final int count;
-  private final long memory;
+  private final BlockStore store;
 
   /** The first rows so far, in the source's order. */
   private final List<@Nullable Object[]> first = new ArrayList<>();
 
   private long bytes;
 
-  public TopRows(Stage stage, List<SortKey> keys, int count, long memory) {
+  public TopRows(Stage stage, List<SortKey> keys, int count, BlockStore store) {
     this.stage = stage;
     this.keys = keys.toArray(new SortKey[0]);
     this.count = count;
-    this.memory = memory;
+    this.store = store;
   }
 
   @Override
@@ -56,7 +57,7 @@ public final class TopRows implements RowReducer {
       }
       first.add(low, cells.clone());
       bytes += Stage.bytesOf(cells);
-      if (bytes > memory) {
+      if (bytes > store.workingMemory()) {
         flush();
       }
     }

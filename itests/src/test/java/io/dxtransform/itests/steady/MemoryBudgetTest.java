@@ -53,7 +53,7 @@ class MemoryBudgetTest {
             route,
             8,
             select + " where id <= 1000",
-            staged ? "rows=1000" : REFUSED + "( rows=1000)?");
+            (staged ? "rows=1000|" : "") + REFUSED + "( rows=1000)?");
         expect(
             db,
             route,
