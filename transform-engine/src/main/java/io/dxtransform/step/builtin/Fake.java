@@ -19,6 +19,9 @@ final class Fake implements StepDefinition {
   private static final String KINDS =
       "name firstName lastName email username phone address city postcode company";
 
+  /** Cut to one character, every Chinese phone number is the same. */
+  private static final int MAX_ATTEMPTS = 16;
+
   private final RulesNode place;
   private final ColumnSelector target;
   private final String kind;
@@ -74,8 +77,8 @@ final class Fake implements StepDefinition {
           }
           String folded = ignoresCase ? LetterCase.fold(text) : text;
           // A short list can yield the very value that the fake is to hide. Then it draws again.
-          for (String seed = folded; ; seed += '\0') {
-            draws.seed(seed);
+          for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            draws.seed(attempt == 0 ? folded : folded + '\0' + attempt);
             out.setLength(0);
             template.append(draws, out);
             String fake =
@@ -86,6 +89,7 @@ final class Fake implements StepDefinition {
               return fake;
             }
           }
+          return "*";
         });
   }
 }
