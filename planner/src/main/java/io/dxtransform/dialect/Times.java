@@ -65,6 +65,7 @@ public final class Times {
 
   /** What the clock shows at that instant in the JVM's zone, in which drivers read dates. */
   public static LocalDateTime local(Column value) {
-    return stamp(value).toLocalDateTime();
+    LocalDateTime given = ((DateColumn) value).givenClock();
+    return given == null ? stamp(value).toLocalDateTime() : given;
   }
 }

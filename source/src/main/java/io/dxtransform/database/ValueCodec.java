@@ -15,7 +15,6 @@ import io.dxtransform.dialect.Times;
 import io.dxtransform.step.ValueLimits;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
-import io.dxtransform.value.ClockStamp;
 import io.dxtransform.value.array.ArrayType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -146,7 +145,7 @@ public abstract class ValueCodec {
   private Column localTimestamp(ResultSet row, int at) throws SQLException {
     LocalDateTime clock = row.getObject(at, LocalDateTime.class);
     return clock != null && isCommon(clock)
-        ? new DateColumn(ClockStamp.of(clock))
+        ? DateColumn.ofClock(clock, DateColumn.DateType.DATETIME)
         : timestamp(row, at);
   }
 

@@ -1,6 +1,7 @@
 package io.dxtransform.result;
 
 import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DateColumn;
 import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Times;
@@ -112,6 +113,15 @@ public final class CellConverter {
         javaClass == null
             ? plain
             : (value, text) -> new Value(plain.make(value, text), text).as(javaClass);
+    if (javaClass == java.sql.Date.class && kind == Kind.DATE) {
+      // The general conversion parses the text, which takes longer than any step.
+      return (value, text) -> {
+        LocalDateTime clock = ((DateColumn) value).givenClock();
+        return clock != null && clock.toLocalTime().equals(LocalTime.MIDNIGHT)
+            ? new java.sql.Date(Objects.requireNonNull(value.asLong()))
+            : typed.make(value, text);
+      };
+    }
     // No decimal class holds NaN or Infinity.
     return kind != Kind.DOUBLE
         ? typed

@@ -68,14 +68,11 @@ class TypeKeepingStepsTest {
         "insert into u (id) values (8)");
     try (Connection real = db.connect();
         Connection masked = open(db, "", steps.toString())) {
-      for (String sql :
-          List.of(
-              "select * from %s order by id",
-              "select * from (select * from %s union all select * from u where id < 0) x order by id")) {
-        assertThat(describe(masked, sql.formatted("t")))
-            .as(sql)
-            .containsExactlyElementsOf(describe(real, sql.formatted("u")));
-      }
+      assertThat(describe(masked, "select * from t order by id"))
+          .containsExactlyElementsOf(describe(real, "select * from u order by id"));
+      String staged =
+          "select * from (select * from t union all select * from u where id < 0) x order by id";
+      assertThat(Rows.of(masked, staged)).isEqualTo(Rows.of(real, "select * from u order by id"));
     }
   }
 
@@ -145,7 +142,8 @@ class TypeKeepingStepsTest {
           new Case("citext", "dx_fake", NAME, "'Ann Lee'", "'Abigail Mueller'"),
           new Case("code", "dx_fake", NAME, "'Ann Lee'", "'Abigail'"),
           new Case("mail", "dx_fpe", KEY, "'Ab-1234'", "'Mx-3456'"),
-          new Case("uuid", "dx_fpe", KEY, "'" + uuid + "'", "'2c49f5cf-de17-4e1f-b290-d7081d6066e5'"),
+          new Case(
+              "uuid", "dx_fpe", KEY, "'" + uuid + "'", "'2c49f5cf-de17-4e1f-b290-d7081d6066e5'"),
           new Case(
               "uuid",
               "dx_hmac",
@@ -207,7 +205,12 @@ class TypeKeepingStepsTest {
     try (Database db = Engine.H2.create()) {
       assertSameAsCopy(
           db,
-          new Case("uuid", "dx_fpe", KEY, "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'", "'2c49f5cf-de17-4e1f-b290-d7081d6066e5'"),
+          new Case(
+              "uuid",
+              "dx_fpe",
+              KEY,
+              "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'",
+              "'2c49f5cf-de17-4e1f-b290-d7081d6066e5'"),
           new Case("int array", "dx_fpe", KEY, "array[7, null]", "array[547684423, null]"),
           new Case("varchar(8) array", "dx_fake", NAME, "array['Ann Lee']", "array['Abigail']"));
     }

@@ -1,5 +1,7 @@
 package io.dxtransform.dialect.postgres;
 
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DateColumn;
 import io.dxtransform.database.BinaryJson;
 import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.Floats;
@@ -119,12 +121,22 @@ final class PostgresValues extends ValueCodec {
       boolean single = type.jdbcType() == Types.REAL;
       return value -> printFloat(plain.print(value), single);
     } else if (type.kind() == Kind.DATE) {
-      return value -> printDate(Times.stamp(value), true, false);
+      return value ->
+          hasCommonClock(value) ? plain.print(value) : printDate(Times.stamp(value), true, false);
     } else if (type.kind() == Kind.DATETIME) {
       boolean zoned = PostgresTypes.isZoned(type);
-      return value -> printDate(Times.stamp(value), false, zoned);
+      return value ->
+          !zoned && hasCommonClock(value)
+              ? plain.print(value)
+              : printDate(Times.stamp(value), false, zoned);
     }
     return plain;
+  }
+
+  /** Whether the value is known to need no era, which takes a calendar to find. */
+  private static boolean hasCommonClock(Column value) {
+    LocalDateTime clock = ((DateColumn) value).givenClock();
+    return clock != null && isCommon(clock);
   }
 
   private static String printFloat(String text, boolean single) {

@@ -72,7 +72,8 @@ final class Hmac extends TextStep {
   @Override
   Step keepingType(TargetColumn column, RulesNode place) {
     UnaryOperator<String> spelling = spelling(column, place);
-    boolean whole = column.isText() ? column.width() >= length : column.is("uuid");
+    boolean whole =
+        column.type.kind() == Kind.STRING ? column.width() >= length : column.is("uuid");
     return new TypeKeepingStep(
         column,
         StepEffects.rewriting(column.field, false),

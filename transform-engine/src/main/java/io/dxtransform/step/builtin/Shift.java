@@ -3,6 +3,7 @@ package io.dxtransform.step.builtin;
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
+import com.alibaba.datax.common.element.LongColumn;
 import io.dxtransform.rules.json.RulesNode;
 import io.dxtransform.step.ColumnSelector;
 import io.dxtransform.step.Step;
@@ -16,6 +17,7 @@ import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import io.dxtransform.value.BadValue;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -96,6 +98,10 @@ final class Shift implements StepDefinition {
       } else if (value instanceof DoubleColumn && !((DoubleColumn) value).isFinite()) {
         return value;
       }
+      if (value instanceof LongColumn) {
+        BigInteger whole = Objects.requireNonNull(value.asBigInteger());
+        return column.coercer.apply(new LongColumn(whole.add(BigInteger.valueOf(amount))));
+      }
       BigDecimal number = Objects.requireNonNull(value.asBigDecimal());
       return column.coercer.apply(new DoubleColumn(number.add(BigDecimal.valueOf(amount, scale))));
     };
@@ -123,14 +129,15 @@ final class Shift implements StepDefinition {
     if (ValueLimits.isInfinite(millis)) {
       return date;
     }
-    Timestamp stamp = Objects.requireNonNull(date.asTimestamp());
     if (zoned) {
       Timestamp result = new Timestamp(Math.addExact(millis, TimeUnit.DAYS.toMillis(days)));
       requireCommonYear(result.getTime() >= YEAR_1 && result.getTime() < YEAR_10000);
-      result.setNanos(stamp.getNanos());
+      result.setNanos(Objects.requireNonNull(date.asTimestamp()).getNanos());
       return new DateColumn(result);
     }
-    LocalDateTime clock = stamp.toLocalDateTime();
+    LocalDateTime given = date.givenClock();
+    LocalDateTime clock =
+        given == null ? Objects.requireNonNull(date.asTimestamp()).toLocalDateTime() : given;
     // A year BC reads as a positive one, which shows when it is converted back.
     requireCommonYear(
         millis > YEAR_1 + TimeUnit.DAYS.toMillis(1)

@@ -16,6 +16,7 @@ public class DateColumn extends PartialColumn {
   private DateType subType = DateType.DATETIME;
   private int extraNanos;
   private @Nullable LocalDateTime skipped;
+  private @Nullable LocalDateTime givenClock;
 
   /** Which of the three formats turns the value into text. */
   public enum DateType {
@@ -60,7 +61,13 @@ public class DateColumn extends PartialColumn {
   public static DateColumn ofClock(LocalDateTime clock, DateType subType) {
     DateColumn column = new DateColumn(ClockStamp.of(clock));
     column.subType = subType;
+    column.givenClock = clock;
     return column;
+  }
+
+  /** What {@link #ofClock} was given, which saves computing it again; null for any other value. */
+  public @Nullable LocalDateTime givenClock() {
+    return givenClock;
   }
 
   public DateType getSubType() {
