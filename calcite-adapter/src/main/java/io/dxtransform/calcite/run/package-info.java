@@ -1,4 +1,4 @@
-/** Operators that join, group and sort rows, spill them past the memory limit, and can be stopped. */
+/** Operators that join, group and sort rows in memory or on disk, and can be stopped. */
 @NullMarked
 package io.dxtransform.calcite.run;
 
