@@ -70,11 +70,11 @@ public final class HashAggregation implements Operator {
   }
 
   /** A row of the result, and the states that fill it. */
-  private static final class Group {
+  private static final class ResultRow {
     final @Nullable Object[] output;
     final Aggregator.Group[] states;
 
-    Group(@Nullable Object[] output, List<Aggregator> aggregators) {
+    ResultRow(@Nullable Object[] output, List<Aggregator> aggregators) {
       this.output = output;
       this.states =
           aggregators.stream()
@@ -85,7 +85,7 @@ public final class HashAggregation implements Operator {
 
   /** The groups in memory. */
   private final class Table {
-    private final Map<Object, Group> groups = new LinkedHashMap<>();
+    private final Map<Object, ResultRow> groups = new LinkedHashMap<>();
     private final QueryContext context;
     private final AggregateMemory memory;
 
@@ -95,7 +95,7 @@ public final class HashAggregation implements Operator {
     }
 
     void add(int set, @Nullable Object[] row, @Nullable RowsByKey overflow) throws SQLException {
-      Group group = find(set, row, overflow);
+      ResultRow group = find(set, row, overflow);
       if (group != null) {
         for (Aggregator.Group state : group.states) {
           state.add(row, context, memory);
@@ -104,7 +104,7 @@ public final class HashAggregation implements Operator {
     }
 
     /** The row's group, or null if the row went to the overflow. */
-    @Nullable Group find(int set, @Nullable Object[] row, @Nullable RowsByKey overflow)
+    @Nullable ResultRow find(int set, @Nullable Object[] row, @Nullable RowsByKey overflow)
         throws SQLException {
       @Nullable Object[] output = new Object[keys.length + 1 + aggregators.size()];
       BitSet grouped = sets.get(set);
@@ -117,7 +117,7 @@ public final class HashAggregation implements Operator {
           singleKey
               ? SqlValues.key(Objects.requireNonNull(output[0]))
               : SqlValues.key(output, keys.length + 1);
-      Group group = groups.get(key);
+      ResultRow group = groups.get(key);
       if (group != null) {
         return group;
       }
@@ -129,19 +129,19 @@ public final class HashAggregation implements Operator {
         overflow.add(key, ArrayUtils.add(row, output[keys.length]));
         return null;
       }
-      group = new Group(output, aggregators);
+      group = new ResultRow(output, aggregators);
       groups.put(key, group);
       return group;
     }
 
     RowStream results() throws SQLException {
       memory.addDeferred();
-      Iterator<Group> rest = groups.values().iterator();
+      Iterator<ResultRow> rest = groups.values().iterator();
       RowStream results = () -> rest.hasNext() ? result(rest.next()) : null;
       return results.closing(memory.share);
     }
 
-    private @Nullable Object[] result(Group group) throws SQLException {
+    private @Nullable Object[] result(ResultRow group) throws SQLException {
       context.checkRunning();
       for (int i = 0; i < group.states.length; i++) {
         group.output[keys.length + 1 + i] = group.states[i].result(context, memory);

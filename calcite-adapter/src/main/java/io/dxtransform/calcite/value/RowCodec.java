@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +89,8 @@ public final class RowCodec {
       tag(Tag.TIME, out).putLong(((LocalTime) value).toNanoOfDay());
     } else if (value instanceof LocalDateTime) {
       LocalDateTime time = (LocalDateTime) value;
-      tag(Tag.TIMESTAMP, out).putLong(time.toEpochSecond(ZoneOffset.UTC)).putInt(time.getNano());
+      tag(Tag.TIMESTAMP, out).putLong(time.toLocalDate().toEpochDay());
+      out.putLong(time.toLocalTime().toNanoOfDay());
     } else if (value instanceof Instant) {
       Instant time = (Instant) value;
       tag(Tag.INSTANT, out).putLong(time.getEpochSecond()).putInt(time.getNano());
@@ -136,7 +136,7 @@ public final class RowCodec {
       case TIME:
         return LocalTime.ofNanoOfDay(in.getLong());
       case TIMESTAMP:
-        return LocalDateTime.ofEpochSecond(in.getLong(), in.getInt(), ZoneOffset.UTC);
+        return LocalDate.ofEpochDay(in.getLong()).atTime(LocalTime.ofNanoOfDay(in.getLong()));
       case INSTANT:
         return Instant.ofEpochSecond(in.getLong(), in.getInt());
       case INTERVAL:
