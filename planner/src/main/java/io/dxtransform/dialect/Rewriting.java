@@ -3,6 +3,7 @@ package io.dxtransform.dialect;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.step.sql.SqlWords;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,27 @@ public abstract class Rewriting {
   /** Whether values of this type can be grouped. */
   public boolean groups(FieldType type) {
     return true;
+  }
+
+  /**
+   * An expression that is equal for two of a column's values exactly if steps see the same value:
+   * the column itself where it compares so, and null if we know none.
+   */
+  public @Nullable String exactKey(String column, SubqueryColumn stored) {
+    return stored.type().kind() == Kind.LONG || stored.type().isUuid() ? column : null;
+  }
+
+  /**
+   * Whether GROUP BY, MIN or MAX on such a column could show the order of a sorted join. They give
+   * the first of several equal values, such as 1.0 and 1.00.
+   */
+  public boolean showsRowOrder(SubqueryColumn column) {
+    return false;
+  }
+
+  /** Whether GROUP BY without ORDER BY promises rows in the order of its keys. */
+  public boolean sortsGroups() {
+    return false;
   }
 
   /** Whether a stage gives values of this type back exactly. */

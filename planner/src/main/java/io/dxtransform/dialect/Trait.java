@@ -65,6 +65,8 @@ public enum Trait {
   PRINTED_LABELS,
   /** Grouping by a primary key lets a query select the table's other columns. */
   KEY_GROUPING,
+  /** The 1 of {@code GROUP BY 1} may be a constant, and not the first column. */
+  CONSTANT_GROUP_KEYS,
   /** Users define operators, casts and types, and {@code row.name} can call a function. */
   USER_OPERATORS,
   /** {@code set_config()} changes a setting from inside a query. */

@@ -26,6 +26,10 @@ public final class Paging {
 
   private Paging() {}
 
+  public static Paging none() {
+    return new Paging();
+  }
+
   /** Null for a form that we leave to the source, such as WITH TIES. */
   public static @Nullable Paging of(Tokens tokens, Span span, Dialect dialect) {
     Paging paging = new Paging();

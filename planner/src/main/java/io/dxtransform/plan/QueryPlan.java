@@ -29,7 +29,7 @@ public final class QueryPlan {
   /** In the order of the slots in the SQL. */
   public final List<StagePlan> stages;
 
-  /** The tables whose steps run in the SQL, as EXPLAIN describes them. */
+  /** The tables that a rewrite does not stage, as EXPLAIN describes them. */
   private final List<String> inSql;
 
   public final List<DirtyRowScan> dirtyRowScans;
@@ -113,12 +113,17 @@ public final class QueryPlan {
 
     /** Notes a table whose steps all run in the SQL. */
     public void addInSql(Name table, List<String> steps) {
-      inSql.add(
-          "table "
-              + table
-              + (steps.isEmpty()
-                  ? ": no step bears on this statement"
-                  : ": steps run in SQL, because each has an exact form there"));
+      addTable(
+          table,
+          steps.isEmpty()
+              ? "no step bears on this statement"
+              : "steps run in SQL, because each has an exact form there",
+          steps);
+    }
+
+    /** Notes how a table that is not staged gets some of its steps. */
+    public void addTable(Name table, String how, List<String> steps) {
+      inSql.add("table " + table + ": " + how);
       steps.forEach(step -> inSql.add("  step: " + step));
     }
 
@@ -126,8 +131,8 @@ public final class QueryPlan {
       return new QueryPlan(this, sql, preparedSql, null);
     }
 
-    public QueryPlan build(Sql sql, StreamPlan stream) {
-      return new QueryPlan(this, sql, sql, stream);
+    public QueryPlan build(Sql sql, Sql preparedSql, StreamPlan stream) {
+      return new QueryPlan(this, sql, preparedSql, stream);
     }
   }
 }

@@ -18,7 +18,8 @@ public final class StepInputs {
   private final @Nullable StepInput[] forms;
   private final int[] positions;
 
-  StepInputs(Dialect dialect, SourceTable table, BitSet read) {
+  /** The caller must {@link #place} each of the fields. */
+  public StepInputs(Dialect dialect, SourceTable table, BitSet read) {
     fields = read.stream().filter(table::isStored).toArray();
     types = new FieldType[table.relation().table().fields().size()];
     Arrays.setAll(types, table::storedType);
@@ -38,11 +39,12 @@ public final class StepInputs {
     return forms[field];
   }
 
-  void place(int field, int position) {
+  public void place(int field, int position) {
     positions[field] = position;
   }
 
-  @Nullable String precondition() {
+  /** A condition that fails the query if a setting would change what steps see, or null. */
+  public @Nullable String precondition() {
     return Arrays.stream(forms)
         .map(form -> form == null ? null : form.precondition())
         .filter(Objects::nonNull)

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * stages. Otherwise there are no stages, and {@link #ordered} or {@link #unlimited} is sent.
  */
 public final class StreamPlan {
+  /** The longest result for which a plan may remember the rows that its steps have seen. */
+  public static final long FEW_ROWS = 100_000;
+
   public final List<StreamedTable> tables;
 
   /** One for each of the client's columns; null where the source's cell always stands. */

@@ -94,7 +94,7 @@ public final class Planner {
             ? (describer.streams() ? StreamPlanner.plan(planning) : null)
             : pass(new Sql().add(all.subList(0, start)).add(checked.tokens()));
     if (query == null && catalog.dialect().rewriting() != null) {
-      RewritePlanner rewrite = new RewritePlanner(planning);
+      RewritePlanner rewrite = RewritePlanner.withLateSteps(planning);
       query = rewrite.plan();
       fitsOtherLiterals &= !rewrite.quotesLiterals();
     }

@@ -46,6 +46,7 @@ public final class Block {
   boolean writes;
   boolean combined;
   boolean modified;
+  boolean distinct;
   boolean renamed;
   boolean existsQuery;
   boolean outerJoins;
@@ -85,6 +86,11 @@ public final class Block {
 
   /** Whether it is a plain SELECT with no clauses beyond FROM, WHERE and these. */
   public boolean hasOnly(Clause... more) {
+    return !distinct && hasOnlyOrIsDistinct(more);
+  }
+
+  /** The same, but it may be a SELECT DISTINCT. */
+  public boolean hasOnlyOrIsDistinct(Clause... more) {
     Set<Clause> others = EnumSet.of(Clause.SELECT, Clause.FROM, Clause.WHERE);
     others.addAll(Arrays.asList(more));
     return !writes && !combined && !modified && others.containsAll(clauses.keySet());
@@ -93,6 +99,11 @@ public final class Block {
   /** If it is the only block of a subquery in FROM, that subquery's item; else null. */
   public @Nullable FromItem holder() {
     return holder;
+  }
+
+  /** Whether it starts with SELECT DISTINCT, and has no ON after that. */
+  public boolean isDistinct() {
+    return distinct;
   }
 
   public boolean writes() {

@@ -107,11 +107,7 @@ public final class Edits {
 
   /** Puts a query in a table's place, and returns the name that its columns go by. */
   public String substitute(FromItem item, List<Token> query) throws SQLException {
-    Token name = Objects.requireNonNull(item.exposedName());
-    String alias =
-        item.alias() == null && clashes(name)
-            ? "dx_" + item.span().from() + "_" + tokens.size()
-            : name.text();
+    String alias = aliasAsSubquery(item);
     aliases.put(item, alias);
     List<Token> replacement = new ArrayList<>(read("("));
     replacement.addAll(query);
@@ -119,6 +115,20 @@ public final class Edits {
     replacement.addAll(tokens.slice(item.aliasColumns()));
     replace(item.span(), replacement);
     return alias;
+  }
+
+  /** The name by which an item's columns go, once a protected table has been replaced. */
+  public String aliasOf(FromItem item) {
+    return item.isProtected()
+        ? aliasAsSubquery(item)
+        : Objects.requireNonNull(item.exposedName()).text();
+  }
+
+  private String aliasAsSubquery(FromItem item) {
+    Token name = Objects.requireNonNull(item.exposedName());
+    return item.alias() == null && clashes(name)
+        ? "dx_" + item.span().from() + "_" + tokens.size()
+        : name.text();
   }
 
   /** Whether only its schema tells an item from another, as a subquery has no schema. */
@@ -246,7 +256,7 @@ public final class Edits {
             !edits.subMap(item.span().from(), item.span().to()).isEmpty()
                 || (last && changesWhenPrepared(item.span()));
         String label =
-            edited && item.alias() == null && item.name() == null
+            edited && item.alias() == null && item.name() == null && !item.isStar()
                 ? label(block, i, prepared)
                 : null;
         if (label != null) {

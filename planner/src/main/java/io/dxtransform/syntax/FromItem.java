@@ -31,6 +31,7 @@ public final class FromItem {
   boolean only;
   boolean understood = true;
   boolean preserved;
+  boolean optional;
   int group;
   private @Nullable SourceTable table;
   private @Nullable List<Token> expansion;
@@ -110,6 +111,11 @@ public final class FromItem {
   /** Whether a RIGHT or FULL join keeps its rows whatever its ON says. */
   public boolean preserved() {
     return preserved;
+  }
+
+  /** Whether a LEFT or FULL join keeps the rows before it whatever its ON says. */
+  public boolean optional() {
+    return optional;
   }
 
   /** Equal for the items that JOINs connect between two commas. */

@@ -44,6 +44,7 @@ final class FromScanner {
   int scan(int from, int to) throws SQLException {
     int at = from;
     boolean preserved = false;
+    boolean optional = false;
     while (true) {
       if (at >= to) {
         throw Outline.unclassified(tokens.get(at - 1));
@@ -51,6 +52,7 @@ final class FromScanner {
       at = item(new FromItem(block), at, to);
       FromItem item = block.items.get(block.items.size() - 1);
       item.preserved = preserved;
+      item.optional = optional;
       item.group = group;
       at = conditions(item, at, to);
       int join = at < to ? keywords.join(at) : -1;
@@ -59,8 +61,13 @@ final class FromScanner {
       }
       group += join < 0 ? 1 : 0;
       preserved = false;
+      optional = false;
       for (; at < join; at++) {
         preserved |= tokens.get(at).is("RIGHT") || tokens.get(at).is("FULL");
+        optional |=
+            tokens.get(at).is("LEFT")
+                || tokens.get(at).is("FULL")
+                || tokens.are(at, "OUTER", "APPLY");
         block.outerJoins |= preserved || tokens.get(at).is("LEFT") || tokens.get(at).is("OUTER");
         block.naturalJoins |= tokens.get(at).is("NATURAL");
       }

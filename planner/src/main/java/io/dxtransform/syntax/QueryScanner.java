@@ -148,7 +148,9 @@ final class QueryScanner {
     Block opened = open(at);
     int first = at + (tokens.get(at + 1).is("ALL") ? 2 : 1);
     while (SELECT_OPTIONS.has(tokens.get(first))) {
-      opened.modified = true;
+      boolean distinct = tokens.get(first).is("DISTINCT") && !tokens.get(first + 1).is("ON");
+      opened.distinct |= distinct;
+      opened.modified |= !distinct;
       first++;
     }
     opened.modified |= tokens.get(first).is("TOP") && dialect.hasKeyword("TOP");

@@ -9,6 +9,7 @@ import io.dxtransform.lexer.ParameterStyle;
 import io.dxtransform.lexer.StatementShape;
 import io.dxtransform.plan.Plan;
 import io.dxtransform.plan.QueryPlan;
+import io.dxtransform.plan.StreamPlan;
 import io.dxtransform.planner.Planner;
 import io.dxtransform.planner.context.Describer;
 import io.dxtransform.protection.CatalogCache;
@@ -32,6 +33,7 @@ final class PlanCache implements Describer {
   private final Map<String, PreparedPlan> plans = new LinkedHashMap<>(16, 0.75f, true);
   private long generation = -1;
   private boolean streams = true;
+  private boolean givesFewRows;
 
   PlanCache(Source source, DirtyRowScanner dirtyRows, boolean pushdown) {
     this.source = source;
@@ -48,6 +50,8 @@ final class PlanCache implements Describer {
       generation = now;
     }
     String signature = request.prepared() ? request.parameters().signature() : "";
+    givesFewRows = request.maxRows() > 0 && request.maxRows() <= StreamPlan.FEW_ROWS;
+    signature = givesFewRows ? "few " + signature : signature;
     Kept kept = text.kept;
     if (kept != null && kept.generation == now && kept.signature.equals(signature)) {
       return kept.plan;
@@ -68,6 +72,7 @@ final class PlanCache implements Describer {
     StatementShape shape =
         request.prepared() ? null : new StatementShape(Lexer.read(sql, source.dialect(), plain));
     String key = shape == null ? "\0" + signature + " " + sql : shape.key();
+    key = givesFewRows ? "\0few " + key : key;
     key = streams ? key : "\0\0" + key;
     if (shape != null) {
       request.setLiterals(shape.literals());
@@ -132,6 +137,11 @@ final class PlanCache implements Describer {
   @Override
   public boolean streams() {
     return streams;
+  }
+
+  @Override
+  public boolean givesFewRows() {
+    return givesFewRows;
   }
 
   /** The plan that a prepared statement holds on to, which spares it the lookup. */

@@ -132,13 +132,22 @@ public final class Chain {
 
   /** The steps that can drop a row or make it dirty, and those that the wanted fields depend on. */
   public Program select(BitSet wanted) {
+    return select(wanted, true);
+  }
+
+  /** Only the steps that the wanted fields depend on, for rows that are known to be kept. */
+  public Program selectForKeptRows(BitSet wanted) {
+    return select(wanted, false);
+  }
+
+  private Program select(BitSet wanted, boolean findsLostRows) {
     BitSet needed = (BitSet) wanted.clone();
     needed.and(changed);
     List<ChainStep> chosen = new ArrayList<>();
     // Walk backwards, keeping track of the fields that the result or a later step needs.
     for (int i = steps.size() - 1; i >= 0; i--) {
       StepEffects effects = steps.get(i).effects;
-      if (steps.get(i).mayLoseRow() || effects.writes().intersects(needed)) {
+      if ((findsLostRows && steps.get(i).mayLoseRow()) || effects.writes().intersects(needed)) {
         chosen.add(steps.get(i));
         if (!effects.has(Behavior.SKIPS_WRITES)) {
           needed.andNot(effects.writes());

@@ -78,7 +78,12 @@ public final class ColumnTreatment {
 
   /** Whether values are equal after the steps exactly if they were the same bytes before. */
   public boolean isOneToOne() {
-    return hasValues() && steps.stream().allMatch(step -> step.bound.isOneToOne());
+    // Under "onError": "null", all the values on which a step throws become one.
+    return hasValues()
+        && steps.stream()
+            .allMatch(
+                step ->
+                    step.bound.isOneToOne() && !(step.mayThrow && step.onError == OnError.NULL));
   }
 
   /**

@@ -56,6 +56,16 @@ public final class Program {
     return losesRows;
   }
 
+  /** Whether any row can be dirty, or fail the statement. */
+  public boolean mayFail() {
+    return Arrays.stream(steps).anyMatch(ChainStep::mayFail);
+  }
+
+  /** Whether it surely does the same to a row each time. */
+  public boolean isDeterministic() {
+    return Arrays.stream(steps).allMatch(step -> step.bound.isDeterministic());
+  }
+
   /** The steps that run, named as in {@link Chain#steps}. */
   public List<String> steps() {
     return Chain.labels(Arrays.asList(steps));

@@ -19,6 +19,13 @@ public interface Step {
     return false;
   }
 
+  /**
+   * Whether it surely does the same to a row each time. A user's code may draw lots, or keep state.
+   */
+  default boolean isDeterministic() {
+    return true;
+  }
+
   /** Whether the step may choose to leave a value as it is, as any script may. */
   default boolean mayLeaveValue() {
     return effects().has(StepEffects.Behavior.SKIPS_WRITES);

@@ -90,6 +90,10 @@ public final class FieldType {
     return kind == Kind.STRING && (jdbcType == Types.CHAR || jdbcType == Types.NCHAR);
   }
 
+  public boolean isUuid() {
+    return "uuid".equalsIgnoreCase(sourceName);
+  }
+
   /** Whether this is a binary floating-point type, whose text differs between sources. */
   public boolean isFloating() {
     return jdbcType == Types.REAL || jdbcType == Types.FLOAT || jdbcType == Types.DOUBLE;

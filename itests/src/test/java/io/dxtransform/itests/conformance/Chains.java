@@ -273,7 +273,7 @@ final class Chains {
         new Column(column.name(), "varchar", Family.TEXT, "a", "*", "12", "", "😀"));
   }
 
-  private static String script(String language, String code, String more) {
+  static String script(String language, String code, String more) {
     return step(language, "\"code\": " + json(code + "; return record") + more);
   }
 

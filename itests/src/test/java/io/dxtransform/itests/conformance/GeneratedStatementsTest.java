@@ -33,6 +33,14 @@ class GeneratedStatementsTest {
           "view under its table's rule", Pattern.compile("\\bcards_view\\b"),
           "table with dx_where", Pattern.compile("\\baccounts\\b"));
 
+  /** Ways to do without a stage, by what EXPLAIN says of them. */
+  private static final List<String> WITHOUT_STAGE =
+      List.of(
+          "late steps run on the result's rows, because",
+          "late steps run on the result's rows and may drop some",
+          "late steps run on the result's rows and may leave its columns NULL",
+          "one-to-one steps");
+
   private final Coverage coverage = new Coverage();
 
   @ParameterizedTest
@@ -50,6 +58,7 @@ class GeneratedStatementsTest {
             readEachColumn(world.trial(), table);
           }
           runBetweenSettings(world, templates);
+          runOnPseudonyms(world);
           runUnderRowLimit(world, templates);
           // Once pgjdbc has prepared a statement, it would print a float's 1 as 1.0.
           String options = engine == Engine.POSTGRES ? "&binaryTransfer=false" : "";
@@ -88,6 +97,18 @@ class GeneratedStatementsTest {
       boolean answered = run(world, world.trial(), template);
       coverage.expect(WITH_ROWS, answered);
       coverage.expect("statement after SET", answered && changed);
+    }
+  }
+
+  /** These run under the settings that have piled up. */
+  private void runOnPseudonyms(World world) throws IOException {
+    for (Statements.Template template : Statements.Template.of(world.engine(), "pseudonyms.txt")) {
+      Query query =
+          Statements.generate(
+              world.engine(), world.dice(), world.pseudonymTables(), List.of(), template);
+      String plan =
+          world.trial().requireAnswer(query).isAnsweredWithRows() ? world.trial().plan(query) : "";
+      WITHOUT_STAGE.forEach(way -> coverage.expect(way, plan.contains(way)));
     }
   }
 

@@ -22,7 +22,11 @@ final class Statements {
   /** A statement with holes. */
   record Template(boolean ordered, String text) {
     static List<Template> of(Engine engine) throws IOException {
-      return Resources.lines("statements.txt").stream()
+      return of(engine, "statements.txt");
+    }
+
+    static List<Template> of(Engine engine, String file) throws IOException {
+      return Resources.lines(file).stream()
           .map(line -> line.split(" +", 3))
           .filter(parts -> Resources.names(parts[0], engine))
           .map(parts -> new Template(parts[1].equals("list"), parts[2]))

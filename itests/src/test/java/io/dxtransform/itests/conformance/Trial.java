@@ -181,6 +181,11 @@ final class Trial implements AutoCloseable {
     return answer.error() != null && STATED_LIMIT.matcher(answer.error().toString()).find();
   }
 
+  /** The plan that a statement gets with pushdown. */
+  String plan(Query query) {
+    return plan(pushed, query.in(source));
+  }
+
   private static String plan(Client client, Query query) {
     Query explain = new Query("explain " + query.sql(), query.parameters(), true);
     return String.join(" ", client.ask(explain).rows());

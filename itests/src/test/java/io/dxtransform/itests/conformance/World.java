@@ -43,6 +43,7 @@ final class World implements AutoCloseable {
   private final Owner owner;
   private final Path rules;
   private final List<Table> relations = new ArrayList<>();
+  private final PseudonymTables pseudonyms;
   private final StringBuilder description = new StringBuilder();
   private final List<Trial> trials = new ArrayList<>();
 
@@ -67,8 +68,10 @@ final class World implements AutoCloseable {
     }
     SqlCopies sqlCopies = new SqlCopies(dice, source, copy, owner);
     chains.putAll(sqlCopies.chains());
+    pseudonyms = new PseudonymTables(dice, source, copy);
+    chains.putAll(pseudonyms.chains());
     rules = Project.write("rules.json", Chains.rules(source, chains));
-    description.append(sqlCopies).append("rules: ").append(rules);
+    description.append(sqlCopies).append(pseudonyms).append("rules: ").append(rules);
     connect("");
     for (Table table : tables) {
       relations.add(Copy.make(table, source, trial().inJvm(), copy));
@@ -142,6 +145,11 @@ final class World implements AutoCloseable {
   /** The copy's tables and views. */
   List<Table> relations() {
     return relations;
+  }
+
+  /** The copy's tables that {@code pseudonyms.txt} reads. */
+  List<Table> pseudonymTables() {
+    return pseudonyms.tables();
   }
 
   Engine engine() {

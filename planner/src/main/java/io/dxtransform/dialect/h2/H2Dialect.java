@@ -46,6 +46,7 @@ public final class H2Dialect extends Dialect {
             Trait.LIMIT_WITH_COMMA,
             Trait.IMPLICIT_DUAL,
             Trait.PRINTED_LABELS,
+            Trait.CONSTANT_GROUP_KEYS,
             Trait.DOMAINS,
             Trait.SEARCH_PATH,
             Trait.SHARED_TEMPORARY_TABLES),

@@ -66,6 +66,16 @@ final class H2Rewriting extends Rewriting {
     return type.kind() != Kind.OTHER;
   }
 
+  /** The database may have a collation, and a column may ignore case. */
+  @Override
+  public @Nullable String exactKey(String column, SubqueryColumn stored) {
+    FieldType type = stored.type();
+    if (type.kind() != Kind.STRING || type.jdbcType() == Types.CLOB) {
+      return super.exactKey(column, stored);
+    }
+    return "STRINGTOUTF8(" + (type.isPadded() ? "RTRIM(" + column + ")" : column) + ")";
+  }
+
   /** A step writes an array's elements as text, from which only plain types can be cast. */
   @Override
   public boolean stages(FieldType type) {

@@ -108,6 +108,26 @@ final class MysqlRewriting extends Rewriting {
     return !mariaDb || !MysqlTypes.is(type, "bit");
   }
 
+  /**
+   * A sort reads only the first max_sort_length bytes, hence the digest. In other character sets,
+   * two values can be the same in Unicode. A YEAR equals numbers of two digits.
+   */
+  @Override
+  public @Nullable String exactKey(String column, SubqueryColumn stored) {
+    if (stored.type().kind() != Kind.STRING) {
+      return MysqlTypes.is(stored.type(), "year") ? null : super.exactKey(column, stored);
+    }
+    String text = stored.type().isPadded() ? "RTRIM(" + column + ")" : column;
+    return new Collation(stored).charset().matches("utf8.*|latin1")
+        ? "UNHEX(SHA2(CONVERT(" + text + " USING utf8mb4), 256))"
+        : null;
+  }
+
+  @Override
+  public boolean sortsGroups() {
+    return mariaDb;
+  }
+
   /** MariaDB's driver leaves the JDBC escapes of a plain statement to the server. */
   @Override
   public String label(String typed, boolean prepared) throws SQLException {

@@ -7,6 +7,7 @@ import io.dxtransform.dialect.TextOrder;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,34 @@ final class PostgresRewriting extends Rewriting {
   @Override
   public boolean groups(FieldType type) {
     return !NO_EQUALITY.matcher(PostgresTypes.spelling(type)).matches();
+  }
+
+  /** The default collation is deterministic. The cast to text strips the padding of a CHAR. */
+  @Override
+  public @Nullable String exactKey(String column, SubqueryColumn stored) {
+    if (stored.type().kind() != Kind.STRING) {
+      return super.exactKey(column, stored);
+    }
+    return stored.collation() == null && !stored.type().isPadded()
+        ? column
+        : "CAST(" + column + " AS pg_catalog.text) COLLATE pg_catalog.\"C\"";
+  }
+
+  @Override
+  public boolean showsRowOrder(SubqueryColumn column) {
+    FieldType type = column.type();
+    boolean unlimited = type.precision() == FieldType.UNLIMITED;
+    switch (type.kind()) {
+      case STRING:
+        return column.collation() != null || (type.isPadded() && unlimited);
+      case DOUBLE:
+        return unlimited;
+      case OTHER:
+        // An enum counts as VARCHAR.
+        return !type.isUuid() && type.jdbcType() != Types.VARCHAR;
+      default:
+        return false;
+    }
   }
 
   /** Once pgjdbc turns to binary transfer, its text for other types is not the server's. */

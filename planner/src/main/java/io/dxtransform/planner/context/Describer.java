@@ -1,6 +1,7 @@
 package io.dxtransform.planner.context;
 
 import io.dxtransform.plan.QueryPlan;
+import io.dxtransform.plan.StreamPlan;
 import io.dxtransform.table.FieldType;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,5 +17,12 @@ public interface Describer {
   /** Whether it can run steps on the rows that come back. */
   default boolean streams() {
     return true;
+  }
+
+  /**
+   * Whether it gives the client at most {@link StreamPlan#FEW_ROWS}, whatever the statement says.
+   */
+  default boolean givesFewRows() {
+    return false;
   }
 }

@@ -11,6 +11,7 @@ import io.dxtransform.lexer.Sql;
 import io.dxtransform.plan.DirtyRowScan;
 import io.dxtransform.plan.TableScan;
 import io.dxtransform.planner.context.PlanningContext;
+import io.dxtransform.planner.late.LateTable;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.syntax.FromItem;
 import java.sql.SQLException;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * -- That is not enough, so a fence makes the source finish the subquery first.
  * (SELECT id, name FROM customers WHERE id = 2 AND kept OFFSET 0)
  * }</pre>
+ *
+ * <p>A {@link LateTable} leaves some fields raw, and may leave it to the JVM to find hidden rows.
  */
 final class SqlSubquery {
   private static final String ROW = SourceCondition.ALIAS;
@@ -49,13 +52,16 @@ final class SqlSubquery {
   private final SourceTable table;
   private final Program program;
   private final @Nullable DirtyRowScan dirtyRowScan;
-  private final BitSet needed;
+
+  /** The needed fields that are not left raw. */
+  private final BitSet finished;
 
   /** Builds the subquery for the needed fields, or throws {@link NoSqlForm}. */
   SqlSubquery(
       PlanningContext planning,
       FromItem item,
       BitSet needed,
+      @Nullable LateTable late,
       LeakAnalysis leaks,
       boolean feedsGeneratedColumns,
       ViewRewriter viewRewriter)
@@ -63,8 +69,9 @@ final class SqlSubquery {
     Dialect dialect = planning.dialect();
     Rewriting rewriting = Objects.requireNonNull(dialect.rewriting());
     table = Objects.requireNonNull(item.table());
-    this.needed = needed;
-    program = table.chain().select(needed);
+    finished = (BitSet) needed.clone();
+    needed.stream().filter(field -> late != null && late.isRaw(field)).forEach(finished::clear);
+    program = late == null ? table.chain().select(needed) : late.stepsInSql(finished);
     if (!planning.pushdown() && !program.steps().isEmpty()) {
       throw new NoSqlForm("pushdown is off");
     }
@@ -87,7 +94,7 @@ final class SqlSubquery {
                 || feedsGeneratedColumns
                 || (condition != null && !condition.isSimple()));
     BitSet risky = kept == null || requiresFence ? new BitSet() : leaks.riskyFields(item);
-    risky.and(needed);
+    risky.and(finished);
     boolean lateral = dialect.has(Trait.LATERAL_GUARD);
     boolean barrier = kept != null && !requiresFence && leaks.needsBarrier();
     boolean nullIsEnough =
@@ -112,6 +119,10 @@ final class SqlSubquery {
     }
     for (int field = needed.nextSetBit(0); field >= 0; field = needed.nextSetBit(field + 1)) {
       String name = table.quotedName(field);
+      if (late != null && late.isRaw(field)) {
+        columns.add(late.rawValue(field) + " AS " + name);
+        continue;
+      }
       String value = table.changes(field) ? form.value(field) : ROW + "." + name;
       if (risky.get(field) && !lateral && !fenced) {
         value = rewriting.when(Objects.requireNonNull(kept), value, table.subqueryColumn(field));
@@ -124,10 +135,14 @@ final class SqlSubquery {
       }
       columns.add(value + " AS " + name);
     }
+    if (late != null) {
+      late.helpers().forEach(columns::add);
+    }
     // The source cannot move the user's conditions on a held column to the table's indexes.
     Sql where =
         (risky.isEmpty() && !fenced ? new Sql() : PredicatePushdown.repeated(planning, item))
-            .and(kept);
+            .and(kept)
+            .and(late == null ? null : late.unfiltered(rewriting.words()));
     sql.add(columns.toString())
         .add(expands ? fromExpansion(planning, item, viewRewriter) : planning.from(item, ROW))
         .add(heldBack.toString())
@@ -181,7 +196,7 @@ final class SqlSubquery {
   boolean mayOverflow(Rewriting rewriting) throws SQLException {
     BitSet inputs = program.inputs();
     for (int field = 0; field < table.fields().size(); field++) {
-      boolean written = needed.get(field) && table.changes(field);
+      boolean written = finished.get(field) && table.changes(field);
       if ((written && rewriting.mayOverflow(table.fields().get(field).type()))
           || (inputs.get(field) && rewriting.mayOverflow(table.storedType(field)))) {
         return true;

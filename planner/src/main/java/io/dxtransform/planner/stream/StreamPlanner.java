@@ -72,6 +72,7 @@ public final class StreamPlanner {
             .add(planning.tokens().slice(query.top.span(Block.Clause.PAGING)));
     return parts.build(
         paged,
+        paged,
         new StreamPlan(
             Collections.singletonList(StreamedTable.of(table)),
             columns,

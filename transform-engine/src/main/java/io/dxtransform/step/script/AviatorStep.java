@@ -118,6 +118,11 @@ public final class AviatorStep implements StepDefinition {
     List<Field> after = new ArrayList<>(layout.fields());
     return new Step() {
       @Override
+      public boolean isDeterministic() {
+        return false;
+      }
+
+      @Override
       public StepEffects effects() {
         return effects;
       }

@@ -101,6 +101,11 @@ public final class UserCodeStep implements StepDefinition {
     ObjectPool<Evaluator> pool = pool(match < 0 ? "" : layout.field(match).name());
     return new Step() {
       @Override
+      public boolean isDeterministic() {
+        return false;
+      }
+
+      @Override
       public StepEffects effects() {
         return access.effects();
       }
