@@ -10,9 +10,16 @@ import java.util.Map;
 final class Client {
   private final String name;
   private final Connection connection;
+  private final boolean refusalAborts;
   private final Map<Query, Statement> kept = new HashMap<>();
 
   Client(String name, Connection connection) {
+    this(name, connection, false);
+  }
+
+  /** The gateway's refusal is an error like any other, and so aborts a transaction. */
+  Client(String name, Connection connection, boolean refusalAborts) {
+    this.refusalAborts = refusalAborts;
     this.name = name;
     this.connection = connection;
   }
@@ -42,7 +49,9 @@ final class Client {
   /** An error aborts a PostgreSQL transaction, which would fail the statements that follow. */
   private Answer recovered(Answer answer) {
     try {
-      if (answer.error() != null && !answer.isRefusal() && !connection.getAutoCommit()) {
+      if (answer.error() != null
+          && (refusalAborts || !answer.isRefusal())
+          && !connection.getAutoCommit()) {
         connection.rollback();
       }
       return answer;

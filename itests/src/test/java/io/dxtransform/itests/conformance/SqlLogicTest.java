@@ -69,6 +69,9 @@ class SqlLogicTest {
             statements.stream()
                 .filter(sql -> sql.startsWith("CREATE INDEX"))
                 .toArray(String[]::new));
+        if (Trial.THROUGH_GATEWAY) {
+          trial.addGateway(source.newUser("all tables in schema public"));
+        }
         for (int i = 0; i < queries.size(); i += STRIDE) {
           Trial.Verdict verdict = trial.allowRefusal(new Query(queries.get(i)));
           asked += verdict.isValid() ? 1 : 0;

@@ -22,6 +22,9 @@ class TpchTest {
       Tpch.load(source, SCALE);
       try (Trial trial = new Trial(source, Project.write("rules.json", Tpch.rules(source)), copy)) {
         Tpch.copy(source, trial.inJvm(), copy, SCALE);
+        if (engine == Engine.POSTGRES) {
+          trial.addGateway(source.newUser("all tables in schema public"));
+        }
         for (int number = 1; number <= Tpch.QUERIES; number++) {
           Answer expected = trial.requireAnswer(new Query(Tpch.query(number), null, true)).copy();
           assertThat(expected.rows())

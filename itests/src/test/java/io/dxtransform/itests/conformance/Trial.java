@@ -3,15 +3,21 @@ package io.dxtransform.itests.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dxtransform.itests.fixture.Database;
+import io.dxtransform.itests.gateway.RunningGateway;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs statements on the copy and through the driver, with pushdown and without, and compares. */
 final class Trial implements AutoCloseable {
@@ -23,13 +29,19 @@ final class Trial implements AutoCloseable {
           "column c_(enum|set|bool|bits) has a type that cannot be staged|Incorrect date(time)? value: '0000-00-00"
               + "|under array_nulls = off");
 
+  /** Whether every trial also goes through the gateway, which takes seconds to start. */
+  static final boolean THROUGH_GATEWAY = Boolean.getBoolean("conformance.gateway");
+
   private final Database source;
   private final Database target;
   private final boolean sizesVary;
   private final Connection copy;
   private final Client pushed;
   private final Client inJvm;
-  private final List<Client> clients;
+  private final Path rules;
+  private final String options;
+  private final List<Client> clients = new ArrayList<>();
+  private RunningGateway gateway;
   private final List<String> settings = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
   private String occasion = "";
@@ -48,8 +60,28 @@ final class Trial implements AutoCloseable {
     String jvmUrl = source.maskedUrl(rules, log, "pushdown=false") + options;
     this.pushed = new Client("with pushdown", DriverManager.getConnection(url));
     this.inJvm = new Client("in the JVM", DriverManager.getConnection(jvmUrl));
-    this.clients = List.of(pushed, inJvm);
+    this.options = options;
+    this.rules = rules;
+    clients.addAll(List.of(pushed, inJvm));
     this.copy = DriverManager.getConnection(copy.url() + options);
+  }
+
+  /** Adds a client that goes through the gateway, on a login that can read all tables. */
+  void addGateway(Database reader) throws SQLException {
+    try {
+      gateway = RunningGateway.on(reader, Files.readString(rules)).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    clients.add(
+        new Client(
+            "through the gateway",
+            gateway.connect(
+                "ann",
+                Arrays.stream(options.split("&"))
+                    .filter(option -> !option.isEmpty())
+                    .toArray(String[]::new)),
+            true));
   }
 
   /** The connection from which to make the copy. */
@@ -57,9 +89,10 @@ final class Trial implements AutoCloseable {
     return inJvm.connection();
   }
 
-  /** Changes a setting in all three sessions. */
+  /** Changes a setting in all sessions. */
   void set(String sql) throws SQLException {
-    for (Connection connection : List.of(copy, pushed.connection(), inJvm.connection())) {
+    for (Connection connection :
+        Stream.concat(Stream.of(copy), clients.stream().map(Client::connection)).toList()) {
       try (Statement statement = connection.createStatement()) {
         statement.execute(sql);
       }
@@ -204,6 +237,10 @@ final class Trial implements AutoCloseable {
     try (copy;
         Connection first = pushed.connection()) {
       inJvm.connection().close();
+    } finally {
+      if (gateway != null) {
+        gateway.close();
+      }
     }
   }
 }

@@ -179,6 +179,9 @@ final class World implements AutoCloseable {
     Trial trial = new Trial(reader, rules, copy, options);
     trial.describe(options);
     trials.add(trial);
+    if (Trial.THROUGH_GATEWAY && engine() != Engine.H2) {
+      trial.addGateway(reader);
+    }
     return trial;
   }
 

@@ -1,0 +1,2 @@
+/** The gateway's PostgreSQL protocol, message by message. */
+package io.dxtransform.itests.gateway.postgres;
