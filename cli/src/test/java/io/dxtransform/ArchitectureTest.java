@@ -110,9 +110,12 @@ class ArchitectureTest {
         .doesNotHaveDuplicates();
   }
 
+  /** A host may bring its own version of one. The gateway has no host. */
   @Test
   void noCodeIsTiedToABundledDriver() {
     noClasses()
+        .that()
+        .resideOutsideOfPackage("io.dxtransform.gateway..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.h2..", "org.postgresql..")

@@ -212,8 +212,7 @@ final class MessageLoop {
             return -1;
           });
     }
-    out.begin('Z').int8(link.status()).end();
-    out.flush();
+    relay.reportReady();
     if (link.status() == 'I') {
       portals.endTransaction();
     }

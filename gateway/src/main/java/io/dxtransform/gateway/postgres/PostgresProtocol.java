@@ -127,12 +127,8 @@ public final class PostgresProtocol implements Protocol {
             (driver, rules) ->
                 relay.connect(source.connector, StartupSettings.under(rules, settings), driver));
     relay.attach(session);
-    for (Map.Entry<String, String> setting : relay.link().settings().entrySet()) {
-      relay.reportSetting(setting.getKey(), setting.getValue());
-    }
     out.begin('K').int32(session.id()).int32(session.secretKey()).end();
-    out.begin('Z').int8('I').end();
-    out.flush();
+    relay.reportReady();
     new MessageLoop(relay, startup.in(), client.limits().messageBytes()).run();
     return session.endReason();
   }

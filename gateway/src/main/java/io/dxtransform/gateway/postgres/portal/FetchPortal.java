@@ -7,19 +7,15 @@ import io.dxtransform.gateway.postgres.sql.Utility;
 import io.dxtransform.gateway.postgres.wire.Formats;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
-import io.dxtransform.plan.Paging;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A FETCH or MOVE, on a cursor or on a portal of the protocol. */
+/** A FETCH or MOVE, on a cursor or on a portal of the protocol. One Execute gets all its rows. */
 final class FetchPortal extends Portal {
   private final Portals portals;
   private final Utility.Fetch fetch;
-
-  /** The rows that a forward FETCH still owes, if the client takes them in several Executes. */
-  private long owed;
 
   private boolean done;
 
@@ -27,7 +23,6 @@ final class FetchPortal extends Portal {
     super(audit, formats);
     this.portals = portals;
     this.fetch = fetch;
-    this.owed = fetch.forward();
   }
 
   @Override
@@ -50,10 +45,8 @@ final class FetchPortal extends Portal {
       throw SqlState.refusal(
           "this " + verb.strip(), "the portal is not a query's", "Run it with Execute");
     }
-    long asked = fetch.moves() ? owed : Math.min(owed, wanted);
-    rows.fetch(fetch.direction(), asked, formats, fetch.moves() ? null : sink);
-    done = asked == owed || rows.count() < asked;
-    owed -= owed == Paging.ALL ? 0 : asked;
-    return new Outcome(done ? verb + rows.count() : null, fetch.moves() ? 0 : rows.count());
+    done = true;
+    rows.fetch(fetch.direction(), fetch.forward(), formats, fetch.moves() ? null : sink);
+    return new Outcome(verb + rows.count(), fetch.moves() ? 0 : rows.count());
   }
 }

@@ -19,6 +19,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +37,7 @@ public final class Relay implements SourceLink.Listener {
   private final String portalPrefix =
       "dxtransform_" + Long.toUnsignedString(RANDOM.nextLong(), 36) + "_";
 
+  private final Map<String, String> unreported = new LinkedHashMap<>();
   private long portals;
   private @Nullable Upstream upstream;
   private @Nullable GatewaySession session;
@@ -61,6 +63,7 @@ public final class Relay implements SourceLink.Listener {
   /** Takes the session, which has put that source under the user's rules. */
   public void attach(GatewaySession opened) {
     session = opened;
+    unreported.putAll(link().settings());
     opened.source().relay(link()::inTransaction);
     opened.onCancel(this::cancel);
   }
@@ -150,22 +153,29 @@ public final class Relay implements SourceLink.Listener {
   }
 
   @Override
-  public void settingChanged(String name, String value) throws IOException {
+  public void settingChanged(String name, String value) {
     if (upstream != null) {
       jdbc().settingChanged(name, value);
     }
-    if (session != null) {
-      reportSetting(name, value);
-    }
+    unreported.put(name, value);
   }
 
-  /** Sends a ParameterStatus. The source's login is not the client's. */
-  public void reportSetting(String name, String value) throws IOException {
-    client
-        .begin('S')
-        .string(name)
-        .string(name.equals("session_authorization") ? session().user() : value)
-        .end();
+  /**
+   * Sends the settings that have changed, and ReadyForQuery. The source's login is not the
+   * client's.
+   */
+  public void reportReady() throws IOException {
+    for (Map.Entry<String, String> setting : unreported.entrySet()) {
+      String name = setting.getKey();
+      client
+          .begin('S')
+          .string(name)
+          .string(name.equals("session_authorization") ? session().user() : setting.getValue())
+          .end();
+    }
+    unreported.clear();
+    client.begin('Z').int8(link().status()).end();
+    client.flush();
   }
 
   @Override

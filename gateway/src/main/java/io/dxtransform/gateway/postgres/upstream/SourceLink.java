@@ -36,7 +36,7 @@ public final class SourceLink implements Closeable {
   /** What the session must learn at once, whoever is reading. */
   public interface Listener {
     /** The source reports a setting's new value. */
-    void settingChanged(String name, String value) throws IOException;
+    void settingChanged(String name, String value);
 
     /** The source has been silent for a while. An exception ends the session. */
     void waiting() throws IOException;

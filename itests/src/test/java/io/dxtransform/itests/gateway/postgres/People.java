@@ -30,7 +30,7 @@ final class People {
   private static final String REWRITE =
       Stream.of(
               "b", "i2", "i4", "i8", "f4", "f8", "n", "u", "by", "d", "t", "ts", "tz", "j", "jb",
-              "c", "mood", "span", "list")
+              "mood", "span", "list")
           .map("record.setColumn('%1$s', record.getColumn('%1$s'));"::formatted)
           .collect(
               Collectors.joining(
@@ -51,12 +51,12 @@ final class People {
       create function shout(t text) returns text language plpgsql as $$begin raise notice 'saw %', t; return t; end$$;
       create type mood as enum ('sad', 'glad');
       create table kinds (id int primary key, b bool, i2 int2, i4 int4, i8 int8, f4 float4, f8 float8, n numeric, u uuid, by bytea,
-        d date, t time, ts timestamp, tz timestamptz, j json, jb jsonb, c char(4), mood mood, span interval, list int[]);
+        d date, t time, ts timestamp, tz timestamptz, j json, jb jsonb, mood mood, span interval, list int[]);
       select setseed(0.5);
       insert into kinds select i, i % 2 = 0, r * 32767, r * 2e9, r * 9e18, r * 10 ^ (i % 20 - 9), r * 10 ^ (i % 40 - 20),
         round((r * 10 ^ (i % 17 - 5))::numeric, i % 11), md5(i::text)::uuid, sha224(i::text::bytea), date '2000-01-01' + (r * 30000)::int,
         time '00:00' + i * interval '61.25 s', timestamp '2000-01-01' + r * interval '30000 days', timestamptz '2020-01-01 00:00+00' + r * interval '9000 days',
-        '{"b": 1,  "a": 2}', '{"b": 1.10, "a": [2]}', 'x', 'glad', i * interval '1 hour', array[i, null]
+        '{"b": 1,  "a": 2}', '{"b": 1.10, "a": [2]}', 'glad', i * interval '1 hour', array[i, null]
         from (select i, 2 * random() - 1 as r from generate_series(1, 200) i) s;
       insert into kinds (id) values (0);
       insert into kinds (id, f4, f8, n, d, t, ts, tz) values

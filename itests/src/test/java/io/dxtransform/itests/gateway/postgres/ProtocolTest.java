@@ -130,7 +130,7 @@ class ProtocolTest {
                     bind,
                     execute,
                     execute);
-            case 3 -> List.of("P x " + command, "B x x t", "E x", "CP x", "CS x", "S", "CS x");
+            case 3 -> List.of("CS x", "CP x", "P x " + command, "B x x t", "E x");
             case 4 -> List.of("S", "Q " + command);
             case 5 -> List.of("S", "Q declare c no scroll cursor for " + query);
             case 6 -> List.of("S", "Q " + query + "; select 1");

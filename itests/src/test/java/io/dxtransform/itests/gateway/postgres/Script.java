@@ -40,7 +40,8 @@ final class Script {
     while (answer.startsWith("E ") && transcript.get(transcript.size() - 1).matches("[12n]|T .*")) {
       transcript.remove(transcript.size() - 1);
     }
-    transcript.add(answer);
+    // The gateway raises these two by itself, with no position.
+    transcript.add(answer.replaceFirst("^(E (42P01|0A000)) \\d+$", "$1"));
   }
 
   static byte[] encode(String line) {

@@ -173,6 +173,16 @@ final class WireClient implements AutoCloseable {
     }
   }
 
+  /** All that the server sends until it closes the connection. */
+  byte[] readRest() throws IOException {
+    try {
+      return in.readAllBytes();
+    } catch (SocketException e) {
+      // It has closed with some of our bytes unread.
+      return new byte[0];
+    }
+  }
+
   /** The answers up to ReadyForQuery, or to the end of the connection. */
   List<String> answers() throws IOException {
     List<String> lines = new ArrayList<>();
