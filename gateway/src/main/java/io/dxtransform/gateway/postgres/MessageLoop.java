@@ -5,9 +5,9 @@ import io.dxtransform.gateway.postgres.portal.ClientRows;
 import io.dxtransform.gateway.postgres.portal.ClientStatement;
 import io.dxtransform.gateway.postgres.portal.ImplicitBlock;
 import io.dxtransform.gateway.postgres.portal.Portal;
+import io.dxtransform.gateway.postgres.portal.PortalAudit;
 import io.dxtransform.gateway.postgres.portal.Portals;
 import io.dxtransform.gateway.postgres.portal.PreparedStatements;
-import io.dxtransform.gateway.postgres.portal.StatementAudit;
 import io.dxtransform.gateway.postgres.query.Query;
 import io.dxtransform.gateway.postgres.query.Relay;
 import io.dxtransform.gateway.postgres.sql.StatementText;
@@ -46,7 +46,7 @@ final class MessageLoop {
   private @Nullable ClientMessage next;
 
   /** The audit record that a failure of the current message belongs to. */
-  private @Nullable StatementAudit audit;
+  private @Nullable PortalAudit audit;
 
   /** Work for the client. It gives its number of rows, or a negative one if it is no statement. */
   private interface Work {
@@ -140,7 +140,7 @@ final class MessageLoop {
   }
 
   private long refuse(ClientMessage message) throws SQLException {
-    audit = new StatementAudit(relay.session(), "", false);
+    audit = new PortalAudit(relay.session(), "", false);
     throw message == Signal.FUNCTION_CALL
         ? SqlState.refusal(
             "a FunctionCall message",
@@ -226,7 +226,7 @@ final class MessageLoop {
     boolean succeeded =
         attempt(
             () -> {
-              audit = new StatementAudit(relay.session(), sql, false);
+              audit = new PortalAudit(relay.session(), sql, false);
               texts.addAll(StatementText.split(sql, relay.source().dialect()));
               return texts.size() > 1
                   ? runOneOfSeveral(texts.get(0), false)
@@ -255,20 +255,20 @@ final class MessageLoop {
 
   private long runSimple(@Nullable StatementText text, boolean last)
       throws SQLException, IOException {
-    audit = new StatementAudit(relay.session(), text == null ? "" : text.sql(), false);
+    audit = new PortalAudit(relay.session(), text == null ? "" : text.sql(), false);
     ClientStatement statement = ClientStatement.of(relay, text, List.of(), false);
     Portal portal = portals.bind("", statement, Values.NONE, null, auditOf(statement));
     return complete(
         portal.execute(Paging.ALL, new ClientRows(out, ClientRows.Heading.IF_RESULT), last));
   }
 
-  private StatementAudit auditOf(ClientStatement statement) {
-    audit = new StatementAudit(relay.session(), statement.sql(), statement.utility() != null);
+  private PortalAudit auditOf(ClientStatement statement) {
+    audit = new PortalAudit(relay.session(), statement.sql(), statement.utility() != null);
     return audit;
   }
 
   private long parse(ClientMessage.Parse parse) throws SQLException, IOException {
-    audit = new StatementAudit(relay.session(), parse.sql(), false);
+    audit = new PortalAudit(relay.session(), parse.sql(), false);
     List<StatementText> texts = StatementText.split(parse.sql(), relay.source().dialect());
     if (texts.size() > 1) {
       throw new ServerError("42601", "cannot insert multiple commands into a prepared statement");

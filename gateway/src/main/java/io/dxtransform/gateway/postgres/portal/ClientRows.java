@@ -1,6 +1,6 @@
 package io.dxtransform.gateway.postgres.portal;
 
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
@@ -28,7 +28,7 @@ public final class ClientRows implements RowSink {
   }
 
   @Override
-  public void start(@Nullable List<ResultColumn> columns, Formats formats) throws IOException {
+  public void start(@Nullable List<ResultColumn> columns, FormatCodes formats) throws IOException {
     if (heading == Heading.ALWAYS || (heading == Heading.IF_RESULT && columns != null)) {
       ResultColumn.writeAll(columns, formats, out);
     }

@@ -11,7 +11,7 @@ import io.dxtransform.gateway.postgres.sql.StatementText;
 import io.dxtransform.gateway.postgres.sql.Utility;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.wire.BinaryValues;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
@@ -83,7 +83,8 @@ final class CopyOut {
     CopyRows sink = sink(columns);
     boolean binary = sink instanceof CopyRows.Binary;
     try (SourcePortal portal =
-        new SourcePortal(query, Values.NONE, binary ? Formats.BINARY : Formats.TEXT, listener)) {
+        new SourcePortal(
+            query, Values.NONE, binary ? FormatCodes.BINARY : FormatCodes.TEXT, listener)) {
       portal.open();
       relay.client.begin('H').bytes(heading.get(0)).end();
       if (!binary && heading.size() > 1) {
@@ -113,7 +114,7 @@ final class CopyOut {
                 null,
                 "COPY (SELECT " + list + " WHERE false) TO STDOUT " + options.sql(),
                 List.of()),
-        Formats.TEXT);
+        FormatCodes.TEXT);
     link.sendOwn();
     List<byte[]> bodies = new ArrayList<>();
     for (int type = link.next(); type != SourceLink.END; type = link.next()) {

@@ -4,7 +4,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Outcome;
 import io.dxtransform.gateway.postgres.query.PortalRows;
 import io.dxtransform.gateway.postgres.sql.Utility;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import java.io.IOException;
@@ -19,7 +19,7 @@ final class FetchPortal extends Portal {
 
   private boolean done;
 
-  FetchPortal(Portals portals, Utility.Fetch fetch, Formats formats, StatementAudit audit) {
+  FetchPortal(Portals portals, Utility.Fetch fetch, FormatCodes formats, PortalAudit audit) {
     super(audit, formats);
     this.portals = portals;
     this.fetch = fetch;

@@ -1,6 +1,6 @@
 package io.dxtransform.gateway.postgres.portal;
 
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import java.io.IOException;
@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement with its parameters, ready to run. */
 public abstract class Portal {
-  public final StatementAudit audit;
+  public final PortalAudit audit;
 
   /** The formats in which the client wants the result. */
-  public final Formats formats;
+  public final FormatCodes formats;
 
   /** Whether a rollback to a savepoint, or of a cursor's transaction, may have closed it. */
   boolean mayBeGone;
@@ -24,7 +24,7 @@ public abstract class Portal {
    */
   public record Outcome(@Nullable String tag, long rows) {}
 
-  Portal(StatementAudit audit, Formats formats) {
+  Portal(PortalAudit audit, FormatCodes formats) {
     this.audit = audit;
     this.formats = formats;
   }

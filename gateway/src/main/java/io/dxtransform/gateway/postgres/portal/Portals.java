@@ -5,7 +5,7 @@ import io.dxtransform.gateway.postgres.query.DescribedPlan;
 import io.dxtransform.gateway.postgres.query.Query;
 import io.dxtransform.gateway.postgres.query.Relay;
 import io.dxtransform.gateway.postgres.sql.Utility;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
@@ -45,8 +45,8 @@ public final class Portals {
       String name,
       ClientStatement statement,
       Values values,
-      @Nullable Formats formats,
-      StatementAudit audit)
+      @Nullable FormatCodes formats,
+      PortalAudit audit)
       throws SQLException, IOException {
     ClientStatement.requireRunnable(relay, statement.text());
     values.formats().requireFor(values.size(), "parameters");
@@ -61,7 +61,7 @@ public final class Portals {
                   + statement.parameterCount());
     }
     requireFree(name);
-    Formats wanted = formats == null ? Formats.TEXT : formats;
+    FormatCodes wanted = formats == null ? FormatCodes.TEXT : formats;
     Utility utility = statement.utility();
     Query query = statement.query();
     Portal portal;
@@ -98,7 +98,7 @@ public final class Portals {
     relay.client.begin('t').int16(types.size());
     types.forEach(relay.client::int32);
     relay.client.end();
-    ResultColumn.writeAll(columns, Formats.TEXT, relay.client);
+    ResultColumn.writeAll(columns, FormatCodes.TEXT, relay.client);
   }
 
   /** The unnamed portal gives way to the next. */

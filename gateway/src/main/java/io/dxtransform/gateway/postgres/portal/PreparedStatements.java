@@ -5,7 +5,7 @@ import io.dxtransform.gateway.postgres.query.Query;
 import io.dxtransform.gateway.postgres.query.Relay;
 import io.dxtransform.gateway.postgres.sql.StatementText;
 import io.dxtransform.gateway.postgres.sql.Utility;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
 import io.dxtransform.lexer.Words;
@@ -135,6 +135,6 @@ public final class PreparedStatements {
     execute
         .arguments()
         .forEach(argument -> casts.add("CAST((" + argument + ") AS " + types.next() + ")"));
-    return new Values(Formats.TEXT, Query.row(relay, casts.toString()));
+    return new Values(FormatCodes.TEXT, Query.row(relay, casts.toString()));
   }
 }

@@ -4,7 +4,7 @@ import io.dxtransform.execute.Outcome;
 import io.dxtransform.gateway.postgres.query.PortalRows;
 import io.dxtransform.gateway.postgres.query.Query;
 import io.dxtransform.gateway.postgres.query.SourcePortal;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import io.dxtransform.gateway.postgres.wire.Values;
@@ -26,7 +26,7 @@ final class QueryPortal extends Portal {
 
   private final Portals portals;
 
-  QueryPortal(Portals portals, Query query, Values values, Formats formats, StatementAudit audit) {
+  QueryPortal(Portals portals, Query query, Values values, FormatCodes formats, PortalAudit audit) {
     super(audit, formats);
     this.portals = portals;
     this.source = new SourcePortal(query, values, formats, audit);

@@ -7,7 +7,7 @@ import io.dxtransform.gateway.postgres.sql.CopyOptions;
 import io.dxtransform.gateway.postgres.sql.StatementText;
 import io.dxtransform.gateway.postgres.sql.Utility;
 import io.dxtransform.gateway.postgres.sql.UtilityReader;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import io.dxtransform.gateway.postgres.wire.ServerError;
@@ -33,8 +33,8 @@ final class UtilityPortal extends Portal {
       PreparedStatements statements,
       ClientStatement statement,
       Values values,
-      StatementAudit audit) {
-    super(audit, Formats.TEXT);
+      PortalAudit audit) {
+    super(audit, FormatCodes.TEXT);
     this.relay = relay;
     this.portals = portals;
     this.statements = statements;
@@ -81,7 +81,11 @@ final class UtilityPortal extends Portal {
     Query query = new Query(relay, declare.query(), statement.declaredTypes(), false);
     QueryPortal cursor =
         new QueryPortal(
-            portals, query, values, declare.has("BINARY") ? Formats.BINARY : Formats.TEXT, audit);
+            portals,
+            query,
+            values,
+            declare.has("BINARY") ? FormatCodes.BINARY : FormatCodes.TEXT,
+            audit);
     cursor.source.declare(declare.options(), declare.has("SCROLL"));
     cursor.held = declare.has("WITH HOLD");
     cursor.mayQuoteRawValues = cursor.source.open().mayQuoteRawValues();

@@ -7,7 +7,7 @@ import io.dxtransform.execute.Stages;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.upstream.SourceLost;
 import io.dxtransform.gateway.postgres.wire.DataRow;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
 import io.dxtransform.lexer.Sql;
@@ -71,7 +71,7 @@ final class PlanSender {
    * @param prefix the words that make the query a cursor, or else empty
    * @param limit the most rows to fetch, if the steps drop some
    */
-  void bind(String portal, String prefix, long limit, Values values, Formats formats)
+  void bind(String portal, String prefix, long limit, Values values, FormatCodes formats)
       throws SQLException, IOException {
     QueryPlan parts = plan.query;
     try (Stages stages =
@@ -110,7 +110,7 @@ final class PlanSender {
         statement = relay.statements().find(probe);
         link.execute(
             statement == null ? relay.statements().parse(probe, probe, List.of()) : statement,
-            Formats.TEXT);
+            FormatCodes.TEXT);
       }
     }
   }

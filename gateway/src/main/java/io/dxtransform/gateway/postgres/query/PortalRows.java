@@ -6,7 +6,7 @@ import io.dxtransform.chain.Execution;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.wire.DataRow;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.MessageReader;
 import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.RowSink;
@@ -170,7 +170,7 @@ public final class PortalRows {
   }
 
   /** Answers an Execute. */
-  void execute(long wanted, Formats formats, RowSink sink, boolean sync)
+  void execute(long wanted, FormatCodes formats, RowSink sink, boolean sync)
       throws SQLException, IOException {
     read(wanted, this::writeExecute, formats, sink, sync);
     if (dropsRows) {
@@ -186,7 +186,7 @@ public final class PortalRows {
    *
    * @param forward the most rows, if it simply goes forward; otherwise 0
    */
-  public void fetch(String direction, long forward, Formats formats, @Nullable RowSink sink)
+  public void fetch(String direction, long forward, FormatCodes formats, @Nullable RowSink sink)
       throws SQLException, IOException {
     if (dropsRows && forward == 0) {
       throw new ServerError("55000", "cursor can only scan forward")
@@ -194,7 +194,7 @@ public final class PortalRows {
     } else if (plan.cells != null && !plan.cells.canWrite(formats)) {
       throw SqlState.refusal("to fetch in binary", "the portal was bound for text", "Use DECLARE");
     }
-    Formats fetchedIn = plan.cells == null ? formats : plan.cells.fetchedIn(formats);
+    FormatCodes fetchedIn = plan.cells == null ? formats : plan.cells.fetchedIn(formats);
     String verb = sink == null && !dropsRows ? "MOVE" : "FETCH";
     RowRequest request =
         rows -> {
@@ -210,7 +210,8 @@ public final class PortalRows {
     }
   }
 
-  private void read(long wanted, RowRequest request, Formats formats, RowSink sink, boolean sync)
+  private void read(
+      long wanted, RowRequest request, FormatCodes formats, RowSink sink, boolean sync)
       throws SQLException, IOException {
     relay.run(execution);
     if (rewriter != null) {

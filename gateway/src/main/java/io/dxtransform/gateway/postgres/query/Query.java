@@ -4,7 +4,7 @@ import io.dxtransform.error.SqlState;
 import io.dxtransform.execute.Parameters;
 import io.dxtransform.execute.Request;
 import io.dxtransform.gateway.postgres.sql.StatementText;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
 import io.dxtransform.lexer.ParameterStyle;
@@ -148,7 +148,8 @@ public final class Query {
     Query query =
         new Query(relay, StatementText.own(sql, relay.source().dialect()), List.of(), false);
     List<byte @Nullable []> row = new ArrayList<>();
-    try (SourcePortal portal = new SourcePortal(query, Values.NONE, Formats.TEXT, prepared -> {})) {
+    try (SourcePortal portal =
+        new SourcePortal(query, Values.NONE, FormatCodes.TEXT, prepared -> {})) {
       portal.execute(
           Paging.ALL,
           (bytes, from, length) ->

@@ -9,7 +9,7 @@ import io.dxtransform.gateway.postgres.upstream.SourceConnector;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.upstream.SourceLost;
 import io.dxtransform.gateway.postgres.upstream.SourceStatements;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.session.GatewaySession;
@@ -115,7 +115,7 @@ public final class Relay implements SourceLink.Listener {
 
   /** Runs a statement that reads no row and changes no name, inside the client's transaction. */
   public void runUnplanned(String sql) throws SQLException, IOException {
-    link().execute(statements().parse(null, sql, List.of()), Formats.TEXT);
+    link().execute(statements().parse(null, sql, List.of()), FormatCodes.TEXT);
     link().send(false);
     link().finish();
   }

@@ -3,7 +3,7 @@ package io.dxtransform.gateway.postgres.query;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.chain.Execution;
 import io.dxtransform.gateway.postgres.wire.DataRow;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import io.dxtransform.plan.StreamedColumn;
 import io.dxtransform.plan.StreamedTable;
@@ -34,7 +34,7 @@ final class RowRewriter implements RowTransformer.Cells, AutoCloseable {
   }
 
   /** Sets the client's formats, which each FETCH from a cursor gives anew. */
-  void writeIn(Formats formats) {
+  void writeIn(FormatCodes formats) {
     encoders.clear();
     for (int i = 0; i < cells.columns.length; i++) {
       encoders.add(cells.encoder(i, formats));

@@ -2,7 +2,7 @@ package io.dxtransform.gateway.postgres.query;
 
 import io.dxtransform.chain.Execution;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
@@ -30,12 +30,12 @@ public final class SourcePortal implements AutoCloseable {
   private final Relay relay;
   private final SourceLink link;
   private final Values values;
-  private final Formats formats;
+  private final FormatCodes formats;
   private final PlanListener listener;
   private String name = "";
   private @Nullable PortalRows rows;
 
-  public SourcePortal(Query query, Values values, Formats formats, PlanListener listener) {
+  public SourcePortal(Query query, Values values, FormatCodes formats, PlanListener listener) {
     this.query = query;
     this.relay = query.relay;
     this.link = relay.link();
@@ -116,7 +116,7 @@ public final class SourcePortal implements AutoCloseable {
       formats.requireFor(plan.columns == null ? 0 : plan.columns.size(), "columns");
       // Each FETCH from a cursor names its own formats.
       if (plan.cells == null
-          || plan.cells.canWrite(how.cursor.isEmpty() ? formats : Formats.BINARY)) {
+          || plan.cells.canWrite(how.cursor.isEmpty() ? formats : FormatCodes.BINARY)) {
         return plan;
       } else if (!streams) {
         throw new IllegalStateException(
@@ -157,7 +157,7 @@ public final class SourcePortal implements AutoCloseable {
       throws SQLException, IOException {
     boolean declares = !how.cursor.isEmpty();
     String portal = declares ? relay.newPortalName() : name;
-    Formats fetched = next.plan.cells == null ? formats : next.plan.cells.fetchedIn(formats);
+    FormatCodes fetched = next.plan.cells == null ? formats : next.plan.cells.fetchedIn(formats);
     sender.bind(
         portal, declares ? "DECLARE " + name + how.cursor + " FOR " : "", trial, values, fetched);
     if (how.wanted == 0) {

@@ -4,7 +4,7 @@ import io.dxtransform.database.Stage;
 import io.dxtransform.database.WireParameter;
 import io.dxtransform.execute.UserTextPositions;
 import io.dxtransform.gateway.postgres.sql.StatementText;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.Values;
 import io.dxtransform.lexer.Sql;
@@ -78,7 +78,7 @@ final class SourceSql implements Sql.Filler {
   }
 
   /** Adds a Bind to the next batch. A stage goes from its file to the socket. */
-  void bind(String portal, String statement, Values values, Formats results)
+  void bind(String portal, String statement, Values values, FormatCodes results)
       throws SQLException, IOException {
     List<byte @Nullable []> inMemory = values.bytes();
     if (bindsKey) {

@@ -6,7 +6,7 @@ import io.dxtransform.database.ColumnMapping.CellPrinter;
 import io.dxtransform.database.ValueCodec;
 import io.dxtransform.gateway.postgres.wire.BinaryValues;
 import io.dxtransform.gateway.postgres.wire.DataRow;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.plan.StepInputs;
 import io.dxtransform.plan.StreamPlan;
@@ -91,7 +91,7 @@ final class StreamedCells {
   }
 
   /** Whether we can write each cell that we must, in these formats. */
-  boolean canWrite(Formats formats) {
+  boolean canWrite(FormatCodes formats) {
     for (int i = asText.nextSetBit(0); i >= 0 && i < columns.length; i = asText.nextSetBit(i + 1)) {
       if (formats.isBinary(i) && encoders.get(i) == null) {
         return false;
@@ -101,19 +101,19 @@ final class StreamedCells {
   }
 
   /** The formats to ask the source for. */
-  Formats fetchedIn(Formats formats) {
-    if (formats.equals(Formats.TEXT)) {
+  FormatCodes fetchedIn(FormatCodes formats) {
+    if (formats.equals(FormatCodes.TEXT)) {
       return formats;
     }
     boolean[] binary = new boolean[fetched];
     for (int i = 0; i < columns.length; i++) {
       binary[i] = formats.isBinary(i) && !asText.get(i);
     }
-    return new Formats(binary);
+    return new FormatCodes(binary);
   }
 
   /** What turns a column's text into the client's format; null if nothing has to. */
-  @Nullable Function<String, byte[]> encoder(int index, Formats formats) {
+  @Nullable Function<String, byte[]> encoder(int index, FormatCodes formats) {
     Function<String, byte[]> encoder =
         formats.isBinary(index) && asText.get(index) ? encoders.get(index) : null;
     return BinaryValues.TEXT.equals(encoder) ? null : encoder;

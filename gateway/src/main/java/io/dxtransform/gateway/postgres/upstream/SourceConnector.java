@@ -133,7 +133,7 @@ public final class SourceConnector {
     startupParameters(settings).forEach((name, value) -> out.string(name).string(value));
     out.int8(0).end();
     out.flush();
-    SourceLogin login = new SourceLogin(options, socket);
+    PasswordExchange login = new PasswordExchange(options, socket);
     for (int type = in.next(); type != 'Z'; type = in.next()) {
       in.load(LONGEST_MESSAGE);
       switch (type) {

@@ -1,7 +1,7 @@
 package io.dxtransform.gateway.postgres.upstream;
 
 import io.dxtransform.error.SqlAction;
-import io.dxtransform.gateway.postgres.wire.Formats;
+import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.MessageReader;
 import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.ServerError;
@@ -126,7 +126,7 @@ public final class SourceLink implements Closeable {
   }
 
   /** Adds to the next batch a run of a statement that has no parameters. */
-  public void execute(String statement, Formats results) throws IOException {
+  public void execute(String statement, FormatCodes results) throws IOException {
     results.write(out.begin('B').string("").string(statement).int16(0).int16(0));
     out.end();
     out.begin('E').string("").int32(0).end();

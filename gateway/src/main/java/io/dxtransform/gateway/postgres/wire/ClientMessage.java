@@ -16,7 +16,7 @@ public sealed interface ClientMessage {
   record Parse(String name, String sql, List<Integer> types) implements ClientMessage {}
 
   /** Makes a portal of a statement and its parameters. */
-  record Bind(String portal, String statement, Values values, Formats results)
+  record Bind(String portal, String statement, Values values, FormatCodes results)
       implements ClientMessage {}
 
   /** Asks for the columns of a portal, or the parameters and columns of a statement. */
@@ -58,7 +58,7 @@ public sealed interface ClientMessage {
             yield sql == null ? Signal.UNREADABLE_QUERY : new Query(sql);
           }
           case 'P' -> readParse(in);
-          case 'B' -> new Bind(in.string(), in.string(), Values.read(in), Formats.read(in));
+          case 'B' -> new Bind(in.string(), in.string(), Values.read(in), FormatCodes.read(in));
           case 'D' -> new Describe(namesPortal(in), in.string());
           case 'E' -> new Execute(in.string(), Math.max(0, in.int32()));
           case 'C' -> new Close(namesPortal(in), in.string());

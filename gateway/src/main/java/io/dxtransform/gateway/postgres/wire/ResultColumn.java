@@ -22,7 +22,8 @@ public record ResultColumn(String name, int table, int number, int type, int siz
 
   /** Writes a RowDescription, or NoData for a statement without a result. */
   public static void writeAll(
-      @Nullable List<ResultColumn> columns, Formats formats, MessageWriter out) throws IOException {
+      @Nullable List<ResultColumn> columns, FormatCodes formats, MessageWriter out)
+      throws IOException {
     if (columns == null) {
       out.begin('n').end();
       return;

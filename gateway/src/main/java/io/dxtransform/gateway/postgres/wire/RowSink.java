@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Where a result goes, cell by cell. */
 public interface RowSink {
   /** Comes before any row, once the columns are sure. They are null if there is no result. */
-  default void start(@Nullable List<ResultColumn> columns, Formats formats) throws IOException {}
+  default void start(@Nullable List<ResultColumn> columns, FormatCodes formats)
+      throws IOException {}
 
   /** The stream of the client's messages, if a DataRow can go there as it is. */
   default @Nullable MessageWriter direct() {

@@ -6,11 +6,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a Bind, as the client sent them. A null is SQL's NULL. */
-public record Values(Formats formats, List<byte @Nullable []> bytes) {
-  public static final Values NONE = new Values(Formats.TEXT, List.of());
+public record Values(FormatCodes formats, List<byte @Nullable []> bytes) {
+  public static final Values NONE = new Values(FormatCodes.TEXT, List.of());
 
   static Values read(MessageReader in) throws ProtocolException {
-    Formats formats = Formats.read(in);
+    FormatCodes formats = FormatCodes.read(in);
     List<byte @Nullable []> bytes = new ArrayList<>();
     for (int left = in.int16(); left > 0; left--) {
       bytes.add(in.value());

@@ -22,7 +22,7 @@ import org.postgresql.PGProperty;
 import org.postgresql.util.MD5Digest;
 
 /** Answers the source's request for a password, in whichever form it asks. */
-final class SourceLogin {
+final class PasswordExchange {
   private static final int OK = 0;
   private static final int CLEAR_TEXT = 3;
   private static final int MD5 = 5;
@@ -37,7 +37,7 @@ final class SourceLogin {
   private @Nullable ScramClient scram;
   private boolean serverIsProven;
 
-  SourceLogin(Properties options, Socket socket) {
+  PasswordExchange(Properties options, Socket socket) {
     this.user = options.getProperty("user", "");
     this.password = options.getProperty("password", "");
     this.channelBinding = String.valueOf(PGProperty.CHANNEL_BINDING.getOrDefault(options));

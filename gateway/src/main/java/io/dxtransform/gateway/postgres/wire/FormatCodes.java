@@ -3,18 +3,18 @@ package io.dxtransform.gateway.postgres.wire;
 import java.net.ProtocolException;
 
 /** Which parameters or columns are binary, and which are text. */
-public final class Formats {
-  public static final Formats TEXT = new Formats(new boolean[0]);
-  public static final Formats BINARY = new Formats(new boolean[] {true});
+public final class FormatCodes {
+  public static final FormatCodes TEXT = new FormatCodes(new boolean[0]);
+  public static final FormatCodes BINARY = new FormatCodes(new boolean[] {true});
 
   /** Empty for all text, and one entry for all the same. */
   private final boolean[] binary;
 
-  public Formats(boolean[] binary) {
+  public FormatCodes(boolean[] binary) {
     this.binary = binary;
   }
 
-  static Formats read(MessageReader in) throws ProtocolException {
+  static FormatCodes read(MessageReader in) throws ProtocolException {
     int count = in.int16();
     boolean[] binary = new boolean[Math.min(count, in.left())];
     for (int i = 0; i < count; i++) {
@@ -24,7 +24,7 @@ public final class Formats {
       }
       binary[i] = code == 1;
     }
-    return count == 0 ? TEXT : new Formats(binary);
+    return count == 0 ? TEXT : new FormatCodes(binary);
   }
 
   public void write(MessageWriter out) {

@@ -10,14 +10,14 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The audit log's record of one execution. It does nothing if the rules keep no log. */
-public final class StatementAudit implements SourcePortal.PlanListener {
+public final class PortalAudit implements SourcePortal.PlanListener {
   private final GatewaySession session;
   private final String sql;
   private final boolean wrapsQuery;
   private final @Nullable AuditRecord record;
 
   /** With {@code wrapsQuery}, a plan is that of a query inside the text, as in COPY. */
-  public StatementAudit(GatewaySession session, String sql, boolean wrapsQuery) {
+  public PortalAudit(GatewaySession session, String sql, boolean wrapsQuery) {
     AuditLog log = session.auditLog();
     this.session = session;
     this.sql = sql;
