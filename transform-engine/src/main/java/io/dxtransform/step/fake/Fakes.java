@@ -1,9 +1,9 @@
 package io.dxtransform.step.fake;
 
+import static io.dxtransform.step.fake.Template.concat;
 import static io.dxtransform.step.fake.Template.digits;
 import static io.dxtransform.step.fake.Template.either;
 import static io.dxtransform.step.fake.Template.number;
-import static io.dxtransform.step.fake.Template.of;
 import static io.dxtransform.step.fake.Template.oneOf;
 import static io.dxtransform.step.fake.Template.text;
 
@@ -39,8 +39,8 @@ public final class Fakes {
       case "email":
         int room = width - DOMAINS[0].length();
         return room >= IDENTIFIER_LENGTH
-            ? of(login(".", room), oneOf(DOMAINS))
-            : of(login(".", width - SHORT_DOMAIN.length()), text(SHORT_DOMAIN));
+            ? concat(login(".", room), oneOf(DOMAINS))
+            : concat(login(".", width - SHORT_DOMAIN.length()), text(SHORT_DOMAIN));
       case "username":
         return login("_", width);
       default:
@@ -54,7 +54,7 @@ public final class Fakes {
     Template name =
         room <= 0
             ? text("")
-            : of(
+            : concat(
                 either(
                     lowerCase(WordLists.EN_MALE_NAMES, room),
                     lowerCase(WordLists.EN_FEMALE_NAMES, room)),
@@ -85,7 +85,7 @@ public final class Fakes {
     Template space = text(" ");
     switch (kind) {
       case "name":
-        return of(first, space, last);
+        return concat(first, space, last);
       case "firstName":
         return first;
       case "lastName":
@@ -93,18 +93,18 @@ public final class Fakes {
       case "phone":
         // Hardly any number of the exchange 555 is in use.
         Template dash = text(width >= "200-555-0100".length() ? "-" : "");
-        return of(number(2, 9), number(0, 8), digits(1), dash, text("555"), dash, digits(4));
+        return concat(number(2, 9), number(0, 8), digits(1), dash, text("555"), dash, digits(4));
       case "address":
-        return of(number(1, 9999), space, last, space, word(WordLists.EN_STREET_SUFFIXES));
+        return concat(number(1, 9999), space, last, space, word(WordLists.EN_STREET_SUFFIXES));
       case "city":
         return either(
-            of(word(WordLists.EN_CITY_PREFIXES), space, first),
-            of(last, word(WordLists.EN_CITY_SUFFIXES)));
+            concat(word(WordLists.EN_CITY_PREFIXES), space, first),
+            concat(last, word(WordLists.EN_CITY_SUFFIXES)));
       case "postcode":
         return number(10_000, 99_999);
       default:
         Template form = oneOf(" Inc", " LLC", " Ltd", " Group", " and Sons");
-        return either(of(last, form), of(last, text("-"), last, form));
+        return either(concat(last, form), concat(last, text("-"), last, form));
     }
   }
 
@@ -114,21 +114,22 @@ public final class Fakes {
     Template city = word(WordLists.ZH_CITIES);
     switch (kind) {
       case "name":
-        return of(last, first);
+        return concat(last, first);
       case "firstName":
         return first;
       case "lastName":
         return last;
       case "phone":
-        return of(word(WordLists.ZH_MOBILE_PREFIXES), digits(8));
+        return concat(word(WordLists.ZH_MOBILE_PREFIXES), digits(8));
       case "address":
-        return of(city, text("市"), first, oneOf("路", "街", "巷", "大道"), number(1, 999), text("号"));
+        return concat(
+            city, text("市"), first, oneOf("路", "街", "巷", "大道"), number(1, 999), text("号"));
       case "city":
         return city;
       case "postcode":
         return number(100_000, 859_999);
       default:
-        return of(city, first, oneOf("科技", "贸易", "实业", "传媒", "物流", "建设"), text("有限公司"));
+        return concat(city, first, oneOf("科技", "贸易", "实业", "传媒", "物流", "建设"), text("有限公司"));
     }
   }
 }

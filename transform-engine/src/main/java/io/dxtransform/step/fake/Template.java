@@ -8,7 +8,7 @@ public interface Template {
   void append(KeyedHash draws, StringBuilder out);
 
   /** The parts one after another. */
-  static Template of(Template... parts) {
+  static Template concat(Template... parts) {
     return (draws, out) -> {
       for (Template part : parts) {
         part.append(draws, out);
@@ -35,6 +35,6 @@ public interface Template {
   static Template digits(int count) {
     Template[] digits = new Template[count];
     Arrays.fill(digits, number(0, 9));
-    return of(digits);
+    return concat(digits);
   }
 }
