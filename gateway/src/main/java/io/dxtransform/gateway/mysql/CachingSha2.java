@@ -11,6 +11,8 @@ import io.dxtransform.gateway.login.LoginAttempt;
 import io.dxtransform.gateway.login.Logins;
 import io.dxtransform.gateway.mysql.packet.ClientPackets;
 import io.dxtransform.gateway.mysql.packet.Payload;
+import io.dxtransform.gateway.mysql.packet.PayloadBuilder;
+import io.dxtransform.gateway.mysql.packet.ServerProfile;
 import io.dxtransform.gateway.net.ClientConnection;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -41,15 +43,26 @@ final class CachingSha2 {
   private static final int SEND_PASSWORD = 4;
   private static final int DIGEST_BYTES = 32;
   private static final int KEY_BITS = 2048;
+
+  // Connector/J goes by the greeting's version, which is 5.5.5 for MariaDB 10. Before the first of
+  // these it expects no MORE_DATA byte, and before the second it pads in the older way.
+  private static final int MORE_DATA_RELEASE = 50516;
+  private static final int OAEP_RELEASE = 80005;
+
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** It takes a moment to make, and a gateway under TLS never needs it. */
   private final Supplier<KeyPair> keys = Suppliers.memoize(CachingSha2::newKeys);
 
+  private final ServerProfile server;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
 
   /** SHA256(SHA256(password)), and the verifier of the users file that accepted that password. */
   private record Known(Object verifier, HashCode digest) {}
+
+  CachingSha2(ServerProfile server) {
+    this.server = server;
+  }
 
   /** Clients read it as text, so it has no NUL. */
   static byte[] newNonce() {
@@ -86,19 +99,25 @@ final class CachingSha2 {
           verifier == null
               ? null
               : attempt.tryCached(() -> proves(proof, nonce, hello.user(), verifier));
-      packets.write(
-          packets.packet().int1(MORE_DATA).int1(cached != null ? FAST_SUCCESS : SEND_PASSWORD));
+      packets.write(moreData(packets, hello).int1(cached != null ? FAST_SUCCESS : SEND_PASSWORD));
       if (cached != null) {
         return cached;
       }
       byte[] password =
-          client.isTls() ? packets.read(limit).terminatedBytes() : decrypted(packets, nonce, limit);
+          client.isTls()
+              ? packets.read(limit).terminatedBytes()
+              : decrypted(packets, hello, nonce, limit);
       Login login = attempt.checkPassword(new String(password, UTF_8));
       if (verifier != null) {
         known.put(hello.user(), new Known(verifier, sha256(sha256(password).asBytes())));
       }
       return login;
     }
+  }
+
+  private PayloadBuilder moreData(ClientPackets packets, ClientHello hello) {
+    boolean bare = hello.connectorJ() && server.announcedRelease() < MORE_DATA_RELEASE;
+    return bare ? packets.packet() : packets.packet().int1(MORE_DATA);
   }
 
   /** The proof is SHA256(password) XOR SHA256(digest, nonce). It takes as long for any name. */
@@ -110,7 +129,7 @@ final class CachingSha2 {
     return MessageDigest.isEqual(sha256(once).asBytes(), digest) && current;
   }
 
-  private byte[] decrypted(ClientPackets packets, byte[] nonce, int limit)
+  private byte[] decrypted(ClientPackets packets, ClientHello hello, byte[] nonce, int limit)
       throws SQLException, IOException {
     byte[] answer = packets.read(limit).rest();
     if (answer.length == 1 && answer[0] == SEND_KEY) {
@@ -118,9 +137,7 @@ final class CachingSha2 {
           Base64.getMimeEncoder(64, new byte[] {'\n'})
               .encodeToString(keys.get().getPublic().getEncoded());
       packets.write(
-          packets
-              .packet()
-              .int1(MORE_DATA)
+          moreData(packets, hello)
               .text("-----BEGIN PUBLIC KEY-----\n" + key + "\n-----END PUBLIC KEY-----\n"));
       answer = packets.read(limit).rest();
     } else if (answer.length != KEY_BITS / Byte.SIZE) {
@@ -128,7 +145,11 @@ final class CachingSha2 {
       return new Payload(answer).terminatedBytes();
     }
     try {
-      Cipher rsa = Cipher.getInstance("RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
+      Cipher rsa =
+          Cipher.getInstance(
+              hello.connectorJ() && server.announcedRelease() < OAEP_RELEASE
+                  ? "RSA/ECB/PKCS1Padding"
+                  : "RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
       rsa.init(Cipher.DECRYPT_MODE, keys.get().getPrivate());
       return new Payload(xor(rsa.doFinal(answer), nonce)).terminatedBytes();
     } catch (GeneralSecurityException e) {

@@ -4,7 +4,9 @@ import io.dxtransform.gateway.mysql.packet.Capabilities;
 import io.dxtransform.gateway.mysql.packet.CharacterSet;
 import io.dxtransform.gateway.mysql.packet.Payload;
 import io.dxtransform.gateway.mysql.packet.ServerProfile;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 
 /**
  * Who a client says that it is, in its answer to the greeting or in COM_CHANGE_USER.
@@ -12,12 +14,21 @@ import java.sql.SQLException;
  * @param capabilities those that both sides have
  * @param proof what the plugin made of the password and the greeting's nonce
  * @param database empty if it names none
+ * @param connectorJ whether its attributes say that it is MySQL's Connector/J
  */
 record ClientHello(
-    long capabilities, int collation, String user, byte[] proof, String database, String plugin) {
+    long capabilities,
+    int collation,
+    String user,
+    byte[] proof,
+    String database,
+    String plugin,
+    boolean connectorJ) {
 
   /** The length of the part that comes first, and alone if the client asks for TLS. */
   static final int FIXED_PART = 32;
+
+  private static final Pattern CONNECTOR_J = Pattern.compile("(?s)_client_name.MySQL Connector.J");
 
   static ClientHello read(Payload packet, long offered, ServerProfile server) throws SQLException {
     long asked = packet.integer(2);
@@ -43,8 +54,10 @@ record ClientHello(
         (shared & Capabilities.CONNECT_WITH_DB) != 0
             ? charset.decode(packet.terminatedBytes())
             : "";
-    return new ClientHello(
-        shared, collation, user, proof, database, charset.decode(packet.terminatedBytes()));
+    String plugin = charset.decode(packet.terminatedBytes());
+    boolean connectorJ =
+        CONNECTOR_J.matcher(new String(packet.rest(), StandardCharsets.ISO_8859_1)).find();
+    return new ClientHello(shared, collation, user, proof, database, plugin, connectorJ);
   }
 
   private static SQLException tooOld() {
@@ -62,11 +75,17 @@ record ClientHello(
     int asked = packet.remaining() >= 2 ? packet.int2() : collation;
     CharacterSet charset = server.characterSetOf(asked);
     return new ClientHello(
-        capabilities, asked, charset.decode(name), new byte[0], charset.decode(schema), "");
+        capabilities,
+        asked,
+        charset.decode(name),
+        new byte[0],
+        charset.decode(schema),
+        "",
+        connectorJ);
   }
 
   ClientHello inDatabase(String other) {
-    return new ClientHello(capabilities, collation, user, proof, other, plugin);
+    return new ClientHello(capabilities, collation, user, proof, other, plugin, connectorJ);
   }
 
   boolean has(long capability) {

@@ -36,12 +36,13 @@ final class SessionFactory {
   private final ServerProfile server;
   private final long offered;
   private final RealDriver countingChangedRows;
-  private final CachingSha2 passwords = new CachingSha2();
+  private final CachingSha2 passwords;
   private final StatementWatcher watcher = new StatementWatcher();
 
   /** The driver serves clients to which an UPDATE reports the rows that it changed, not found. */
   SessionFactory(ServerProfile server, boolean extendedMetadata, RealDriver countingChangedRows) {
     this.server = server;
+    passwords = new CachingSha2(server);
     this.countingChangedRows = countingChangedRows;
     offered =
         Capabilities.OFFERED

@@ -65,7 +65,12 @@ public final class ServerProfile {
 
   /** The version as the greeting has it. MariaDB 10 puts one first that old replicas accept. */
   public String announcedVersion() {
-    return mariaDb && release / 10000 == 10 ? "5.5.5-" + version : version;
+    return announcedRelease() == release ? version : "5.5.5-" + version;
+  }
+
+  /** The first version of the greeting, in the form of {@link #release}. */
+  public int announcedRelease() {
+    return mariaDb && release / 10000 == 10 ? 50505 : release;
   }
 
   /** The version as executable comments write it: 101106 for 10.11.6. */
