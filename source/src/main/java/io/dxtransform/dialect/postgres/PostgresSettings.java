@@ -23,7 +23,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
           + " pg_catalog.pg_backend_pid(), pg_catalog.concat(pg_catalog.current_setting('TimeZone'),"
           + " pg_catalog.current_setting('DateStyle'), pg_catalog.current_setting('IntervalStyle'),"
           + " pg_catalog.current_setting('standard_conforming_strings')),"
-          + " pg_catalog.current_setting('array_nulls')";
+          + " pg_catalog.current_setting('array_nulls'), pg_catalog.current_setting('default_transaction_read_only')";
 
   private final Connections connections;
   private final Connection connection;
@@ -66,7 +66,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
   @Override
   public void makeReadOnly() throws SQLException {
     readOnly = true;
-    if (!pooled) {
+    if (!pooled && !first.readOnly) {
       queries.run("SET default_transaction_read_only = on");
     }
   }
@@ -164,6 +164,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
     final int process;
     final String styles;
     final boolean arrayNulls;
+    final boolean readOnly;
 
     State(ResultSet row) throws SQLException {
       searchPath = row.getString(1);
@@ -175,6 +176,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
       process = row.getInt(7);
       styles = row.getString(8);
       arrayNulls = row.getString(9).equals("on");
+      readOnly = row.getString(10).equals("on");
     }
   }
 }

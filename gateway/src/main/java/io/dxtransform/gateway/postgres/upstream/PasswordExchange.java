@@ -1,6 +1,10 @@
 package io.dxtransform.gateway.postgres.upstream;
 
 import com.ongres.scram.client.ScramClient;
+import com.ongres.scram.common.ScramFunctions;
+import com.ongres.scram.common.ScramMechanism;
+import com.ongres.scram.common.ServerFirstMessage;
+import com.ongres.scram.common.StringPreparation;
 import com.ongres.scram.common.exception.ScramException;
 import com.ongres.scram.common.util.TlsServerEndpoint;
 import io.dxtransform.error.SqlState;
@@ -11,11 +15,15 @@ import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
@@ -23,6 +31,7 @@ import org.postgresql.util.MD5Digest;
 
 /** Answers the source's request for a password, in whichever form it asks. */
 final class PasswordExchange {
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final int OK = 0;
   private static final int CLEAR_TEXT = 3;
   private static final int MD5 = 5;
@@ -34,10 +43,17 @@ final class PasswordExchange {
   private final String password;
   private final String channelBinding;
   private final Socket socket;
+  private final Map<String, byte[]> saltedPasswords;
+  private final String nonce = ScramFunctions.nonce(24, RANDOM);
+  private final List<String> offered = new ArrayList<>();
   private @Nullable ScramClient scram;
   private boolean serverIsProven;
 
-  PasswordExchange(Properties options, Socket socket) {
+  /**
+   * The map keeps the password's hash by its salt, since making that takes most of a login's time.
+   */
+  PasswordExchange(Properties options, Socket socket, Map<String, byte[]> saltedPasswords) {
+    this.saltedPasswords = saltedPasswords;
     this.user = options.getProperty("user", "");
     this.password = options.getProperty("password", "");
     this.channelBinding = String.valueOf(PGProperty.CHANNEL_BINDING.getOrDefault(options));
@@ -61,7 +77,7 @@ final class PasswordExchange {
                 .end();
         case SASL -> startScram(in, out);
         case SASL_CONTINUE -> {
-          scram().serverFirstMessage(rest(in));
+          continueScram(rest(in));
           out.begin('p').bytes(utf8(scram().clientFinalMessage().toString())).end();
         }
         case SASL_FINAL -> {
@@ -80,22 +96,10 @@ final class PasswordExchange {
 
   private void startScram(MessageReader in, MessageWriter out)
       throws IOException, SQLException, GeneralSecurityException {
-    List<String> offered = new ArrayList<>();
     for (String name = in.string(); !name.isEmpty(); name = in.string()) {
       offered.add(name);
     }
-    ScramClient.FinalBuildStage builder =
-        ScramClient.builder()
-            .advertisedMechanisms(offered)
-            .username("*")
-            .password(password.toCharArray());
-    if (socket instanceof SSLSocket tls && !channelBinding.equals("disable")) {
-      X509Certificate certificate = (X509Certificate) tls.getSession().getPeerCertificates()[0];
-      builder.channelBinding(
-          TlsServerEndpoint.TLS_SERVER_END_POINT,
-          TlsServerEndpoint.getChannelBindingHash(certificate));
-    }
-    scram = builder.build();
+    scram = client(stage -> stage.password(password.toCharArray()));
     if (channelBinding.equals("require") && !scram.getScramMechanism().isPlus()) {
       throw SqlState.CANNOT_CONNECT.error(
           "The URL requires channel binding, which the source does not offer.");
@@ -104,6 +108,45 @@ final class PasswordExchange {
         .string(scram.getScramMechanism().getName())
         .value(utf8(scram.clientFirstMessage().toString()))
         .end();
+  }
+
+  /**
+   * The library takes a hash only at the start, before the salt is known. So the exchange starts
+   * anew.
+   */
+  private void continueScram(String challenge)
+      throws IOException, ScramException, GeneralSecurityException {
+    ScramMechanism mechanism = scram().getScramMechanism();
+    ServerFirstMessage first = scram().serverFirstMessage(challenge);
+    byte[] salted =
+        saltedPasswords.computeIfAbsent(
+            first.getSalt() + ":" + first.getIterationCount(),
+            key ->
+                ScramFunctions.saltedPassword(
+                    mechanism,
+                    StringPreparation.POSTGRESQL_PREPARATION,
+                    password.toCharArray(),
+                    Base64.getDecoder().decode(first.getSalt()),
+                    first.getIterationCount()));
+    scram = client(stage -> stage.saltedPassword(salted.clone()));
+    scram.clientFirstMessage();
+    scram.serverFirstMessage(challenge);
+  }
+
+  private ScramClient client(
+      Function<ScramClient.PasswordBuildStage, ScramClient.FinalBuildStage> secret)
+      throws IOException, GeneralSecurityException {
+    ScramClient.FinalBuildStage builder =
+        secret
+            .apply(ScramClient.builder().advertisedMechanisms(offered).username("*"))
+            .nonceSupplier(() -> nonce);
+    if (socket instanceof SSLSocket tls && !channelBinding.equals("disable")) {
+      X509Certificate certificate = (X509Certificate) tls.getSession().getPeerCertificates()[0];
+      builder.channelBinding(
+          TlsServerEndpoint.TLS_SERVER_END_POINT,
+          TlsServerEndpoint.getChannelBindingHash(certificate));
+    }
+    return builder.build();
   }
 
   private ScramClient scram() throws ProtocolException {

@@ -1,5 +1,6 @@
 package io.dxtransform.gateway.postgres.upstream;
 
+import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.gateway.postgres.wire.MessageReader;
@@ -34,6 +35,8 @@ public final class SourceConnector {
   private static final int BUFFER = 8192;
 
   private final Properties options;
+  private final Map<String, byte[]> saltedPasswords =
+      CacheBuilder.newBuilder().maximumSize(8).<String, byte[]>build().asMap();
   private final List<HostSpec> hosts = new ArrayList<>();
 
   /** The properties hold the user and the password. */
@@ -133,7 +136,7 @@ public final class SourceConnector {
     startupParameters(settings).forEach((name, value) -> out.string(name).string(value));
     out.int8(0).end();
     out.flush();
-    PasswordExchange login = new PasswordExchange(options, socket);
+    PasswordExchange login = new PasswordExchange(options, socket, saltedPasswords);
     for (int type = in.next(); type != 'Z'; type = in.next()) {
       in.load(LONGEST_MESSAGE);
       switch (type) {

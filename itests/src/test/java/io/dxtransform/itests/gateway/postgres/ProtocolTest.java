@@ -132,7 +132,11 @@ class ProtocolTest {
                     execute);
             case 3 -> List.of("CS x", "CP x", "P x " + command, "B x x t", "E x");
             case 4 -> List.of("S", "Q " + command);
-            case 5 -> List.of("S", "Q declare c no scroll cursor for " + query);
+            case 5 ->
+                List.of(
+                    "S",
+                    "Q declare c no scroll cursor for "
+                        + QUERIES.get(random.nextInt(QUERIES.size() - 2)));
             case 6 -> List.of("S", "Q " + query + "; select 1");
             case 7 -> List.of("E c 2");
             default -> List.of("S");
