@@ -20,6 +20,7 @@ public final class BlockStore implements AutoCloseable {
   private final long share;
   private final boolean hasDisk;
   private boolean maySpill;
+  private boolean overflowed;
   private long inMemory;
 
   /** The action fails once the statement has been stopped, which ends the sending of a file. */
@@ -53,8 +54,8 @@ public final class BlockStore implements AutoCloseable {
 
   /** Keeps a copy of the first bytes of an array. */
   public SpillFile.Block add(byte[] bytes, int length) throws SQLException {
-    SpillFile.Block spilled =
-        maySpill && inMemory + length > workingMemory() ? file.append(bytes, length) : null;
+    overflowed |= inMemory + length > workingMemory();
+    SpillFile.Block spilled = maySpill && overflowed ? file.append(bytes, length) : null;
     byte[] copy = Arrays.copyOf(bytes, spilled == null ? length : 0);
     inMemory += copy.length;
     return new SpillFile.Block() {
