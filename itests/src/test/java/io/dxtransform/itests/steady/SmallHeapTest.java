@@ -127,26 +127,27 @@ class SmallHeapTest {
     expect(db, Route.STAGED, SCRIPT, grouped.formatted(ROWS), "1 rows, " + KEPT);
     expect(db, Route.STREAM, SCRIPT, "scroll: " + SCAN, REFUSED);
     expect(db, Route.CALCITE, BUILT_IN, "scroll: " + SCAN, REFUSED);
-    expect(db, Route.CALCITE, BUILT_IN, join, REFUSED);
+    String inMemory = BUILT_IN + ", \"maxDisk\": 0";
+    expect(db, Route.CALCITE, inMemory, join, REFUSED);
     // Calcite's operators are the same on every source.
     if (engine == Engine.POSTGRES) {
-      expect(db, Route.CALCITE, BUILT_IN, SCAN + " order by phone, note", REFUSED);
+      expect(db, Route.CALCITE, inMemory, SCAN + " order by phone, note", REFUSED);
       expect(
           db,
           Route.CALCITE,
-          BUILT_IN,
+          inMemory,
           "select count(*), id from {events} group by id, phone",
           REFUSED);
       expect(
           db,
           Route.CALCITE,
-          BUILT_IN,
+          inMemory,
           "select count(distinct id), max(phone) from {events}",
           REFUSED + "|1 rows, " + KEPT);
       expect(
           db,
           Route.CALCITE,
-          BUILT_IN,
+          inMemory,
           "select rank() over (order by phone, id) from {events}",
           REFUSED);
     }

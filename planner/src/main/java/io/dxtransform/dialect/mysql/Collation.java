@@ -4,6 +4,7 @@ import io.dxtransform.dialect.SubqueryColumn;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
@@ -17,10 +18,12 @@ final class Collation {
 
   private final String name;
   private final String charset;
+  private final Predicate<String> holds;
 
   Collation(SubqueryColumn column) {
     name = Objects.toString(column.collation(), "utf8mb4_general_ci");
     charset = StringUtils.substringBefore(name, "_");
+    holds = repertoire(charset);
   }
 
   String name() {
@@ -42,13 +45,17 @@ final class Collation {
 
   /** Whether the source would store text as it is, with no question mark for a character. */
   boolean holds(String text) {
+    return holds.test(text);
+  }
+
+  private static Predicate<String> repertoire(String charset) {
     if (charset.matches("utf8mb4|utf16.*|utf32")) {
-      return true;
+      return text -> true;
     } else if (charset.matches("utf8(mb3)?|ucs2")) {
-      return text.codePointCount(0, text.length()) == text.length();
+      return text -> text.codePointCount(0, text.length()) == text.length();
     }
     String alias = charset.equals("latin1") ? "windows-1252" : charset;
     Charset known = Charset.isSupported(alias) ? Charset.forName(alias) : StandardCharsets.US_ASCII;
-    return known.newEncoder().canEncode(text);
+    return known.newEncoder()::canEncode;
   }
 }

@@ -34,13 +34,17 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * SELECT unnest(?::int8[]) AS v0
  *
- * SELECT unnest(convert_from(c0, 'UTF8')::int8[]) AS v0, generate_series(1, 40000)
- *   FROM (SELECT ?::bytea AS c0 OFFSET 0) dx_batch
- * UNION ALL ... LIMIT 1000000
+ * SELECT * FROM (
+ *   SELECT unnest(convert_from(c0, 'UTF8')::int8[]) AS v0,
+ *     generate_series(1, n) AS dx_row, generate_series(1, 45000)
+ *   FROM (VALUES (50000, ?::bytea), (40000, ?::bytea)) dx_batches (n, c0)
+ * ) dx_padded WHERE dx_row IS NOT NULL LIMIT 90000
  * </pre>
  *
- * <p>OFFSET 0 keeps the planner from parsing each array to count its rows, and the series tells it
- * the count. LIMIT keeps the stage out of parallel workers, which would get the arrays as text.
+ * <p>The planner cannot count the arrays' elements, so the second series tells it their average.
+ * That pads a short batch with rows of NULLs, which the first series marks. LIMIT keeps the stage
+ * out of parallel workers, which would get the arrays as text. A UNION ALL of the batches would
+ * need no padding, but the server's JIT would compile each of its branches.
  */
 final class ArrayStage implements Stage {
   /** Below this many rows, a plan that misjudges the stage's size costs little. */
@@ -61,7 +65,7 @@ final class ArrayStage implements Stage {
   private final BlockStore store;
   private final ByteBuilder[] arrays;
   private final List<Batch> batches = new ArrayList<>();
-  private BitSet withNulls = new BitSet();
+  private final BitSet withNulls = new BitSet();
 
   /** A column of a type whose own text may hold NULL elements, and does hold the word; or -1. */
   private int withNullElements = -1;
@@ -150,13 +154,12 @@ final class ArrayStage implements Stage {
   }
 
   private void storeBatch() throws SQLException {
-    Batch batch = new Batch(gatheredRows, withNulls);
+    Batch batch = new Batch(gatheredRows);
     for (ByteBuilder array : arrays) {
       batch.arrays.add(array.moveTo(store, array.append('}').length()));
     }
     batches.add(batch);
     storedBytes += gatheredBytes;
-    withNulls = new BitSet();
     gatheredRows = 0;
     gatheredBytes = 0;
   }
@@ -229,36 +232,38 @@ final class ArrayStage implements Stage {
     StringJoiner unnests = new StringJoiner(", ", "SELECT ", "");
     for (int i = 0; i < arrays.length; i++) {
       String array = rows == 0 ? "{}" : arrays[i].append('}').take();
-      unnests.add(
-          unnest(i, placeholder.apply(ArrayParameter.ofText(array)), withNulls, placeholder));
+      unnests.add(unnest(i, placeholder.apply(ArrayParameter.ofText(array)), placeholder));
     }
     return unnests.toString();
   }
 
   private String selectBatches(Function<ArrayParameter, String> placeholder) {
-    StringJoiner selects = new StringJoiner(" UNION ALL ", "", " LIMIT " + rows);
-    for (Batch batch : batches) {
-      StringJoiner unnests = new StringJoiner(", ", "SELECT ", "");
-      for (int i = 0; i < arrays.length; i++) {
-        String text = "pg_catalog.convert_from(c" + i + ", 'UTF8')";
-        unnests.add(unnest(i, text, batch.withNulls, placeholder));
-      }
-      unnests.add("pg_catalog.generate_series(1, " + batch.rows + ")");
-      StringJoiner blocks = new StringJoiner(", ", " FROM (SELECT ", " OFFSET 0) dx_batch");
-      for (int i = 0; i < arrays.length; i++) {
-        String bytes = placeholder.apply(ArrayParameter.ofBlock(batch.arrays.get(i)));
-        blocks.add(bytes + "::pg_catalog.bytea AS c" + i);
-      }
-      selects.add(unnests.toString() + blocks);
+    StringJoiner unnests = new StringJoiner(", ");
+    StringJoiner names = new StringJoiner(", ");
+    for (int i = 0; i < arrays.length; i++) {
+      unnests.add(unnest(i, "pg_catalog.convert_from(c" + i + ", 'UTF8')", placeholder));
+      names.add("c" + i);
     }
+    StringJoiner values = new StringJoiner(", ");
+    for (Batch batch : batches) {
+      StringJoiner row = new StringJoiner(", ", "(", ")").add(String.valueOf(batch.rows));
+      for (SpillFile.Block array : batch.arrays) {
+        row.add(placeholder.apply(ArrayParameter.ofBlock(array)) + "::pg_catalog.bytea");
+      }
+      values.add(row.toString());
+    }
+    long average = (rows - 1) / batches.size() + 1;
     batches.clear();
-    return selects.toString();
+    return String.format(
+        "SELECT * FROM (SELECT %s, pg_catalog.generate_series(1, n) AS dx_row,"
+            + " pg_catalog.generate_series(1, %s) FROM (VALUES %s) dx_batches (n, %s)) dx_padded"
+            + " WHERE dx_row IS NOT NULL LIMIT %s",
+        unnests, average, values, names, rows);
   }
 
-  private String unnest(
-      int index, String array, BitSet nulls, Function<ArrayParameter, String> placeholder) {
+  private String unnest(int index, String array, Function<ArrayParameter, String> placeholder) {
     String elements =
-        nulls.get(index)
+        withNulls.get(index)
             ? String.format(
                 "pg_catalog.array_replace(%s::pg_catalog.text[], %s::pg_catalog.text, NULL)",
                 array, placeholder.apply(ArrayParameter.ofText(nullMarker(index))))
@@ -271,12 +276,10 @@ final class ArrayStage implements Stage {
   /** Rows that have been stored, as one block for each column. */
   private static final class Batch {
     final int rows;
-    final BitSet withNulls;
     final List<SpillFile.Block> arrays = new ArrayList<>();
 
-    Batch(int rows, BitSet withNulls) {
+    Batch(int rows) {
       this.rows = rows;
-      this.withNulls = withNulls;
     }
   }
 }
