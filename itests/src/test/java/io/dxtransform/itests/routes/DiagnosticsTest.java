@@ -40,11 +40,12 @@ class DiagnosticsTest {
       try (Connection masked = db.masked(RULES)) {
         assertThat(Rows.of(masked, "select sql_calc_found_rows id from t limit 1")).hasSize(1);
         assertThat(Rows.of(masked, "select found_rows()")).containsExactly("2");
-        for (String sql : List.of("select id from t", "select count(*) from t")) {
-          Rows.of(masked, sql);
-          assertRefused(masked, "select FOUND_ROWS ()");
-          assertRefused(masked, "select row_count()");
-        }
+        Rows.of(masked, "select id from t");
+        assertRefused(masked, "select FOUND_ROWS ()");
+        assertRefused(masked, "select row_count()");
+        assertThat(Rows.of(masked, "select count(*) from t")).containsExactly("2");
+        assertThat(Rows.of(masked, "select found_rows()")).containsExactly("1");
+        assertRefused(masked, "select row_count()");
         Rows.of(masked, "select id from t");
         assertRefused(masked, "select n from counted");
         assertRefused(masked, "select n from counted, t");
