@@ -104,7 +104,7 @@ class SpilledStagesTest {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(files.get(0))))
           .isEqualTo("rw-------");
       assertThat(Files.readString(files.get(0)))
-          .contains("138****1001")
+          .contains("138****1002")
           .doesNotContainPattern(Shop.MARKER);
       statement.cancel();
       assertThatThrownBy(blocked::get).cause().hasFieldOrPropertyWithValue("SQLState", "57014");
