@@ -1,9 +1,9 @@
 package io.dxtransform.dialect;
 
 import io.dxtransform.catalog.Name;
+import io.dxtransform.catalog.Relation;
 import io.dxtransform.step.sql.NoSqlForm;
 import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Table;
 import java.sql.JDBCType;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -68,7 +68,7 @@ public abstract class Dialect {
    * A query to read in the place of a system view whose counters tell of hidden rows. It has the
    * same rows and columns, as they are before anything was counted. Null for any other relation.
    */
-  public @Nullable String withoutCounters(Table view) {
+  public @Nullable String withoutCounters(Relation view) {
     return null;
   }
 

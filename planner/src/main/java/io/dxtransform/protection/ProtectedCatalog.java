@@ -112,9 +112,9 @@ public final class ProtectedCatalog {
 
   /** The dialect's query for a view of counters, unless the rules say what to do with that view. */
   public @Nullable String withoutCounters(SourceTable view) {
-    return !view.relation().isSystem() || view.isProtected() || allows(view.name())
+    return view.isProtected() || allows(view.name())
         ? null
-        : dialect.withoutCounters(view.relation().table());
+        : dialect.withoutCounters(view.relation());
   }
 
   public boolean allows(Name name) {

@@ -1,6 +1,7 @@
 package io.dxtransform.dialect.postgres;
 
 import io.dxtransform.catalog.Name;
+import io.dxtransform.catalog.Relation;
 import io.dxtransform.dialect.AllowList;
 import io.dxtransform.dialect.ColumnListing;
 import io.dxtransform.dialect.Dialect;
@@ -10,7 +11,6 @@ import io.dxtransform.dialect.StepInput;
 import io.dxtransform.dialect.Trait;
 import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
-import io.dxtransform.table.Table;
 import java.nio.charset.StandardCharsets;
 import java.sql.Types;
 import java.util.Arrays;
@@ -88,7 +88,7 @@ public final class PostgresDialect extends Dialect {
   }
 
   @Override
-  public @Nullable String withoutCounters(Table view) {
+  public @Nullable String withoutCounters(Relation view) {
     return TableCounters.zeroed(view, this);
   }
 

@@ -1,9 +1,9 @@
 package io.dxtransform.dialect.postgres;
 
 import io.dxtransform.catalog.Name;
+import io.dxtransform.catalog.Relation;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.table.Field;
-import io.dxtransform.table.Table;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +21,12 @@ final class TableCounters {
   private TableCounters() {}
 
   /** Null for any other relation. The columns vary between releases. */
-  static @Nullable String zeroed(Table view, Dialect dialect) {
+  static @Nullable String zeroed(Relation view, Dialect dialect) {
     if (!view.name().equals(new Name("pg_catalog", "pg_stat_user_tables"))) {
       return null;
     }
     StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + dialect.quote(view.name()));
-    for (Field field : view.fields()) {
+    for (Field field : view.table().fields()) {
       String name = dialect.quote(field.name());
       String zero = field.name().startsWith("last_") ? "NULL" : "0";
       select.add(
