@@ -40,7 +40,7 @@ class ServeLoginsTest {
   @BeforeAll
   static void start() throws Exception {
     db = Engine.POSTGRES.create();
-    certificate = Programs.certificate("localhost");
+    certificate = Commands.certificate("localhost");
     directory = startDirectory();
     gateway =
         ServeFixture.gatewayOn(ServeFixture.reader(db))
@@ -49,7 +49,7 @@ class ServeLoginsTest {
                 "--tls-cert",
                 certificate.toString(),
                 "--tls-key",
-                Programs.keyOf(certificate).toString())
+                Commands.keyOf(certificate).toString())
             .options("--ldap-url", "ldaps://localhost:" + directory.getListenPort())
             .options("--ldap-ca", certificate.toString(), "--ldap-names", "l.*")
             .options("--ldap-bind", "uid={user},dc=corp", "--ldap-group-base", "dc=corp")
@@ -59,7 +59,7 @@ class ServeLoginsTest {
   private static InMemoryDirectoryServer startDirectory() throws Exception {
     String store = certificate + ".p12";
     String export = "openssl pkcs12 -export -passout pass:x -in %s -inkey %s -out %s";
-    Programs.run(export.formatted(certificate, Programs.keyOf(certificate), store).split(" "));
+    Commands.run(export.formatted(certificate, Commands.keyOf(certificate), store).split(" "));
     SSLUtil tls =
         new SSLUtil(new KeyStoreKeyManager(store, "x".toCharArray(), "PKCS12", null), null);
     InMemoryDirectoryServerConfig config = new InMemoryDirectoryServerConfig("dc=corp");
@@ -94,7 +94,7 @@ class ServeLoginsTest {
     String target =
         "host=localhost port=%d dbname=%s user=sue sslmode=verify-full sslrootcert=%s channel_binding=require";
     assertThat(
-            Programs.run(
+            Commands.run(
                 "psql",
                 "-XAt",
                 target.formatted(gateway.port(), db.name(), certificate),
@@ -106,7 +106,7 @@ class ServeLoginsTest {
   @Test
   void theCommandThatItPrintsConnects() throws IOException {
     String command = gateway.awaitLog("Connect with:\n +(.*psql .*)").group(1);
-    assertThat(Programs.run("sh", "-c", command + " -XAt -c 'select phone from people'"))
+    assertThat(Commands.run("sh", "-c", command + " -XAt -c 'select phone from people'"))
         .isEqualTo(MASKED + "\n");
   }
 

@@ -37,14 +37,14 @@ class ServeReloadTest {
   @BeforeAll
   static void start() throws Exception {
     db = Engine.POSTGRES.create();
-    certificate = Programs.certificate("localhost");
+    certificate = Commands.certificate("localhost");
     gateway =
         ServeFixture.gatewayOn(ServeFixture.reader(db))
             .options(
                 "--tls-cert",
                 certificate.toString(),
                 "--tls-key",
-                Programs.keyOf(certificate).toString())
+                Commands.keyOf(certificate).toString())
             .start();
   }
 
@@ -175,11 +175,11 @@ class ServeReloadTest {
 
   @Test
   void newConnectionsGetARenewedCertificate() throws Exception {
-    Path renewed = Programs.certificate("localhost");
+    Path renewed = Commands.certificate("localhost");
     Files.copy(renewed, certificate, StandardCopyOption.REPLACE_EXISTING);
     gateway.awaitLog("keeping the last good certificate.* is not the key");
     Files.copy(
-        Programs.keyOf(renewed), Programs.keyOf(certificate), StandardCopyOption.REPLACE_EXISTING);
+        Commands.keyOf(renewed), Commands.keyOf(certificate), StandardCopyOption.REPLACE_EXISTING);
     gateway.awaitLog("Reloaded the certificate");
     assertThat(
             phone(

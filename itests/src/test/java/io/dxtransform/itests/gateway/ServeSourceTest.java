@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 class ServeSourceTest {
   @Test
   void theUrlsTlsSettingsHoldAndAFailureShowsNothingOfTheSource() throws Exception {
-    Path certificate = Programs.certificate("localhost");
+    Path certificate = Commands.certificate("localhost");
     try (Server server = Server.privatePostgres()) {
       Database db = server.database();
       Database reader = ServeFixture.reader(db);
@@ -31,7 +31,7 @@ class ServeSourceTest {
           "alter role " + reader.user() + " password '" + Database.PASSWORD + "'",
           "copy (select regexp_split_to_table('"
               + Files.readString(certificate)
-              + Files.readString(Programs.keyOf(certificate))
+              + Files.readString(Commands.keyOf(certificate))
               + "', '\n')) to program 'umask 077; tee server.crt > server.key'",
           "alter system set ssl = on",
           "select pg_reload_conf()");

@@ -8,11 +8,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
 /** Runs the installed programs that the tests of serve need. */
-final class Programs {
-  private Programs() {}
+public final class Commands {
+  private Commands() {}
 
   /** A new self-signed certificate for this host. Its key is beside it. */
-  static Path certificate(String host) throws IOException {
+  public static Path certificate(String host) throws IOException {
     Path file = Project.scratch().resolve(host + ".pem");
     String command =
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=%s -addext subjectAltName=DNS:%1$s -keyout %2$s -out %3$s";
@@ -20,7 +20,7 @@ final class Programs {
     return file;
   }
 
-  static Path keyOf(Path certificate) {
+  public static Path keyOf(Path certificate) {
     return certificate.resolveSibling("key.pem");
   }
 
