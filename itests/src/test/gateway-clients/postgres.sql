@@ -1,7 +1,7 @@
 -- Masked text is a varchar without a length, which is the type that a script gives it.
 create table customers (
   id int primary key, name text not null, phone varchar, city varchar(20), status varchar(10),
-  balance numeric(12,2), born date);
+  balance numeric(12,2), born date, notes text default 'HIDDEN');
 comment on table customers is 'People who buy';
 create index customers_by_city on customers (city);
 insert into customers

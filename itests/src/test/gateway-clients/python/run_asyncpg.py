@@ -6,7 +6,12 @@ import asyncpg
 
 import runner
 
-wait = asyncio.new_event_loop().run_until_complete
+loop = asyncio.new_event_loop()
+
+
+def wait(work):
+    """The limit fails a step that waits for a statement which a cancel should have ended."""
+    return loop.run_until_complete(asyncio.wait_for(work, 100))
 
 
 def blocking(method):
@@ -28,11 +33,11 @@ class Asyncpg:
     @blocking
     async def bind(self, sql, runs=((),)):
         statement = await self.connection.prepare(runner.marks(sql, "${}"))
-        print([parameter.name for parameter in statement.get_parameters()])
-        print([(column.name, column.type.name) for column in statement.get_attributes()])
         for values in runs:
             runner.show(await statement.fetch(*values))
             print(statement.get_statusmsg())
+        print([parameter.name for parameter in statement.get_parameters()])
+        print([(column.name, column.type.name) for column in statement.get_attributes()])
 
     query = execute = binary = bind
 

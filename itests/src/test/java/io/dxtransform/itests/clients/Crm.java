@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Rows;
+import io.dxtransform.itests.gateway.RunningGateway;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
@@ -164,6 +167,12 @@ record Crm(Database raw, Database copy) implements AutoCloseable {
     try (Connection connection = copy.connect()) {
       return Rows.of(connection, sql);
     }
+  }
+
+  /** A gateway in front of the raw tables. Its user is ann. */
+  RunningGateway gateway(Masking masking) throws IOException, SQLException {
+    return RunningGateway.on(raw.newUser("customers"), Files.readString(masking.rules(raw)))
+        .start();
   }
 
   @Override

@@ -59,6 +59,11 @@ final class DataX implements AutoCloseable {
     sink.execute("create table sink (id int, name text, phone text, pin text, balance numeric)");
   }
 
+  /** Leaves the reader as the install has it. */
+  void removeOurJar() throws IOException {
+    Files.delete(home.resolve("plugin/reader/" + reader + "/libs/dxtransform.jar"));
+  }
+
   private void link(Path install, String folder) throws IOException {
     try (Stream<Path> files = Files.walk(install.resolve(folder), FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -83,6 +88,11 @@ final class DataX implements AutoCloseable {
 
   /** Writes a job file. The steps are those of DataX's own chain. */
   Path job(Database source, String parameters, int channels, String steps) throws IOException {
+    return job(source.user(), Database.PASSWORD, parameters, channels, steps);
+  }
+
+  Path job(String user, String password, String parameters, int channels, String steps)
+      throws IOException {
     return Files.writeString(
         Files.createTempFile(home, "job", ".json"),
         """
@@ -94,7 +104,7 @@ final class DataX implements AutoCloseable {
               "reader": {"name": "%s", "parameter": {"username": "%s", "password": "%s", %s}},
               "transformer": [%s],
               "writer": {"name": "postgresqlwriter", "parameter": {
-                "username": "%s", "password": "%4$s", "column": ["*"], "preSql": ["truncate sink"],
+                "username": "%s", "password": "%s", "column": ["*"], "preSql": ["truncate sink"],
                 "connection": [{"jdbcUrl": "%s", "table": ["sink"]}]
               }}
             }]
@@ -104,11 +114,12 @@ final class DataX implements AutoCloseable {
             .formatted(
                 channels,
                 reader,
-                source.user(),
-                Database.PASSWORD,
+                user,
+                password,
                 parameters,
                 steps,
                 sink.user(),
+                Database.PASSWORD,
                 sink.bareUrl()));
   }
 

@@ -7,6 +7,7 @@ import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Project;
 import io.dxtransform.itests.fixture.Rows;
+import io.dxtransform.itests.gateway.RunningGateway;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real DataX, on Java 8. */
@@ -49,6 +51,24 @@ class DataXTest {
       // Under mandatoryEncoding, DataX reads text as bytes and turns NULL into empty text.
       assertThat(datax.extract(datax.job(crm.raw(), parameters, 1, "")))
           .isEqualTo(crm.expected(ALL.replace("phone", "coalesce(phone, '')")));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Masking.class)
+  void theUnmodifiedPostgresReaderExtractsTheCopyThroughTheGateway(Masking masking)
+      throws Exception {
+    try (DataX datax = new DataX("postgresqlreader");
+        RunningGateway gateway = Crm.on(Engine.POSTGRES).gateway(masking)) {
+      datax.removeOurJar();
+      String where = "phone like '13_****001%' or city = 'Oslo'";
+      String parameters =
+          DataX.table(gateway.url(), SPLIT, "\"fetchSize\": 10", "\"where\": \"" + where + "\"");
+      assertThat(datax.extract(datax.job("ann", RunningGateway.PASSWORD, parameters, 4, "")))
+          .isNotEmpty()
+          .isEqualTo(
+              Crm.on(Engine.POSTGRES)
+                  .expected(ALL.replace("order by", "where " + where + " order by")));
     }
   }
 

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.Project;
+import io.dxtransform.itests.gateway.RunningGateway;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -17,6 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real Spark, in local mode. Only the profile {@code spark} builds this test. */
@@ -90,7 +95,22 @@ class SparkTest {
   @MethodSource(Crm.SERVERS_AND_MASKINGS)
   void aPartitionedReadGivesTheCopysRows(Engine engine, Masking masking) throws SQLException {
     Crm crm = Crm.on(engine);
-    Dataset<Row> masked = partitioned(masked(crm, masking));
+    assertReadsTheCopy(crm, () -> masked(crm, masking));
+  }
+
+  @ParameterizedTest
+  @EnumSource(Masking.class)
+  void pgjdbcGivesTheCopysRowsThroughTheGateway(Masking masking) throws IOException, SQLException {
+    Crm crm = Crm.on(Engine.POSTGRES);
+    try (RunningGateway gateway = crm.gateway(masking)) {
+      Map<String, String> login =
+          Map.of("url", gateway.url(), "user", "ann", "password", RunningGateway.PASSWORD);
+      assertReadsTheCopy(crm, () -> spark.read().format("jdbc").options(login));
+    }
+  }
+
+  private static void assertReadsTheCopy(Crm crm, Supplier<DataFrameReader> reader) {
+    Dataset<Row> masked = partitioned(reader.get());
     Dataset<Row> copy = partitioned(copy(crm));
 
     assertThat(masked.rdd().getNumPartitions()).isEqualTo(4);
@@ -109,9 +129,7 @@ class SparkTest {
     }
     assertThat(masked.filter("phone = '13100370001'").count()).isZero();
     String query = "select phone, count(*) as n from customers group by phone";
-    same(
-        masked(crm, masking).option("query", query).load(),
-        copy(crm).option("query", query).load());
+    same(reader.get().option("query", query).load(), copy(crm).option("query", query).load());
   }
 
   @Test

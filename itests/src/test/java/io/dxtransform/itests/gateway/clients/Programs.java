@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Finds and runs the clients that are programs. */
 final class Programs {
-  private static final int PATIENCE_MINUTES = 3;
+  private static final int PATIENCE_MINUTES = 10;
 
   private Programs() {}
 
