@@ -84,6 +84,11 @@ public abstract class Rewriting {
     return false;
   }
 
+  /** The built-in MIN of an expression. */
+  public String least(String expression) {
+    return "MIN(" + expression + ")";
+  }
+
   /** Whether GROUP BY without ORDER BY promises rows in the order of its keys. */
   public boolean sortsGroups() {
     return false;

@@ -76,7 +76,7 @@ public final class Diagnostics {
     String before = counted;
     disturb();
     scanned = !passes;
-    hasStaged |= endsInUsersSql && !query.stages.isEmpty();
+    hasStaged |= !prepared.plan.explains && !query.stages.isEmpty();
     Outcome outcome = carrier.carryOut(prepared);
     if (endsInUsersSql) {
       scanned = prepared.plan.mayQuoteRawValues;

@@ -65,6 +65,11 @@ final class PostgresRewriting extends Rewriting {
   }
 
   @Override
+  public String least(String expression) {
+    return "pg_catalog." + super.least(expression);
+  }
+
+  @Override
   public boolean showsRowOrder(SubqueryColumn column) {
     FieldType type = column.type();
     boolean unlimited = type.precision() == FieldType.UNLIMITED;

@@ -105,7 +105,8 @@ final class LateEdits {
    */
   String lift(FromItem item, String column, Block target) {
     Block block = item.block();
-    String value = shapes.groups(block) ? "MIN(" + column + ")" : column;
+    String value =
+        shapes.groups(block) ? Objects.requireNonNull(dialect.rewriting()).least(column) : column;
     return block == target
         ? value
         : lift(
