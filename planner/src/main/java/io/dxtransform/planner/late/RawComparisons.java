@@ -65,9 +65,14 @@ final class RawComparisons {
 
   private void addCondition(Block block, ExpressionShape part) {
     if (part.is(ExpressionShape.EQUALITY)) {
-      equalities.add(part);
-      pairs.add(part.columns);
-      add(part);
+      // MariaDB caches a subquery's answer for all outer values that their collation takes for
+      // equal.
+      boolean local = part.columns.stream().allMatch(column -> column.via.block() == block);
+      if (local || part.columns.stream().allMatch(this::comparesExactly)) {
+        equalities.add(part);
+        pairs.add(part.columns);
+        add(part);
+      }
     } else if (part.is(ExpressionShape.NULL_TEST)) {
       add(part);
     } else {
