@@ -192,6 +192,8 @@ class LadderBenchmark {
 
   private Figures measure(Case measured, Contender copy, Contender ours) throws IOException {
     Work work = new Work(measured.style(), measured.sql(), 1);
+    // Starts the MBean server, or the driver could publish its counters only after the warm-up.
+    ours.usage();
     // Connects, and compiles the scripts and the row loop.
     Work warmUp = new Work(Style.SCAN, "select * from customers where id <= 50000", 2);
     copy.run(warmUp, true);
