@@ -6,10 +6,12 @@ import io.dxtransform.plan.reduction.CellOrder;
 import io.dxtransform.plan.reduction.RowGrouping;
 import io.dxtransform.plan.reduction.SortKey;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -82,7 +84,7 @@ public final class GroupedRows implements RowReducer {
     if (cells[key.column] == null) {
       return;
     }
-    @Nullable Object[] best = group.best[extreme];
+    @Nullable Object[] best = group.best.get(extreme);
     int outcomes = best == NONE ? CellOrder.LESS : key.compare(cells, best);
     if (outcomes == CellOrder.LESS) {
       replace(group, extreme, cells.clone());
@@ -94,8 +96,8 @@ public final class GroupedRows implements RowReducer {
   }
 
   private void replace(Group group, int extreme, @Nullable Object[] row) {
-    bytes += ownBytes(group, row) - ownBytes(group, group.best[extreme]);
-    group.best[extreme] = row;
+    bytes += ownBytes(group, row) - ownBytes(group, group.best.get(extreme));
+    group.best.set(extreme, row);
   }
 
   private static long ownBytes(Group group, @Nullable Object[] row) {
@@ -145,7 +147,7 @@ public final class GroupedRows implements RowReducer {
     @Nullable Object[] first;
 
     /** For each extreme, the row that holds it so far; NONE if all candidates have been staged. */
-    final @Nullable Object[][] best = new Object[extremes.length][];
+    final List<@Nullable Object[]> best = new ArrayList<>(extremes.length);
 
     /** The columns and values for which rows have been staged. */
     @Nullable Set<Object> staged;
@@ -154,7 +156,9 @@ public final class GroupedRows implements RowReducer {
 
     Group(@Nullable Object[] first) {
       this.first = first;
-      Arrays.fill(best, first);
+      while (best.size() < extremes.length) {
+        best.add(first);
+      }
     }
 
     @Override
