@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:Done.",
-      "1:The statement failed, or a file cannot be read or written.",
+      "1:The statement failed, a file cannot be read or written, or scan cannot read a table.",
       "2:The arguments are wrong.",
       "3:No connection: the URL, the login or the rules are wrong.",
       "4:The statement was refused.",

@@ -2,6 +2,7 @@ package io.dxtransform.cli;
 
 import io.dxtransform.jdbc.Connector;
 import io.dxtransform.jdbc.RulesInspector;
+import io.dxtransform.source.Source;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -95,7 +96,7 @@ final class ConnectionOptions {
   }
 
   /** A connection to the database itself. */
-  Connection real() throws CommandFailure, IOException {
+  Source real() throws CommandFailure, IOException {
     try {
       Target with = target();
       return with.connector.connectReal(with.url, with.properties);
@@ -118,9 +119,8 @@ final class ConnectionOptions {
     terminal.note("No --url is given, so this is the sample database.");
     Target sample =
         new Target(ConnectionOptions.class.getClassLoader(), PREFIX + SampleDatabase.URL);
-    try (Connection connection =
-        sample.connector.connectReal(SampleDatabase.URL, new Properties())) {
-      SampleDatabase.fill(connection);
+    try (Source source = sample.connector.connectReal(SampleDatabase.URL, new Properties())) {
+      SampleDatabase.fill(source.connection());
     }
     sample.properties.setProperty("dx.config", SampleDatabase.RULES);
     return sample;

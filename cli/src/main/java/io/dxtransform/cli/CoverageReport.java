@@ -1,5 +1,6 @@
 package io.dxtransform.cli;
 
+import io.dxtransform.cli.scan.Guess;
 import io.dxtransform.coverage.Access;
 import io.dxtransform.coverage.ColumnCoverage;
 import io.dxtransform.coverage.Problem;
@@ -47,7 +48,7 @@ final class CoverageReport {
     final QualifiedColumn name;
     final boolean inView;
     final Map<Audience, ColumnCoverage> coverage = new LinkedHashMap<>();
-    @Nullable SensitiveColumn finding;
+    @Nullable Guess finding;
 
     private Entry(String source, ColumnCoverage column) {
       this.source = source;

@@ -3,6 +3,8 @@ package io.dxtransform.cli;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.cli.CoverageReport.Audience;
 import io.dxtransform.cli.CoverageReport.Entry;
+import io.dxtransform.cli.scan.Guess;
+import io.dxtransform.cli.scan.Remnants;
 import io.dxtransform.coverage.ChainTrial;
 import io.dxtransform.coverage.ColumnCoverage;
 import io.dxtransform.coverage.QualifiedColumn;
@@ -11,10 +13,9 @@ import io.dxtransform.jdbc.Inspection;
 import io.dxtransform.jdbc.RulesInspector;
 import io.dxtransform.session.SourceSession;
 import io.dxtransform.source.RealDriver;
+import io.dxtransform.source.Source;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ final class CoverageSurvey {
     audience.tables.putAll(inspection.protectedTables());
     audience.views.putAll(inspection.views());
     audience.routines.putAll(inspection.routines());
-    ChainTrial trial = new ChainTrial(rows, SensitiveKind::survives);
+    ChainTrial trial = new ChainTrial(rows, Remnants::of);
     for (Map.Entry<String, SourceSession> source : inspector.sessions().entrySet()) {
       drivers.put(source.getKey(), source.getValue().source().driver());
       SourceCoverage coverage = new SourceCoverage(source.getValue(), this::isWanted, trial);
@@ -112,11 +113,11 @@ final class CoverageSurvey {
     for (Map.Entry<String, List<Entry>> source : bySource.entrySet()) {
       Set<Name> tables = new LinkedHashSet<>();
       source.getValue().forEach(entry -> origins(entry).forEach(each -> tables.add(each.table)));
-      Map<QualifiedColumn, SensitiveColumn> findings = new HashMap<>();
-      try (Connection real = Objects.requireNonNull(drivers.get(source.getKey())).connect()) {
-        new SensitiveColumnFinder(real, terminal, rows)
-            .in(tables)
-            .forEach(finding -> findings.put(finding.name(), finding));
+      Map<QualifiedColumn, Guess> findings;
+      try (Source real = new Source(Objects.requireNonNull(drivers.get(source.getKey())))) {
+        TableScanner scanner = new TableScanner(real, terminal, rows, column -> false);
+        scanner.scan(tables);
+        findings = scanner.finder.findings();
       }
       for (Entry entry : source.getValue()) {
         entry.finding =
@@ -124,14 +125,13 @@ final class CoverageSurvey {
                 .map(findings::get)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .orElseGet(() -> origins(entry).isEmpty() ? byName(entry.name) : null);
+                .orElseGet(
+                    () ->
+                        origins(entry).isEmpty()
+                            ? Guess.byName(entry.name.table.name(), entry.name.column)
+                            : null);
       }
     }
-  }
-
-  private static @Nullable SensitiveColumn byName(QualifiedColumn name) {
-    return new ColumnSample(name.column, Types.VARCHAR, "")
-        .classify(name.table.schema(), name.table.name());
   }
 
   private static Set<QualifiedColumn> origins(Entry entry) {

@@ -8,7 +8,8 @@ import java.util.List;
 enum OutputFormat {
   TABLE,
   CSV,
-  JSONL;
+  JSONL,
+  COPY;
 
   RowWriter open(List<OutputColumn> columns, Writer out) throws IOException {
     switch (this) {
@@ -16,6 +17,8 @@ enum OutputFormat {
         return new CsvWriter(columns, out);
       case JSONL:
         return new JsonLinesWriter(columns, out);
+      case COPY:
+        return new CopyWriter(out, true);
       default:
         return new TableWriter(columns, out);
     }

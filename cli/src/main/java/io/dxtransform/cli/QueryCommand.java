@@ -28,7 +28,8 @@ final class QueryCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), csv or jsonl.")
+      description =
+          "table (the default), csv for spreadsheets, jsonl, or copy for a database to load.")
   OutputFormat format = OutputFormat.TABLE;
 
   private final Terminal terminal;
@@ -94,7 +95,10 @@ final class QueryCommand implements Callable<Integer> {
   private void print(ResultSet result, Statement statement) throws IOException, SQLException {
     List<OutputColumn> columns = OutputColumn.of(result.getMetaData());
     boolean showProgress = !terminal.showsOutput();
-    try (RowWriter writer = format.open(columns, terminal.out())) {
+    try (RowWriter writer =
+        format == OutputFormat.COPY && !terminal.showsOutput()
+            ? new CopyWriter(terminal.out(), false)
+            : format.open(columns, terminal.out())) {
       while (result.next()) {
         writer.write(OutputColumn.read(columns, result));
         if (++rows % FETCH_SIZE == 0 && showProgress) {

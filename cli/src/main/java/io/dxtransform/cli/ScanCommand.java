@@ -6,20 +6,26 @@ import io.dxtransform.catalog.Name;
 import io.dxtransform.cli.CoverageReport.Audience;
 import io.dxtransform.cli.CoverageReport.Entry;
 import io.dxtransform.cli.OutputColumn.Content;
+import io.dxtransform.cli.draft.DraftPlanner;
+import io.dxtransform.cli.draft.RulesDraft;
+import io.dxtransform.cli.draft.Schema;
+import io.dxtransform.cli.draft.Style;
+import io.dxtransform.cli.scan.Guess;
+import io.dxtransform.cli.scan.SensitiveColumnFinder;
+import io.dxtransform.cli.scan.SensitiveKind;
 import io.dxtransform.coverage.ColumnCoverage;
 import io.dxtransform.coverage.QualifiedColumn;
+import io.dxtransform.source.Source;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,6 +74,13 @@ final class ScanCommand implements Callable<Integer> {
       description = "How many rows to read from each table. The default is 1000.")
   int rows = 1000;
 
+  @Option(
+      names = "--style",
+      paramLabel = "STYLE",
+      description =
+          "What the draft puts in a value's place: mask (stars, the default) or fake (plausible values).")
+  Style style = Style.MASK;
+
   private final Terminal terminal;
 
   ScanCommand(Terminal terminal) {
@@ -84,55 +97,84 @@ final class ScanCommand implements Callable<Integer> {
       throw new CommandFailure(
           CommandFailure.USAGE, output + " exists already. Name a new file for the draft.");
     }
-    if (target.namesRules()) {
-      audit();
-    } else {
-      draft();
+    CoverageReport report =
+        target.namesRules() ? new CoverageSurvey(target, terminal, schemas, rows).run(null) : null;
+    try (Source real = target.real()) {
+      TableScanner scanner = new TableScanner(real, terminal, rows, this::isIgnored);
+      Schema schema = scanner.scanSchemas(schemas);
+      DraftPlanner planner = new DraftPlanner(real, schema, scanner.rows, style);
+      if (report == null) {
+        draft(scanner.finder, planner);
+      } else {
+        scanner.scan(unexpandedViews(report.entries()));
+        audit(report, scanner.finder, planner);
+      }
     }
     return 0;
   }
 
-  private void draft() throws CommandFailure, IOException, SQLException {
-    List<SensitiveColumn> findings = findSensitiveColumns(Collections.emptySet());
-    if (findings.isEmpty()) {
-      terminal.note("No column looks sensitive, so there is no draft.");
-      return;
+  private void draft(SensitiveColumnFinder finder, DraftPlanner planner)
+      throws CommandFailure, IOException, SQLException {
+    if (finder.findings().isEmpty()) {
+      terminal.note("No column looks sensitive.");
+    } else {
+      list(finder.findings(), terminal.err());
     }
-    list(findings, terminal.err());
-    if (output == null) {
-      terminal.print(RulesDraft.of(findings));
-    }
-    save(findings);
+    RulesDraft draft = planner.plan(finder.findings());
+    write(draft, draft.whole(finder.unread().keySet()));
+    requireAllRead(finder);
   }
 
-  private void audit() throws CommandFailure, IOException, SQLException {
-    CoverageReport report = new CoverageSurvey(target, terminal, schemas, rows).run(null);
+  private void audit(CoverageReport report, SensitiveColumnFinder finder, DraftPlanner planner)
+      throws CommandFailure, IOException, SQLException {
     Map<QualifiedColumn, Entry> entries = new LinkedHashMap<>();
-    report.entries().forEach(entry -> entries.put(entry.name, entry));
-    List<SensitiveColumn> missed = new ArrayList<>();
-    for (SensitiveColumn finding : findSensitiveColumns(unexpandedViews(entries.values()))) {
-      Entry entry = entries.get(finding.name());
-      List<Audience> raw = new ArrayList<>(report.connected());
-      raw.removeIf(audience -> entry != null && !showsRaw(finding, entry.coverage.get(audience)));
-      if (raw.size() == report.connected().size()) {
-        missed.add(finding);
-      } else if (!raw.isEmpty()) {
-        terminal.note(TerminalText.visible(finding.fullName() + " is raw" + report.forWhom(raw)));
+    Map<QualifiedColumn, Guess> findings = new LinkedHashMap<>(finder.findings());
+    for (Entry entry : report.entries()) {
+      entries.put(entry.name, entry);
+      if (!isIgnored(entry.name)
+          && entry.coverage.values().stream()
+              .anyMatch(column -> column.sample.keepsPersonalData())) {
+        findings.putIfAbsent(entry.name, new Guess(SensitiveKind.COPY, "what the rules return"));
       }
     }
+    Map<QualifiedColumn, Guess> missed = new LinkedHashMap<>();
+    findings.forEach(
+        (name, guess) -> {
+          Entry entry = entries.get(name);
+          List<Audience> raw = new ArrayList<>(report.connected());
+          raw.removeIf(audience -> entry != null && !showsRaw(guess, entry.coverage.get(audience)));
+          if (raw.size() == report.connected().size()) {
+            missed.put(name, guess);
+          } else if (!raw.isEmpty()) {
+            terminal.note(TerminalText.visible(name + " is raw" + report.forWhom(raw)));
+          }
+        });
     if (missed.isEmpty()) {
+      requireAllRead(finder);
       terminal.note(
           "The rules miss none of the columns that looked sensitive. A scan guesses from names and"
               + " the first rows, so read what check lists as raw too.");
       return;
     }
     list(missed, terminal.out());
-    save(missed);
+    if (output != null) {
+      RulesDraft draft = planner.plan(missed);
+      write(draft, draft.stepsOnly());
+    }
     throw new CommandFailure(
         CommandFailure.COLUMNS_MISSED,
         "The rules miss "
             + TerminalText.count(missed.size(), "sensitive-looking column")
             + ". Add a step for each, or name it in --ignore.");
+  }
+
+  private static void requireAllRead(SensitiveColumnFinder finder) throws CommandFailure {
+    if (!finder.unread().isEmpty()) {
+      throw new CommandFailure(
+          CommandFailure.FAILED,
+          TerminalText.count(finder.unread().size(), "table")
+              + " could not be read. Use a login that may read everything, or leave one out with --ignore 'TABLE.*'.");
+    }
   }
 
   /** The views that someone may read as they are, which no rule on a table covers. */
@@ -150,7 +192,7 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   /** Where the rules leave it open, the sample rows decide. With none, the declared steps do. */
-  private static boolean showsRaw(SensitiveColumn finding, @Nullable ColumnCoverage column) {
+  private static boolean showsRaw(Guess guess, @Nullable ColumnCoverage column) {
     if (column == null || !column.verdict.access.mayBeRaw()) {
       return false;
     } else if (column.sample.isEmpty()) {
@@ -158,47 +200,53 @@ final class ScanCommand implements Callable<Integer> {
     }
     // A step that cuts personal data out of text rightly leaves the other texts as they are.
     return column.sample.keepsSensitiveText()
-        || (column.sample.staysUnchanged() && finding.kind != SensitiveKind.FREE_TEXT);
+        || (column.sample.staysUnchanged() && !guess.kind.isPartial());
   }
 
-  private List<SensitiveColumn> findSensitiveColumns(Set<Name> views)
-      throws CommandFailure, IOException, SQLException {
-    List<SensitiveColumn> findings;
-    try (Connection real = target.real()) {
-      SensitiveColumnFinder finder = new SensitiveColumnFinder(real, terminal, rows);
-      findings = finder.run(schemas);
-      findings.addAll(finder.in(views));
-    }
-    for (String name : ignored) {
-      String regex =
-          Arrays.stream(name.split("\\*", -1))
-              .map(Pattern::quote)
-              .collect(Collectors.joining(".*", "(?isu)(.*\\.)?", ""));
-      findings.removeIf(finding -> finding.fullName().matches(regex));
-    }
-    return findings;
+  private boolean isIgnored(QualifiedColumn column) {
+    return ignored.stream()
+        .map(
+            name ->
+                Arrays.stream(name.split("\\*", -1))
+                    .map(Pattern::quote)
+                    .collect(Collectors.joining(".*", "(?isu)(.*\\.)?", "")))
+        .anyMatch(column.toString()::matches);
   }
 
-  private void save(List<SensitiveColumn> findings) throws IOException {
-    if (output != null) {
+  private void write(RulesDraft draft, String text) throws IOException {
+    draft
+        .warnings()
+        .forEach(
+            (column, warning) ->
+                terminal.note("warning: " + TerminalText.visible(column + ": " + warning)));
+    if (output == null) {
+      terminal.print(text);
+    } else {
       try (OutputStream file = new FileOutputStream(output.toFile())) {
-        file.write((RulesDraft.of(findings) + "\n").getBytes(UTF_8));
+        file.write((text + "\n").getBytes(UTF_8));
       }
+      terminal.note("Wrote the draft to " + output);
+    }
+    if (draft.needsKey()) {
       terminal.note(
-          "Wrote steps for " + TerminalText.count(findings.size(), "column") + " to " + output);
+          "The draft takes its key from "
+              + RulesDraft.KEY_VARIABLE
+              + ". Set that to a long random text, and keep it secret.");
     }
   }
 
-  private static void list(List<SensitiveColumn> findings, Writer out) throws IOException {
+  private static void list(Map<QualifiedColumn, Guess> findings, Writer out) throws IOException {
     List<OutputColumn> columns =
         Stream.of("column", "looks like", "judged by")
             .map(label -> new OutputColumn(label, Content.TEXT))
             .collect(Collectors.toList());
     try (RowWriter table = new TableWriter(columns, out)) {
-      for (SensitiveColumn finding : findings) {
+      for (Map.Entry<QualifiedColumn, Guess> finding : findings.entrySet()) {
         table.write(
             Arrays.<@Nullable String>asList(
-                finding.fullName(), finding.kind.label, finding.evidence));
+                finding.getKey().toString(),
+                finding.getValue().kind.label,
+                finding.getValue().evidence));
       }
     }
   }

@@ -56,7 +56,7 @@ class CheckCommandTest {
             "public.t,table,phone,phone,masked by dx_mask,raw,masked by dx_mask",
             "public.t,table,ssn,ID number,raw,raw,raw",
             "public.t,table,note,,NULL,NULL,NULL")
-        .anyMatch(line -> line.startsWith("public.t,table,pin,,hidden,hidden,"));
+        .anyMatch(line -> line.startsWith("public.t,table,pin,secret,hidden,hidden,"));
   }
 
   @Test
@@ -82,7 +82,7 @@ class CheckCommandTest {
             "public.v,view,a,phone,masked by dx_mask, dx_hmac",
             "public.v,view,b,phone,masked by dx_mask",
             "public.v,view,c,,raw",
-            "public.v,view,d,,hidden");
+            "public.v,view,d,secret,hidden");
   }
 
   @ParameterizedTest

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SampleRowsTest {
   private static final String TEXT_INTO_NUMBER =
       """
-      {"name": "dx_aviator", "parameter": {"column": "pay", "code": "'SECRET' + ssn"}}
+      {"name": "dx_aviator", "parameter": {"column": "score", "code": "'SECRET' + ssn"}}
       """;
 
   private ScratchDatabase db;
@@ -26,7 +26,7 @@ class SampleRowsTest {
     db = new ScratchDatabase(folder);
     db.execute(
         """
-        create table t (id int primary key, pay int, ssn text);
+        create table t (id int primary key, score int, ssn text);
         insert into t values (1, 10, '078-05-1120'), (2, 20, '219-09-9999'), (3, 30, '457-55-5462');
         """);
   }
@@ -45,7 +45,7 @@ class SampleRowsTest {
         """
             .formatted(TEXT_INTO_NUMBER));
     Invocation check = db.run("check");
-    check.assertFailed(6, "dx_aviator(pay) made 3 of 3 sampled rows dirty");
+    check.assertFailed(6, "dx_aviator(score) made 3 of 3 sampled rows dirty");
     assertThat(check.out()).contains("Columns");
     assertThat(check.out() + check.err()).doesNotContain("SECRET", "078", "rules are valid");
     assertThat(db.rules.resolveSibling("dirty.jsonl")).doesNotExist();
@@ -73,7 +73,7 @@ class SampleRowsTest {
   @Test
   void aStepThatFailsTheStatementFailsTheCheck() throws IOException {
     db.steps(TEXT_INTO_NUMBER.replace("\"code\"", "\"onError\": \"fail\", \"code\""));
-    db.run("check").assertFailed(6, "dx_aviator(pay) failed");
+    db.run("check").assertFailed(6, "dx_aviator(score) failed");
   }
 
   @ParameterizedTest

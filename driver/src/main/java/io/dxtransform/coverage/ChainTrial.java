@@ -1,17 +1,17 @@
 package io.dxtransform.coverage;
 
 import com.alibaba.datax.common.element.Column;
+import io.dxtransform.chain.ColumnTreatment;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.chain.metrics.Counters;
 import io.dxtransform.copy.SourceCondition;
 import io.dxtransform.copy.SourceTable;
+import io.dxtransform.database.ColumnMapping;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.plan.TableScan;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.scan.SessionScan;
 import io.dxtransform.source.Source;
-import io.dxtransform.table.FieldType;
-import io.dxtransform.table.Kind;
 import io.dxtransform.value.BadValue;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,8 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
+import java.util.function.BiFunction;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Runs chains in the JVM on the first rows of their tables. It logs no dirty row. */
 public final class ChainTrial {
@@ -32,16 +33,16 @@ public final class ChainTrial {
   public static final int TIMEOUT_SECONDS = 30;
 
   private final int rows;
-  private final BiPredicate<String, String> keepsSensitiveText;
+  private final BiFunction<String, String, Remnant> remnants;
 
   /**
    * Tries each chain on so many rows, which may be none.
    *
-   * @param keepsSensitiveText is asked about a raw value and what the steps made of it
+   * @param remnants is asked about a raw value and what the steps made of it
    */
-  public ChainTrial(int rows, BiPredicate<String, String> keepsSensitiveText) {
+  public ChainTrial(int rows, BiFunction<String, String, Remnant> remnants) {
     this.rows = rows;
-    this.keepsSensitiveText = keepsSensitiveText;
+    this.remnants = remnants;
   }
 
   /** Returns what became of the values of each field that a step may write, and adds problems. */
@@ -71,10 +72,19 @@ public final class ChainTrial {
   private void read(
       Source source, SourceTable table, RowAccounting counts, Map<Integer, SampledValues> samples)
       throws SQLException {
+    int[] changed = table.columns().stream().filter(table::changes).toArray();
+    // Code can copy any column into the one that it writes, also a hidden column.
+    BitSet byCode = new BitSet();
+    for (int field : changed) {
+      ColumnTreatment treatment = table.chain().treatment(field);
+      byCode.set(field, !treatment.steps().isEmpty() && treatment.mayLeaveValue());
+      samples.put(field, new SampledValues(table.fields().get(field).type(), treatment.steps()));
+    }
     BitSet compared = new BitSet();
-    table.columns().stream()
-        .filter(field -> table.isStored(field) && table.changes(field))
-        .forEach(compared::set);
+    for (int field = 0; table.isStored(field); field++) {
+      compared.set(
+          field, table.changes(field) && (samples.containsKey(field) || !byCode.isEmpty()));
+    }
     TableScan scan =
         new TableScan(
             source.dialect(),
@@ -90,14 +100,10 @@ public final class ChainTrial {
       try (KeptRows kept =
           inSession.open(statement.executeQuery(query(source, scan)), counts.begin())) {
         while (kept.next()) {
-          for (int field : compared.stream().toArray()) {
-            compare(
-                source,
-                scan,
-                kept,
-                field,
-                samples.computeIfAbsent(field, f -> new SampledValues()));
-          }
+          Map<Integer, String> raw = rawTexts(source, scan, kept, compared);
+          samples.forEach(
+              (field, sample) ->
+                  compare(raw, field, kept.written(field), byCode.get(field), sample));
         }
       }
     }
@@ -115,30 +121,34 @@ public final class ChainTrial {
     return scan.select() + " " + SourceCondition.ALIAS + where;
   }
 
-  private void compare(
-      Source source, TableScan scan, KeptRows kept, int field, SampledValues sample)
-      throws SQLException {
-    FieldType type = scan.table().storedType(field);
-    Column written = kept.written(field);
-    String raw;
-    String shown;
-    try {
-      raw =
-          text(
-              source
-                  .database()
-                  .values()
-                  .mapping(type)
-                  .reader
-                  .read(kept.real(), scan.position(field)));
-      shown = written == null ? raw : text(written);
-    } catch (BadValue e) {
-      // A value such as NaN has no text to compare.
-      return;
+  private static Map<Integer, String> rawTexts(
+      Source source, TableScan scan, KeptRows kept, BitSet fields) throws SQLException {
+    Map<Integer, String> texts = new HashMap<>();
+    for (int field : fields.stream().toArray()) {
+      ColumnMapping mapping = source.database().values().mapping(scan.table().storedType(field));
+      try {
+        texts.put(field, text(mapping.reader.read(kept.real(), scan.position(field))));
+      } catch (BadValue e) {
+        // A value such as NaN has no text to compare.
+      }
     }
-    if (!raw.isEmpty()) {
-      boolean isText = type.kind() == Kind.STRING || type.kind() == Kind.OTHER;
-      sample.add(isText, raw.equals(shown), keepsSensitiveText.test(raw, shown));
+    return texts;
+  }
+
+  private void compare(
+      Map<Integer, String> row,
+      int field,
+      @Nullable Column written,
+      boolean byCode,
+      SampledValues sample) {
+    String raw = row.getOrDefault(field, "");
+    String shown = written == null ? raw : text(written);
+    if (byCode
+        && !shown.equals(raw)
+        && remnants.apply(String.join("\n", row.values()), shown) == Remnant.PERSONAL_DATA) {
+      sample.add(false, Remnant.PERSONAL_DATA);
+    } else if (!raw.isEmpty()) {
+      sample.add(raw.equals(shown), remnants.apply(raw, shown));
     }
   }
 

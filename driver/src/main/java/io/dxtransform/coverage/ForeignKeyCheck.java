@@ -3,35 +3,26 @@ package io.dxtransform.coverage;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.chain.ColumnTreatment;
 import io.dxtransform.copy.SourceTable;
-import io.dxtransform.database.Queries;
 import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the foreign keys on which a join of the transformed tables gives other rows. */
 final class ForeignKeyCheck {
-  private final DatabaseMetaData metadata;
-
-  /** MySQL's databases are catalogs to JDBC, and schemas to the rules. */
-  private final boolean bySchema;
-
+  private final ForeignKeys declared;
   private final Set<Name> readable = new LinkedHashSet<>();
   private final Map<QualifiedColumn, ColumnTreatment> transformed = new HashMap<>();
 
   /** The tables are those that the user may read. */
   ForeignKeyCheck(DatabaseMetaData metadata, Collection<SourceTable> tables) throws SQLException {
-    this.metadata = metadata;
-    bySchema = metadata.supportsSchemasInTableDefinitions();
+    declared = new ForeignKeys(metadata);
     for (SourceTable table : tables) {
       readable.add(table.name());
       for (int field = 0; table.isProtected() && table.isStored(field); field++) {
@@ -51,10 +42,7 @@ final class ForeignKeyCheck {
     Set<List<QualifiedColumn>> keys = new LinkedHashSet<>();
     for (Name table : tables) {
       if (changed.contains(table)) {
-        String schema = bySchema ? table.schema() : null;
-        String catalog = bySchema || table.schema().isEmpty() ? null : table.schema();
-        keys.addAll(ends(metadata.getImportedKeys(catalog, schema, table.name())));
-        keys.addAll(ends(metadata.getExportedKeys(catalog, schema, table.name())));
+        keys.addAll(declared.touching(table));
       }
     }
     List<Problem> problems = new ArrayList<>();
@@ -75,18 +63,6 @@ final class ForeignKeyCheck {
     return problems;
   }
 
-  /** Each column of a foreign key, with the column that it references. */
-  private List<List<QualifiedColumn>> ends(ResultSet keys) throws SQLException {
-    return Queries.readAll(keys, row -> Arrays.asList(end(row, "FK"), end(row, "PK")));
-  }
-
-  private QualifiedColumn end(ResultSet row, String side) throws SQLException {
-    String schema = row.getString(side + (bySchema ? "TABLE_SCHEM" : "TABLE_CAT"));
-    return new QualifiedColumn(
-        new Name(Objects.toString(schema, ""), row.getString(side + "TABLE_NAME")),
-        row.getString(side + "COLUMN_NAME"));
-  }
-
   /** A treatment is null where the column is raw. */
   private static @Nullable String fault(
       @Nullable ColumnTreatment child, @Nullable ColumnTreatment parent) {
@@ -99,7 +75,7 @@ final class ForeignKeyCheck {
           "has ends that are transformed differently (%s and %s), so a join on it loses rows",
           describe(child), describe(parent));
     }
-    return child.steps().isEmpty() || child.isOneToOne()
+    return child.steps().isEmpty() || child.suitsKeys()
         ? null
         : String.format(
             "is %s, which is not one to one, so a join on it can match the wrong rows",

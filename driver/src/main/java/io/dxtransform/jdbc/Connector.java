@@ -115,7 +115,7 @@ public final class Connector implements Driver {
   }
 
   /** Connects to the database itself, given its own URL or one of ours. Nothing is masked. */
-  public Connection connectReal(String url, Properties info) throws SQLException {
+  public Source connectReal(String url, Properties info) throws SQLException {
     ConnectionUrl address = new ConnectionUrl(url, info);
     List<SourceRule> sources =
         address.realUrl() == null
@@ -126,7 +126,7 @@ public final class Connector implements Driver {
       throw SqlState.CANNOT_CONNECT.error("The rules name several sources. Give the URL of one.");
     }
     try {
-      return realDriver(address, sources).connect();
+      return new Source(realDriver(address, sources));
     } catch (SQLException e) {
       throw Passwords.hiddenIn(e);
     }

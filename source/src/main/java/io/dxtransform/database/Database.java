@@ -54,6 +54,10 @@ public abstract class Database {
     return values;
   }
 
+  public TableConstraints constraints() {
+    return new TableConstraints();
+  }
+
   /** A new, empty stage. Only a database whose dialect rewrites is asked for one. */
   public Stage stage(List<SubqueryColumn> columns, BlockStore store) throws SQLException {
     throw new UnsupportedOperationException();

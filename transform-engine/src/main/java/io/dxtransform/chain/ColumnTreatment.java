@@ -76,6 +76,11 @@ public final class ColumnTreatment {
     return mayLeaveValue;
   }
 
+  /** Whether each step keeps different values different, well enough for a key. */
+  public boolean suitsKeys() {
+    return hasValues() && steps.stream().allMatch(step -> step.bound.suitsKeys());
+  }
+
   /** Whether values are equal after the steps exactly if they were the same bytes before. */
   public boolean isOneToOne() {
     // Under "onError": "null", all the values on which a step throws become one.

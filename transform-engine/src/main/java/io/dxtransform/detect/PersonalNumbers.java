@@ -119,10 +119,10 @@ final class PersonalNumbers {
         && number.digit(prefix + 1) >= 3;
   }
 
-  /** A payment card number, by Luhn's formula. */
+  /** A payment card number, by Luhn's formula. None starts with 20, as a time stamp does. */
   private static boolean isCard(DigitGroups number) {
     int length = number.length();
-    if (length < 13 || number.digit(0) < 2 || number.digit(0) > 6 || !hasCardGroups(number)) {
+    if (length < 13 || number.value(0, 2) < 22 || number.digit(0) > 6 || !hasCardGroups(number)) {
       return false;
     }
     int sum = 0;

@@ -75,6 +75,12 @@ public final class RulesFile {
     }
   }
 
+  /** Rules that are in no file, for a trial. They are not cached. */
+  public static RulesFile of(String name, String content) throws SQLException {
+    ClassLoader host = RulesFile.class.getClassLoader();
+    return new RulesFile(RulesLocation.of(name, host), host, content);
+  }
+
   private static void unload(@Nullable RulesFile file) {
     if (file != null) {
       file.scripts.unloadAll();

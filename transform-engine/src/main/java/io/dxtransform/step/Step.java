@@ -26,6 +26,11 @@ public interface Step {
     return true;
   }
 
+  /** Whether it is meant for keys: it is one to one, or is so but for rare values or by chance. */
+  default boolean suitsKeys() {
+    return isOneToOne();
+  }
+
   /** Whether the step may choose to leave a value as it is, as any script may. */
   default boolean mayLeaveValue() {
     return effects().has(StepEffects.Behavior.SKIPS_WRITES);

@@ -54,12 +54,25 @@ class CommandLineTest {
   }
 
   @Test
-  void aTableThatCannotBeReadIsReportedAndJudgedByItsNames() throws SQLException {
+  void aTableThatCannotBeReadFailsTheScanAndShowsNothing() throws SQLException {
     try (Database db = Engine.POSTGRES.create()) {
-      db.script(CUSTOMERS + "create table staff (phone text)");
-      Result scan = run(db.newUser("customers"), "scan");
-      assertThat(scan.out()).contains("\"public.customers\"", "\"public.staff\"");
+      db.script(CUSTOMERS + "create table staff (phone text, c2 text)");
+      Database reader = db.newUser("customers");
+      Result scan = run(reader, "scan");
+      assertThat(scan.status()).isOne();
+      assertThat(scan.out())
+          .contains("\"public.customers\"", "\"public.staff\"")
+          .doesNotContain("c2");
       assertThat(scan.err()).containsSubsequence("warning", "staff", "42501");
+
+      String rules = "--config=" + Project.write("rules.json", scan.out());
+      assertThat(run(reader, "scan", rules).err())
+          .contains("1 table could not be read")
+          .doesNotContain("miss none");
+      assertThat(run(reader, "scan", rules, "--ignore=staff.*").lines()).isEmpty();
+      db.execute("alter table customers enable row level security");
+      assertThat(run(reader, "scan", "--ignore=staff.*").err())
+          .contains("row security", "1 table could not be read");
     }
   }
 

@@ -138,10 +138,11 @@ class CoverageTest {
           """);
       String draft = CommandLineTest.run(db, "scan").out();
       assertThat(verdicts(db, check(db, draft)))
-          .containsEntry("t.ssn", "masked by dx_mask")
+          .containsEntry("t.ssn", "masked by dx_const")
           .containsEntry("t.a", "masked by dx_mask")
-          .containsEntry("t.j", "masked by dx_mask")
-          .containsEntry("t.x", "masked by dx_mask");
+          .hasEntrySatisfying("t.j", verdict -> assertThat(verdict).startsWith("masked by dx_json"))
+          .hasEntrySatisfying(
+              "t.x", verdict -> assertThat(verdict).startsWith("masked by dx_redact"));
       // A trial compares values of every type, also for the columns that become NULL.
       String denied = "{\"denyByDefault\": true, \"tables\": {\"t\": {\"show\": [\"ssn\"]}}}";
       assertThat(verdicts(db, check(db, denied))).containsEntry("t.d", "NULL");

@@ -64,6 +64,11 @@ final class DataX implements AutoCloseable {
     Files.delete(home.resolve("plugin/reader/" + reader + "/libs/dxtransform.jar"));
   }
 
+  /** Makes one more of the install's writers available. */
+  void addWriter(String writer) throws IOException {
+    link(Path.of(System.getenv("DATAX_HOME")).toAbsolutePath(), "plugin/writer/" + writer);
+  }
+
   private void link(Path install, String folder) throws IOException {
     try (Stream<Path> files = Files.walk(install.resolve(folder), FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

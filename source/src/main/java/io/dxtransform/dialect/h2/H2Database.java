@@ -4,6 +4,7 @@ import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.SessionState;
 import io.dxtransform.database.Stage;
+import io.dxtransform.database.TableConstraints;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.memory.BlockStore;
@@ -69,5 +70,10 @@ public final class H2Database extends Database {
   public String loginName(@Nullable String typed) throws SQLException {
     String login = super.loginName(typed);
     return typed != null && typed.equalsIgnoreCase(login) ? typed : login;
+  }
+
+  @Override
+  public TableConstraints constraints() {
+    return TableConstraints.standard(connection);
   }
 }

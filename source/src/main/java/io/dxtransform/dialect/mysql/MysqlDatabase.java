@@ -5,6 +5,7 @@ import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
+import io.dxtransform.database.TableConstraints;
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.error.SqlState;
@@ -98,5 +99,10 @@ public final class MysqlDatabase extends Database {
                 + " Raise that setting.");
       }
     }
+  }
+
+  @Override
+  public TableConstraints constraints() {
+    return new MysqlConstraints(connection, settings.isMariaDb());
   }
 }

@@ -6,6 +6,7 @@ import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
+import io.dxtransform.database.TableConstraints;
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.memory.BlockStore;
 import java.sql.Connection;
@@ -69,5 +70,10 @@ public final class PostgresDatabase extends Database {
   @Override
   public boolean stopsEarly() throws SQLException {
     return !connection.getAutoCommit();
+  }
+
+  @Override
+  public TableConstraints constraints() {
+    return new PostgresConstraints(connection);
   }
 }

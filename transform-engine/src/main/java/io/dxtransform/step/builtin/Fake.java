@@ -56,7 +56,12 @@ final class Fake implements StepDefinition {
     }
     Template template = templates.computeIfAbsent(width, this::template);
     StepEffects effects = StepEffects.rewriting(column.field, false);
-    return new TypeKeepingStep(column, effects, () -> function(template, width));
+    return new TypeKeepingStep(column, effects, () -> function(template, width)) {
+      @Override
+      public boolean suitsKeys() {
+        return Fakes.leastWidth(kind) > 1;
+      }
+    };
   }
 
   private Template template(int width) {

@@ -54,7 +54,12 @@ final class Fpe implements StepDefinition {
   public Step bind(TableLayout layout) {
     TargetColumn column = new TargetColumn(target.in(layout), layout);
     if (column.isText()) {
-      return new TypeKeepingStep(column, StepEffects.rewriting(column.field, false), this::texts);
+      return new TypeKeepingStep(column, StepEffects.rewriting(column.field, false), this::texts) {
+        @Override
+        public boolean suitsKeys() {
+          return true;
+        }
+      };
     }
     boolean uuid = column.is("uuid");
     if (!uuid && !column.type.kind().isNumber()) {
