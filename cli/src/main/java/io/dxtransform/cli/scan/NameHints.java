@@ -21,20 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class NameHints {
   private static final String PEOPLE =
-      "customer|cust|client|contact|employee|emp|staff|person|member|patient|student|teacher|pupil|recipient|receiver|sender|buyer|holder|owner|author|actor|personal|manager|parent_?guardian|guardian|father|mother|spouse|kin|doctor|physician|nurse|applicant|candidate|guest|passenger|visitor|donor|subscriber|payee|payer|beneficiary|reviewer|consignee|borrower|attendee|participant|resident|volunteer|worker|player|instructor|referee|witness|sibling|emergency|debtor|salesman|agent|cashier|clerk|tenant|landlord";
+      "customer|cust|client|contact|employee|emp|staff|person|member|patient|student|teacher|pupil|recipient|receiver|sender|buyer|holder|owner|author|actor|personal|manager|parent_?guardian|guardian|father|mother|spouse|kin|doctor|physician|nurse|applicant|candidate|guest|passenger|visitor|donor|subscriber|payee|payer|beneficiary|reviewer|consignee|borrower|attendee|participant|resident|volunteer|worker|player|instructor|referee|witness|sibling|emergency|debtor|salesman|salesperson|agent|cashier|clerk|tenant|landlord";
 
   private static final String NUMBER = "_?(no|nr|num|number)";
 
   /** What may stand before a short word with no break, as in shipzip or lastip. */
   private static final String OWNER =
-      "(ship|bill|deliv|delivery|user|post|reg|last|lastlogin|login|client|remote|source|src|from|home|work|office|mail|cust|customer|emp|member|contact|admin|smtp|db|ftp|old|new)?";
+      "(ship|bill|deliv|delivery|user|post|reg|last|lastlogin|login|client|remote|source|src|from|home|work|office|mail|cust|customer|emp|member|contact|admin|smtp|db|ftp|old|new|m)?";
 
   /** A word after which "email" or "password" no longer names what the column holds. */
   private static final String ABOUT =
-      "ids?|types?|status|state|count|date|time|at|on|by|flag|format|verif|valid|confirmed|sent|enabled?|active|opt|pref|notif"
-          + "|subject|body|text|html|content|message|msg|template|title|label|header|footer|signature|host|server|port|protocol|method"
-          + "|expir|length|policy|required|changed?|updated?|attempts|country|prefix|carrier|provider|model|os|version|url|link|uri"
-          + "|endpoint|name|desc|queue|log|setting|config|option|mode|level|scale|grade|frequency|currency|period|ttl|list_id|reset$|algo|smtp";
+      "ids?|types?|status|state|count|date|time|at|on|by|flag|format|verif|valid|confirmed|sent|enabled?|active|opt|pref|notif|subject|body|text|html|content|message|msg|template|title|label|header|footer|signature|host|server|port|protocol|method|expir|length|policy|required|changed?|updated?|attempts|country|prefix|carrier|provider|model|os|version|url|link|uri|endpoint|name|desc|queue|log|setting|config|option|mode|level|scale|grade|frequency|currency|period|ttl|list_id|reset$|algo|smtp";
 
   /** These words tell also when another follows, as in phone_daytime. */
   private static final Map<SensitiveKind, Pattern> BEFORE_ONE_WORD =
@@ -42,7 +39,7 @@ final class NameHints {
 
   /** What may follow the word that counts, as in phone_number_2 or ssn_encrypted. */
   private static final String ENDING =
-      "(e?s)?(_?(no|nr|num|number|号码?))?s?_?[0-9]*(_(raw|plain|full|text|value|str|list|json|old|new|orig|original|backup|enc|encrypted|hash|hashed|digest|md5|sha[0-9]*|normalized|canonical|lower|primary|secondary|alt|alternate|alternative|other|home|work|office|business|personal|private|billing|shipping|cc|bcc|to|from|en|cn|zh|internal|external|direct|day|night|evening|main|temp|confirm|current|permanent|[0-9]+)){0,2}$";
+      "(e?s)?(_?(no|nr|num|number|号码?))?s?_?[0-9]*(_(raw|plain|full|value|str|list|json|old|new|orig|original|backup|enc|encrypted|hash|hashed|digest|md5|sha[0-9]*|normalized|canonical|lower|primary|secondary|alt|alternate|alternative|other|home|work|office|business|personal|private|billing|shipping|cc|bcc|to|from|en|cn|zh|internal|external|direct|day|night|evening|main|temp|confirm|current|permanent|[0-9]+)){0,2}$";
 
   /** Such a column says something about an e-mail address, say, and holds none. */
   private static final Pattern SETTING =
@@ -62,21 +59,22 @@ final class NameHints {
           "gender|sex|birth.*|.*birth|dob|ssn|surname|(first|last|nick)_?name|password|(e_?mail|mail|phone|telephone|mobile|tel)(_?(no|number|address))?");
   private static final Pattern TABLE_OF_SECRETS =
       Pattern.compile(
-          "(.*_)?((api|access|auth|app|ssh|crypto|secret|signing)?_?key|.*token|secret|credential|password|reset|password_history|session|otp|captcha)s?");
+          "(.*_)?((api|access|auth|app|ssh|crypto|secret|signing)?_?key|.*token|secret|credential|password|reset|password_history|session|otp|captcha|vault(_items)?)s?");
 
   private static final Pattern SETTING_PART =
       Pattern.compile("val|text|content|label|title|descr|^name$");
   private static final Pattern TABLE_OF_PAY =
-      Pattern.compile("salar(y|ies)|payroll|payslip|wage|(staff|employee|employment)_?contract");
+      Pattern.compile(
+          "salar(y|ies)|payroll|pay_?history|payslip|wage|(staff|employee|employment)_?contract");
   private static final Pattern AMONG_PAY =
-      Pattern.compile("(.*_)?(amount|bonus|allowance|gross|net|total|pay)");
+      Pattern.compile("(.*_)?(amount|bonus|allowance|gross|net|total|pay|rate)");
 
   private static final Map<SensitiveKind, Pattern> ANYWHERE = new EnumMap<>(SensitiveKind.class);
   private static final Map<SensitiveKind, Pattern> AMONG_PEOPLE =
       new EnumMap<>(SensitiveKind.class);
   private static final Pattern AMONG_SECRETS =
       Pattern.compile(
-          "(key_|token_|session_)?(value|val|key|hash|digest|code|data|material|payload)|selector|(hashed_)?(validator|verifier)");
+          "(key_|token_|session_)?(values?|val|key|hash|digest|code|data|material|payload)|selector|(hashed_)?(validator|verifier)");
 
   static {
     anywhere(
@@ -99,7 +97,7 @@ final class NameHints {
             + "|bank_?(account|acct?)|iban|pan|银行卡|卡号|银行账号");
     anywhere(
         SensitiveKind.PHONE,
-        "~(?<!micro|head|ear|smart|\\bi)phone|mobile?|cell|tel|~telefon[eo]?|celular|dianhua|shouji|fax|msisdn|whatsapp|contact(_?(details?|info))?|(sms|emergency)"
+        "~(?<!micro|head|ear|smart|\\bi)phone|mobile?|cell|tel|~telefon[eo]?|celular|dianhua|shouji|fax|msisdn|whatsapp|contact(_?(details?|info))?|~contactinfo|(sms|emergency)"
             + NUMBER
             + "|手机|电话|传真|联系方式");
     anywhere(
@@ -115,19 +113,19 @@ final class NameHints {
         "~user_?name|(login|logon|screen|admin|oper|operator)_?name|login(_?id)?|uname|user|usuario|operator|admin|([a-z]{2,}ed|create|update|modify|edit|sent|made|taken|written)_?(by|user|man)|creator|updater|modifier|(open|union)_?id|wechat|weixin|qq|skype|twitter|facebook|linkedin|instagram|social_?media|telegram|用户名|登录名");
     anywhere(
         SensitiveKind.NAME,
-        "~(first|last|middle|given|sur|maiden|nick|fore)_?name|(full|family|(?<!file_)real|true|legal|preferred|official|birth|ship|shipping|billing|delivery|card|f|m|l|"
+        "~(first|last|middle|given|sur|maiden|nick|fore)_?name|(full|family|(?<!file_)real|true|legal|preferred|official|birth|ship|shipping|billing|delivery|card|(f|m|l)(?=name)|"
             + PEOPLE
-            + ")_?(full_?)?name|name_(first|last|middle|given|family|on_card)|(contact|sales)_?person|contact(_?(details?|info))?|(deliver|ship|bill)_?to|attn|producer|link_?man|[a-z]+_man|in_charge|author|owner|assignee|leader|principal|supervisor|manager|doctor|teacher|guardian|spouse|recipient|receiver|(card|account)_?holder|consignee|nick|xingming|apellido|prenom|vorname|nachname|sobrenome|姓名|昵称|联系人|收货人|收件人");
+            + ")_?(full_?)?name|name_(first|last|middle|given|family|on_card)|(contact|sales)_?person|contact(_?(details?|info))?|(deliver|ship|bill)_?to|attn|producer|link_?man|[a-z]+_man|in_charge|author|owner|assignee|requester|requestor|reporter|approver|leader|principal|supervisor|manager|doctor|teacher|guardian|spouse|recipient|receiver|(card|account)_?holder|consignee|nick|xingming|apellido|prenom|vorname|nachname|sobrenome|姓名|昵称|联系人|收货人|收件人");
     anywhere(
         SensitiveKind.SECRET,
-        "(~password|~passwd|~pwd|passphrase|passcode|pass|pw|psw)(_?(hash|digest|salt|strong|crypt|reset_?(code|key)))?|salt|~secret(_?(key|answer))?|(?<!page_)~token|jwt|credential|security_?answer|(api|private|priv|hmac|access|auth|signing|encryption|crypto|session|license|licence|activation|reset|master|app|ssh|pass|otp|totp|mfa|recovery|unsubscribe|user|security|sign|store)_?key|sess(ion)?_?id|(auth|authorization|reset|verification|verify|activation|confirmation|recovery|backup|access|security|otp|sms|mobile|email|invite)_?code|2fa|captcha|(reset|remember|auth|login|random)_?hash|session_?(data|value)|mima|密码|密钥|令牌");
+        "(~password|~passwd|~pwd|passphrase|passcode|pass|pw|psw)(_?(hash|digest|salt|strong|crypt|reset_?(code|key)))?|salt|~secret(_?(key|answer))?|(?<!page_)~token|jwt|credential|security_?answer|(api|private|priv|hmac|access|auth|signing|encryption|crypto|session|license|licence|activation|reset|master|app|ssh|pass|otp|totp|mfa|recovery|unsubscribe|user|security|sign|store|req|res|client|consumer|shared|aes|pay)_?key|snmp_community|sess(ion)?_?id|(auth|authorization|reset|verification|verify|activation|confirmation|recovery|backup|access|security|otp|sms|mobile|email|invite)_?code|2fa|captcha|(reset|remember|auth|login|random)_?hash|session_?(data|value)|mima|密码|密钥|令牌");
     anywhere(SensitiveKind.PIN, "pin(_code)?|cv[cv]|otp|totp");
     anywhere(
         SensitiveKind.BIRTH_DATE,
         "~birth_?(date|day|year|dt)|~(date|year|day)_?(of_?)?birth|(?<!of_)birth|born(_(on|at))?|dob|bday|b_?date|nacimiento|nascimento|naissance|geburtsdatum|生日|出生(日期|年月)");
     anywhere(
         SensitiveKind.COORDINATES,
-        "~latitude|~longitude|lat|lng|lon|lat_?(lng|lon|long)|(geo|gps)_long|coord(inate)?|gps|geo_?(location|point|hash)|经度|纬度|坐标");
+        "~latitude|~longitude|lat|lng|lon|lat_?(lng|lon|long)|long|spatial_?location|coord(inate)?|gps|geo_?(location|point|hash)|经度|纬度|坐标");
     anywhere(
         SensitiveKind.PAY,
         "(~salary|salaries|sal|wage|(annual|monthly|yearly|household)_?income|compensation|remuneration|bonus(?=_?amount)|(base|basic|gross|net|hourly|annual|monthly|overtime)_?pay)(_(amount|rate))?|(pay|hourly)_?rate|salario|gehalt|工资|薪资|薪水|月薪|年薪");
@@ -147,12 +145,13 @@ final class NameHints {
         SensitiveKind.NAME,
         "((display|short|english|chinese|local|nick|known|other|native)_?)?name(_(in_.*|en|cn|zh|local|native|kana))?|initials|alias|nombre|nome?|名字");
     amongPeople(SensitiveKind.USER_NAME, "account|handle|账号");
-    amongPeople(SensitiveKind.PAY, "pay|bonus|income|commission(_pct)?|comm|allowance");
+    amongPeople(SensitiveKind.PAY, "pay|bonus|income|commission(_?pct)?|comm|allowance");
+    amongPeople(SensitiveKind.SECRET, "answer");
     amongPeople(SensitiveKind.PHONE, "extension");
     amongPeople(SensitiveKind.ID_NUMBER, "(doc|document)" + NUMBER);
     amongPeople(
         SensitiveKind.PHOTO,
-        "(photo(graph)?|picture|pic|image|img|icon|face|signature|照片)(_?(url|path|file|data))?");
+        "(photo(graph)?|picture|pic|image|img|icon|face|照片)(_?(url|path|file|data))?");
   }
 
   private final Set<String> siblings = new HashSet<>();

@@ -22,7 +22,7 @@ public enum SensitiveKind {
   PHONE("phone", INTEGER, DECIMAL, BYTES),
   POSTCODE("postal code", INTEGER),
   ADDRESS("address", BYTES),
-  USER_NAME("user name"),
+  USER_NAME("user name", BYTES),
   NAME("name", BYTES),
   SECRET("secret", BYTES, UUID),
   PIN("secret", INTEGER, SMALL_INTEGER),

@@ -8,6 +8,7 @@ import io.dxtransform.value.array.ArrayType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -151,13 +152,18 @@ final class TableSample {
       }
       int compared = 0;
       int copies = 0;
+      // Rows of test data may have one word in every column.
+      Set<String> copied = new HashSet<>();
       for (String[] row : rows) {
         if (!row[field].isEmpty() && row[original].length() >= (isVector ? 1 : SHORTEST_COPY)) {
           compared++;
-          copies += repeats(row[field], row[original], isVector) ? 1 : 0;
+          if (repeats(row[field], row[original], isVector)) {
+            copies++;
+            copied.add(row[original]);
+          }
         }
       }
-      if ((copies > (isVector ? 0 : 1) && copies * 2 >= compared)
+      if ((copied.size() > (isVector ? 0 : 1) && copies * 2 >= compared)
           || (isVector && column.isEmpty())) {
         return new Guess(SensitiveKind.COPY, "its likeness to " + columns.get(original).name);
       }
