@@ -13,13 +13,12 @@ class Adbc:
     def error(self, e):
         return e
 
-    def bind(self, sql, runs=(None,)):
+    def query(self, sql):
         with self.connection.cursor() as cursor:
-            for values in runs:
-                cursor.execute(runner.marks(sql, "${}"), values)
-                runner.show_arrow(cursor.fetch_arrow_table())
+            cursor.execute(sql)
+            runner.show_arrow(cursor.fetch_arrow_table())
 
-    query = binary = bind
+    binary = query
 
     def reflect(self, table):
         print(self.connection.adbc_get_table_schema(table))

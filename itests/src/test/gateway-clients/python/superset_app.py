@@ -1,4 +1,7 @@
-"""Superset, with its own database in SUPERSET_HOME. The first use sets that up."""
+"""Superset, with its own database in SUPERSET_HOME. The first use sets that up.
+
+Its log, and any traceback of ours, go to the file "log" there.
+"""
 
 import contextlib
 import os

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import threading
 import time
-from urllib.parse import quote
 
 import requests
 import werkzeug.serving
@@ -60,21 +59,35 @@ class Browser:
         self.call("POST", self.find(xpath) + "/value", text=text)
 
 
-def draw(browser, site, dataset):
+def define_chart(api, endpoint):
+    """Stores what the page's controls would set, and returns its key."""
+    database = superset_app.add_database(api, "shop", host="127.0.0.1", **endpoint)
+    table = {"database": database, "schema": "public", "table_name": "customers"}
+    dataset = api.post("/api/v1/dataset/", json=table).json["id"]
+    total = {"expressionType": "SIMPLE", "aggregate": "SUM", "column": {"column_name": "balance"}}
+    controls = {
+        "datasource": f"{dataset}__table",
+        "viz_type": "echarts_timeseries_bar",
+        "x_axis": "phone",
+        "metrics": [{**total, "label": "SUM(balance)"}],
+        "adhoc_filters": [
+            {"expressionType": "SQL", "clause": "WHERE", "sqlExpression": condition}
+            for condition in ("phone like '131*%'", "balance > 0")
+        ],
+        "row_limit": 5,
+        "show_legend": False,
+    }
+    form = {"datasource_id": dataset, "datasource_type": "table", "form_data": json.dumps(controls)}
+    return api.post("/api/v1/explore/form_data", json=form).json["key"]
+
+
+def draw(browser, site, chart_key):
     browser.call("POST", "/url", url=site + "/login/")
     for field, text in superset_app.ADMIN.items():
         browser.type(f"//input[@id='{field}']", text)
     browser.click("//input[@type='submit']")
     browser.find("//div[@id='app']")
-    total = {"expressionType": "SIMPLE", "aggregate": "SUM", "column": {"column_name": "balance"}}
-    chart = {
-        "datasource": f"{dataset}__table",
-        "viz_type": "echarts_timeseries_bar",
-        "x_axis": "phone",
-        "metrics": [{**total, "label": "SUM(balance)"}],
-        "row_limit": 8,
-    }
-    browser.call("POST", "/url", url=f"{site}/explore/?form_data={quote(json.dumps(chart))}")
+    browser.call("POST", "/url", url=f"{site}/explore/?form_data_key={chart_key}")
     browser.find("//div[contains(@class, 'chart-container')]//canvas")
     browser.click("//div[@role='tab'][.='Results']")
     rows = browser.find("//table[.//td[contains(., '****')]]/tbody")
@@ -84,12 +97,8 @@ def draw(browser, site, dataset):
 
 
 def main():
-    endpoint = json.load(sys.stdin)
     app = superset_app.create_app()
-    api = superset_app.logged_in(app)
-    database = superset_app.add_database(api, "shop", host="127.0.0.1", **endpoint)
-    table = {"database": database, "schema": "public", "table_name": "customers"}
-    dataset = api.post("/api/v1/dataset/", json=table).json["id"]
+    chart_key = define_chart(superset_app.logged_in(app), json.load(sys.stdin))
     server = werkzeug.serving.make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     driver = subprocess.Popen(
@@ -98,7 +107,7 @@ def main():
     try:
         browser = Browser(driver)
         try:
-            draw(browser, f"http://127.0.0.1:{server.port}", dataset)
+            draw(browser, f"http://127.0.0.1:{server.port}", chart_key)
         finally:
             picture = browser.call("GET", "/screenshot")
             pathlib.Path(sys.argv[1]).write_bytes(base64.b64decode(picture))

@@ -1,7 +1,6 @@
 package io.dxtransform.itests.gateway.clients;
 
 import static io.dxtransform.itests.gateway.clients.Verb.BINARY;
-import static io.dxtransform.itests.gateway.clients.Verb.BIND;
 import static io.dxtransform.itests.gateway.clients.Verb.FETCH;
 import static io.dxtransform.itests.gateway.clients.Verb.QUERY;
 import static io.dxtransform.itests.gateway.clients.Verb.REFLECT;
@@ -83,8 +82,7 @@ class OptionalPostgresClientsTest {
   @Test
   void adbc() throws Exception {
     Client client =
-        ScriptClient.python(
-            python("PANDAS_HOME"), "ADBC", "run_adbc.py", QUERY, BIND, BINARY, REFLECT);
+        ScriptClient.python(python("PANDAS_HOME"), "ADBC", "run_adbc.py", QUERY, BINARY, REFLECT);
     Comparison.assertSame(shop(), client);
   }
 

@@ -49,7 +49,9 @@ final class Programs {
       // Latin-1 reads any bytes, such as those of a binary COPY.
       String output = Files.readString(out, StandardCharsets.ISO_8859_1);
       assertThat(!process.isAlive() && process.exitValue() == 0)
-          .withFailMessage("%s hung or failed, after%n%s", command, output)
+          .withFailMessage(
+              "%s hung or failed. The end of %s:%n%s",
+              command, out, output.substring(Math.max(0, output.length() - 3000)))
           .isTrue();
       return output;
     } finally {
