@@ -196,7 +196,8 @@ final class PlainStatement {
     if (column.item == null || column.inCopy().type().isFloating()) {
       return false;
     }
-    return call.startsWith("SUM") || call.startsWith("AVG")
+    boolean adds = call.startsWith("SUM") || call.startsWith("AVG");
+    return adds
         ? column.inCopy().type().kind().isNumber()
         : !Objects.requireNonNull(planning.dialect().rewriting()).showsRowOrder(column.inCopy());
   }
