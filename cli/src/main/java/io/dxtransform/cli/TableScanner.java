@@ -4,7 +4,7 @@ import io.dxtransform.catalog.Catalog;
 import io.dxtransform.catalog.Name;
 import io.dxtransform.catalog.Relation;
 import io.dxtransform.cli.draft.Schema;
-import io.dxtransform.cli.scan.FirstRows;
+import io.dxtransform.cli.scan.SampleReader;
 import io.dxtransform.cli.scan.SensitiveColumnFinder;
 import io.dxtransform.coverage.QualifiedColumn;
 import io.dxtransform.database.Queries;
@@ -23,7 +23,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Picks the tables for a scan, runs it, and tells the user how it goes. */
 final class TableScanner {
-  final FirstRows rows;
+  final SampleReader rows;
   final SensitiveColumnFinder finder;
 
   private final Source source;
@@ -33,7 +33,7 @@ final class TableScanner {
   TableScanner(Source source, Terminal terminal, int rows, Predicate<QualifiedColumn> ignored)
       throws SQLException {
     this.terminal = terminal;
-    this.rows = new FirstRows(source, rows);
+    this.rows = new SampleReader(source, rows);
     finder = new SensitiveColumnFinder(this.rows, ignored);
     this.source = source;
     catalog = source.database().catalog();

@@ -1,8 +1,8 @@
 package io.dxtransform.cli.draft;
 
 import io.dxtransform.catalog.Relation;
-import io.dxtransform.cli.scan.FirstRows;
 import io.dxtransform.cli.scan.Guess;
+import io.dxtransform.cli.scan.SampleReader;
 import io.dxtransform.coverage.QualifiedColumn;
 import io.dxtransform.source.Source;
 import java.sql.SQLException;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class DraftPlanner {
   private final Source source;
   private final Schema schema;
-  private final FirstRows rows;
+  private final SampleReader rows;
   private final Style style;
   private final RulesDraft draft;
 
-  public DraftPlanner(Source source, Schema schema, FirstRows rows, Style style) {
+  public DraftPlanner(Source source, Schema schema, SampleReader rows, Style style) {
     this.source = source;
     this.schema = schema;
     this.rows = rows;

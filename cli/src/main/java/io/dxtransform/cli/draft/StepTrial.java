@@ -7,8 +7,8 @@ import io.dxtransform.catalog.Relation;
 import io.dxtransform.chain.Chain;
 import io.dxtransform.chain.RowAccounting;
 import io.dxtransform.chain.Run;
-import io.dxtransform.cli.scan.FirstRows;
 import io.dxtransform.cli.scan.Remnants;
+import io.dxtransform.cli.scan.SampleReader;
 import io.dxtransform.coverage.Remnant;
 import io.dxtransform.rules.Rules;
 import io.dxtransform.rules.RulesFile;
@@ -70,7 +70,7 @@ final class StepTrial {
   }
 
   /** Reads the sample. A table that cannot be read has an empty one. */
-  void read(FirstRows first) throws SQLException {
+  void read(SampleReader first) throws SQLException {
     List<Field> fields = relation.table().fields();
     int[] wanted = involved.stream().mapToInt(name -> Schema.position(relation, name)).toArray();
     first.read(

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Samples the tables of a real database for columns that look sensitive. */
 public final class SensitiveColumnFinder {
-  private final FirstRows rows;
+  private final SampleReader rows;
   private final Predicate<QualifiedColumn> ignored;
   private final Map<QualifiedColumn, Guess> findings = new LinkedHashMap<>();
   private final Map<Name, String> unread = new LinkedHashMap<>();
 
-  public SensitiveColumnFinder(FirstRows rows, Predicate<QualifiedColumn> ignored) {
+  public SensitiveColumnFinder(SampleReader rows, Predicate<QualifiedColumn> ignored) {
     this.rows = rows;
     this.ignored = ignored;
   }

@@ -11,7 +11,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the first rows of tables, raw. */
-public final class FirstRows {
+public final class SampleReader {
   private final Source source;
   private final int rows;
 
@@ -21,7 +21,7 @@ public final class FirstRows {
   }
 
   /** It reads so many of each table, which may be none. */
-  public FirstRows(Source source, int rows) throws SQLException {
+  public SampleReader(Source source, int rows) throws SQLException {
     // One table's failure must not end a transaction for the others.
     source.connection().setAutoCommit(true);
     this.source = source;
