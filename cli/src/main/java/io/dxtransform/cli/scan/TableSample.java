@@ -81,7 +81,7 @@ final class TableSample {
             array.read(new StringColumn(value)),
             element -> {
               column.add(element);
-              return null;
+              return "";
             });
         return;
       }
