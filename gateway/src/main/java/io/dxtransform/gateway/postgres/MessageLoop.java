@@ -310,7 +310,6 @@ final class MessageLoop {
     if (!describe.portal()) {
       ClientStatement statement = statements.get(describe.name());
       auditOf(statement);
-      ClientStatement.requireRunnable(relay, statement.text());
       portals.describe(statement);
     } else if (peek() instanceof ClientMessage.Execute execute
         && execute.portal().equals(describe.name())) {

@@ -32,7 +32,7 @@ public record ClientStatement(
     if (text == null) {
       return new ClientStatement(null, types, null, null);
     }
-    requireRunnable(relay, text);
+    requireRunnable(relay, endsTransaction(text));
     Utility utility = UtilityReader.read(text);
     StatementText planned =
         utility == null
@@ -43,14 +43,17 @@ public record ClientStatement(
   }
 
   /** A transaction that has failed takes nothing but its end. */
-  public static void requireRunnable(Relay relay, @Nullable StatementText text) throws ServerError {
-    if (relay.link().status() == 'E'
-        && text != null
-        && !END_A_TRANSACTION.has(text.tokens().get(0))) {
+  static void requireRunnable(Relay relay, boolean endsTransaction) throws ServerError {
+    if (relay.link().status() == 'E' && !endsTransaction) {
       throw new ServerError(
           "25P02",
           "current transaction is aborted, commands ignored until end of transaction block");
     }
+  }
+
+  /** The empty text counts too, since it also runs in a failed transaction. */
+  static boolean endsTransaction(@Nullable StatementText text) {
+    return text == null || END_A_TRANSACTION.has(text.tokens().get(0));
   }
 
   public String sql() {

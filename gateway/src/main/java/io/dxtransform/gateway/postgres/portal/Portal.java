@@ -18,6 +18,8 @@ public abstract class Portal {
   /** Whether a rollback to a savepoint, or of a cursor's transaction, may have closed it. */
   boolean mayBeGone;
 
+  boolean endsTransaction;
+
   /**
    * What an Execute did. A null tag says that the portal is suspended, and an empty one that the
    * text was empty.

@@ -48,7 +48,8 @@ public final class Portals {
       @Nullable FormatCodes formats,
       PortalAudit audit)
       throws SQLException, IOException {
-    ClientStatement.requireRunnable(relay, statement.text());
+    boolean ends = ClientStatement.endsTransaction(statement.text());
+    ClientStatement.requireRunnable(relay, ends);
     values.formats().requireFor(values.size(), "parameters");
     if (values.size() != statement.parameterCount()) {
       throw formats == null
@@ -77,12 +78,14 @@ public final class Portals {
     } else {
       portal = new UtilityPortal(relay, this, statements, statement, values, audit);
     }
+    portal.endsTransaction = ends;
     put(name, portal);
     return portal;
   }
 
   /** Sends the ParameterDescription and RowDescription of a statement. */
   public void describe(ClientStatement statement) throws SQLException, IOException {
+    ClientStatement.requireRunnable(relay, ClientStatement.endsTransaction(statement.text()));
     Utility utility = statement.utility();
     Query query = statement.query();
     DescribedPlan plan = query == null ? null : query.describe();
@@ -122,6 +125,7 @@ public final class Portals {
     if (portal == null) {
       throw new ServerError("34000", "portal \"" + name + "\" does not exist");
     }
+    ClientStatement.requireRunnable(relay, portal.endsTransaction);
     return portal;
   }
 
