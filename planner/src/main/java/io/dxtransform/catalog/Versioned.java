@@ -10,13 +10,15 @@ public final class Versioned<T> {
   private final T value;
   private final String version;
   private final long trustNanos;
+  private final boolean confirmed;
 
   /** An answer that must be checked again for each statement. */
   public Versioned(T value, String version) {
-    this(value, version, 0);
+    this(value, version, 0, true);
   }
 
-  private Versioned(T value, String version, long trustNanos) {
+  private Versioned(T value, String version, long trustNanos, boolean confirmed) {
+    this.confirmed = confirmed;
     this.value = value;
     this.version = version;
     this.trustNanos = trustNanos;
@@ -24,7 +26,16 @@ public final class Versioned<T> {
 
   /** The same answer, which needs no check for this long after the last one. */
   public Versioned<T> trustedFor(Duration time) {
-    return new Versioned<>(value, version, time.toNanos());
+    return new Versioned<>(value, version, time.toNanos(), confirmed);
+  }
+
+  /** The same answer for one who asks later, and so must check it even for the first statement. */
+  public Versioned<T> unconfirmed() {
+    return new Versioned<>(value, version, trustNanos, false);
+  }
+
+  public boolean isConfirmed() {
+    return confirmed;
   }
 
   public T value() {

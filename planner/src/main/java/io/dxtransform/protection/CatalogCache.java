@@ -29,6 +29,8 @@ public final class CatalogCache {
   /** Past this many answers the cache starts anew, so that ever new names cannot fill the heap. */
   private static final int MOST_ANSWERS = 20_000;
 
+  private static final long LONG_AGO = Duration.ofDays(365).toNanos();
+
   private final Catalog catalog;
   private final RuleBinder binder;
   private final Map<List<String>, Answer<Optional<SourceTable>>> tables = new HashMap<>();
@@ -136,7 +138,7 @@ public final class CatalogCache {
       this.value = value;
       this.version = origin.version();
       this.trustNanos = origin.trustNanos();
-      this.confirmed = asked;
+      this.confirmed = origin.isConfirmed() ? asked : asked - LONG_AGO;
     }
 
     void confirm(long asked, String newMark) {

@@ -1,8 +1,10 @@
 package io.dxtransform.database;
 
+import io.dxtransform.catalog.Versioned;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** The real connections that a dialect may use. */
 public interface Connections {
@@ -19,6 +21,11 @@ public interface Connections {
 
   /** Whether a gateway uses the session's connection too, so that it may be busy with a result. */
   boolean isRelayed();
+
+  /**
+   * Where the sessions of this login keep answers of the catalog for each other. It may drop any.
+   */
+  Map<Object, Versioned<?>> sharedAnswers() throws SQLException;
 
   /**
    * Runs work on another connection of the same login, in autocommit mode. The work may run twice.

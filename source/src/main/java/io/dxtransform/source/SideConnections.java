@@ -1,5 +1,7 @@
 package io.dxtransform.source;
 
+import com.google.common.cache.CacheBuilder;
+import io.dxtransform.catalog.Versioned;
 import io.dxtransform.database.Connections;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,13 @@ public final class SideConnections {
 
   private static final int VALIDATION_SECONDS = 5;
   private static final Map<Object, SideConnections> BY_LOGIN = new HashMap<>();
+
+  final Map<Object, Versioned<?>> answers =
+      CacheBuilder.newBuilder()
+          .maximumSize(20_000)
+          .expireAfterWrite(1, TimeUnit.MINUTES)
+          .<Object, Versioned<?>>build()
+          .asMap();
 
   private final Object login;
   private final RealDriver driver;

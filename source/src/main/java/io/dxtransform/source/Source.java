@@ -1,5 +1,6 @@
 package io.dxtransform.source;
 
+import io.dxtransform.catalog.Versioned;
 import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
 import io.dxtransform.dialect.Dialect;
@@ -221,6 +222,11 @@ public final class Source implements AutoCloseable {
     @Override
     public boolean isRelayed() {
       return Source.this.isRelayed();
+    }
+
+    @Override
+    public Map<Object, Versioned<?>> sharedAnswers() throws SQLException {
+      return side().answers;
     }
 
     @Override

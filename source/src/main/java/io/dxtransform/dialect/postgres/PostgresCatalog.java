@@ -7,6 +7,7 @@ import io.dxtransform.catalog.Reference;
 import io.dxtransform.catalog.Relation;
 import io.dxtransform.catalog.Routine;
 import io.dxtransform.catalog.Versioned;
+import io.dxtransform.database.Connections;
 import io.dxtransform.database.Queries;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -85,13 +86,16 @@ final class PostgresCatalog implements Catalog {
           + ") x (other, key, cascades) WHERE c.oid = other";
 
   private final Queries session;
+  private final SharedAnswers shared;
   private final CatalogReader reader;
   private final CatalogVersions versions;
   private final PostgresRelations relations;
   private final PostgresRoutines routines;
 
-  PostgresCatalog(Queries session, CatalogReader reader, PostgresSettings settings, int version) {
-    this.session = session;
+  PostgresCatalog(
+      Connections connections, CatalogReader reader, PostgresSettings settings, int version) {
+    this.session = new Queries(connections.session());
+    this.shared = new SharedAnswers(connections, settings);
     this.reader = reader;
     this.versions = new CatalogVersions(reader, settings);
     this.relations = new PostgresRelations(reader, version);
@@ -117,6 +121,10 @@ final class PostgresCatalog implements Catalog {
   /** The version is read first. If DDL comes between the two, the next check finds it stale. */
   @Override
   public Versioned<Optional<Relation>> find(List<String> parts) throws SQLException {
+    Versioned<Optional<Relation>> answer = shared.get(parts);
+    if (answer != null) {
+      return answer;
+    }
     String version =
         versions(Collections.singleton(parts), Collections.emptySet())
             .getOrDefault(parts, Versioned.ABSENT);
@@ -124,7 +132,11 @@ final class PostgresCatalog implements Catalog {
         version.equals(Versioned.ABSENT)
             ? Collections.emptyList()
             : Collections.singletonList(StringUtils.substringBefore(version, " "));
-    return new Versioned<>(relations.load(oid).stream().findFirst(), version);
+    answer = new Versioned<>(relations.load(oid).stream().findFirst(), version);
+    if (answer.value().isPresent()) {
+      shared.put(parts, answer);
+    }
+    return answer;
   }
 
   @Override
@@ -150,22 +162,32 @@ final class PostgresCatalog implements Catalog {
   @Override
   public Map<Reference, Versioned<List<Routine>>> routines(Set<Reference> references)
       throws SQLException {
-    Map<Object, String> now = versions(Collections.emptySet(), references);
     Map<Reference, Versioned<List<Routine>>> found = new HashMap<>();
-    routines
-        .resolve(references)
-        .forEach(
-            (reference, meanings) ->
-                found.put(
-                    reference,
-                    new Versioned<>(meanings, now.getOrDefault(reference, Versioned.ABSENT))));
+    for (Reference reference : references) {
+      Versioned<List<Routine>> known = shared.get(reference);
+      if (known != null) {
+        found.put(reference, known);
+      }
+    }
+    if (found.size() < references.size()) {
+      Map<Object, String> now = versions(Collections.emptySet(), references);
+      for (Map.Entry<Reference, List<Routine>> meanings : routines.resolve(references).entrySet()) {
+        Reference reference = meanings.getKey();
+        Versioned<List<Routine>> answer =
+            new Versioned<>(meanings.getValue(), now.getOrDefault(reference, Versioned.ABSENT));
+        found.put(reference, answer);
+        shared.put(reference, answer);
+      }
+    }
     return found;
   }
 
   @Override
   public Map<Object, String> versions(Set<List<String>> names, Set<Reference> references)
       throws SQLException {
-    return versions.read(names, references);
+    Map<Object, String> now = versions.read(names, references);
+    shared.compare(now);
+    return now;
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.dxtransform.catalog.Catalog;
 import io.dxtransform.database.CommitProbe;
 import io.dxtransform.database.Connections;
 import io.dxtransform.database.Database;
-import io.dxtransform.database.Queries;
 import io.dxtransform.database.Stage;
 import io.dxtransform.database.TableConstraints;
 import io.dxtransform.dialect.SubqueryColumn;
@@ -24,7 +23,7 @@ public final class PostgresDatabase extends Database {
     int version = connection.getMetaData().getDatabaseMajorVersion();
     PostgresSettings settings = new PostgresSettings(connections);
     CatalogReader reader = new CatalogReader(connections, settings, version);
-    Catalog catalog = new PostgresCatalog(new Queries(connection), reader, settings, version);
+    Catalog catalog = new PostgresCatalog(connections, reader, settings, version);
     return new PostgresDatabase(connection, settings, catalog, reader);
   }
 

@@ -23,7 +23,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
           + " pg_catalog.pg_backend_pid(), pg_catalog.concat(pg_catalog.current_setting('TimeZone'),"
           + " pg_catalog.current_setting('DateStyle'), pg_catalog.current_setting('IntervalStyle'),"
           + " pg_catalog.current_setting('standard_conforming_strings')),"
-          + " pg_catalog.current_setting('array_nulls'), pg_catalog.current_setting('default_transaction_read_only')";
+          + " pg_catalog.current_setting('array_nulls'), pg_catalog.current_setting('default_transaction_read_only'), pg_catalog.current_setting('standard_conforming_strings')";
 
   private final Connections connections;
   private final Connection connection;
@@ -93,7 +93,10 @@ final class PostgresSettings implements PostgresSession, SessionState {
   @Override
   public boolean backslashEscapes() throws SQLException {
     if (backslashEscapes == null) {
-      backslashEscapes = queries.text("SHOW standard_conforming_strings").equals("off");
+      backslashEscapes =
+          state != null
+              ? state.backslashEscapes
+              : queries.text("SHOW standard_conforming_strings").equals("off");
     }
     return backslashEscapes;
   }
@@ -165,6 +168,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
     final String styles;
     final boolean arrayNulls;
     final boolean readOnly;
+    final boolean backslashEscapes;
 
     State(ResultSet row) throws SQLException {
       searchPath = row.getString(1);
@@ -177,6 +181,7 @@ final class PostgresSettings implements PostgresSession, SessionState {
       styles = row.getString(8);
       arrayNulls = row.getString(9).equals("on");
       readOnly = row.getString(10).equals("on");
+      backslashEscapes = row.getString(11).equals("off");
     }
   }
 }

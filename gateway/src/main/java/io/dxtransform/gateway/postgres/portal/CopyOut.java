@@ -58,6 +58,8 @@ final class CopyOut {
     }
     String columns = copy.columns();
     if (columns.isEmpty()) {
+      // The refresh confirms what the first look-up found.
+      source.catalog().find(copy.table().values());
       source.catalog().cache().refresh();
       SourceTable table = source.catalog().find(copy.table().values());
       columns =

@@ -33,6 +33,10 @@ public final class SourcePortal implements AutoCloseable {
   private final FormatCodes formats;
   private final PlanListener listener;
   private String name = "";
+
+  /** Only a cursor can outlive its transaction. */
+  private boolean declared;
+
   private @Nullable PortalRows rows;
 
   public SourcePortal(Query query, Values values, FormatCodes formats, PlanListener listener) {
@@ -56,6 +60,7 @@ public final class SourcePortal implements AutoCloseable {
    * @param scrolls whether it may go backward, which needs the source to make the rows
    */
   public void declare(String options, boolean scrolls) throws SQLException, IOException {
+    declared = true;
     open(new Opening(options, !scrolls, 0, false));
   }
 
@@ -190,7 +195,9 @@ public final class SourcePortal implements AutoCloseable {
     if (rows != null) {
       rows.close();
       rows = null;
-      link.closeLater(true, name);
+      if (link.inTransaction() || declared) {
+        link.closeLater(true, name);
+      }
     }
   }
 }

@@ -303,6 +303,35 @@ class GatewayFaultsTest {
   }
 
   @Test
+  void aNewSessionIsNotMisledByWhatAnotherLearnedOfTheCatalog() throws IOException, SQLException {
+    List<String> texts =
+        List.of(
+            "table harmless",
+            "select harmless()",
+            "copy (table harmless) to stdout",
+            "prepare p as select harmless()");
+    for (String sql : texts) {
+      db.script(
+          """
+          create or replace view harmless as select 'a'::varchar(20) as phone; grant select on harmless to public;
+          create or replace function harmless() returns text language sql as $$select 'a'$$
+          """);
+      try (WireClient ann = connect("ann")) {
+        assertThat(ann.query(sql)).anyMatch(line -> line.startsWith("C "));
+      }
+      db.script(
+          """
+          create or replace view harmless as select phone from people where id = 1;
+          create or replace function harmless() returns text language sql as 'select max(phone) from people'
+          """);
+      try (WireClient bob = connect("bob")) {
+        assertThat(bob.query(sql))
+            .anyMatch(line -> line.matches(sql.contains("()") ? "E 42501" : "[Dd] \\*\\*\\*1.*"));
+      }
+    }
+  }
+
+  @Test
   void usersShareNoStatementCursorOrSetting() throws IOException {
     try (WireClient ann = connect("ann");
         WireClient bob = connect("bob")) {
