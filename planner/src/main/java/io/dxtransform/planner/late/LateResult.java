@@ -66,7 +66,7 @@ final class LateResult {
       }
     }
     StepInputs inputs = placeInputs(late, rawColumns);
-    int mark = mayBeMissing ? select(fromTable(late, "1")) : 0;
+    int mark = mayBeMissing ? select(fromTable(late, mark(late))) : 0;
     List<Integer> written = late.shown.stream().boxed().collect(Collectors.toList());
     tables.add(
         new StreamedTable(
@@ -106,6 +106,15 @@ final class LateResult {
       inputs.place(field, select(form == null ? value : form.select(value)));
     }
     return inputs;
+  }
+
+  /** A column of the key. A constant will not do: MySQL can give it for a missing row too. */
+  private String mark(LateTable late) {
+    int field = JoinedRows.primaryKey(late.item).get(0);
+    // PostgreSQL has no MIN of a UUID, which a group would take.
+    return late.table.storedType(field).isUuid()
+        ? "CAST(" + late.column(field) + " AS CHAR(36))"
+        : late.column(field);
   }
 
   private String fromTable(LateTable late, String expression) {

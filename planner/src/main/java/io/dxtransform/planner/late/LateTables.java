@@ -158,8 +158,16 @@ final class LateTables {
     }
     return !table.hasLateSteps()
         || (runsOnceOnEachRow(table)
+            && showsMissingRows(table.item)
             && new StepInputs(planning.dialect(), table.table, table.inputs()).precondition()
                 == null);
+  }
+
+  /** Only a key tells a row of NULLs from one that an outer join did not find. */
+  private boolean showsMissingRows(FromItem table) {
+    return !JoinedRows.primaryKey(table).isEmpty()
+        || Objects.requireNonNull(shapes.lineage.pathToTop(table)).stream()
+            .noneMatch(JoinedRows::mayBeMissing);
   }
 
   /** What taking a row out of a table does to the result; null unless that is so simple. */
