@@ -150,7 +150,9 @@ final class QueryScanner {
     while (SELECT_OPTIONS.has(tokens.get(first))) {
       boolean distinct = tokens.get(first).is("DISTINCT") && !tokens.get(first + 1).is("ON");
       opened.distinct |= distinct;
-      opened.modified |= !distinct;
+      // mysqldump reads each table with this hint, which changes no result.
+      boolean hint = tokens.get(first).is("SQL_NO_CACHE") && dialect.hasKeyword("SQL_NO_CACHE");
+      opened.modified |= !distinct && !hint;
       first++;
     }
     opened.modified |= tokens.get(first).is("TOP") && dialect.hasKeyword("TOP");

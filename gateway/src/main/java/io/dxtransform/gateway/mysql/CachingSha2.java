@@ -89,7 +89,7 @@ final class CachingSha2 {
       if (switches) {
         packets.write(packets.packet().int1(SWITCH).text(NAME).int1(0).bytes(nonce).int1(0));
       }
-      byte[] proof = switches ? packets.read(limit).rest() : hello.proof();
+      byte[] proof = switches ? packets.read(limit).rest() : hello.proof().array();
       if (proof.length != DIGEST_BYTES) {
         // That is how a client says that it has no password.
         return attempt.checkPassword("");

@@ -20,7 +20,7 @@ record ClientHello(
     long capabilities,
     int collation,
     String user,
-    byte[] proof,
+    Payload proof,
     String database,
     String plugin,
     boolean connectorJ) {
@@ -57,7 +57,8 @@ record ClientHello(
     String plugin = charset.decode(packet.terminatedBytes());
     boolean connectorJ =
         CONNECTOR_J.matcher(new String(packet.rest(), StandardCharsets.ISO_8859_1)).find();
-    return new ClientHello(shared, collation, user, proof, database, plugin, connectorJ);
+    return new ClientHello(
+        shared, collation, user, new Payload(proof), database, plugin, connectorJ);
   }
 
   private static SQLException tooOld() {
@@ -78,7 +79,7 @@ record ClientHello(
         capabilities,
         asked,
         charset.decode(name),
-        new byte[0],
+        new Payload(new byte[0]),
         charset.decode(schema),
         "",
         connectorJ);

@@ -95,7 +95,8 @@ final class PreparedCommands {
   }
 
   void prepare(String text) throws SQLException, IOException {
-    int id = lastId = lastId == Integer.MAX_VALUE ? 1 : lastId + 1;
+    lastId = lastId == Integer.MAX_VALUE ? 1 : lastId + 1;
+    int id = lastId;
     runner.runPrepared(
         text,
         () -> {

@@ -30,7 +30,7 @@ public final class MysqlDialect extends Dialect {
         session,
         new MysqlSessionCommands(session),
         traitsOf(session),
-        "STRAIGHT_JOIN PROCEDURE DUAL");
+        "STRAIGHT_JOIN PROCEDURE DUAL SQL_NO_CACHE");
     this.session = session;
     rewriting = new MysqlRewriting(session);
   }

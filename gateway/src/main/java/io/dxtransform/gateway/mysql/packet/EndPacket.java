@@ -62,7 +62,7 @@ public final class EndPacket {
 
   /** The same after a cursor's last row. */
   public EndPacket closingCursor() {
-    int flags = status & ~StatusFlags.CURSOR_EXISTS | StatusFlags.LAST_ROW_SENT;
+    int flags = (status & ~StatusFlags.CURSOR_EXISTS) | StatusFlags.LAST_ROW_SENT;
     return new EndPacket(affectedRows, lastInsertId, flags, warnings, info);
   }
 

@@ -1,5 +1,6 @@
 package io.dxtransform.gateway.mysql.packet;
 
+import io.dxtransform.error.SqlState;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class SourcePackets {
           // It would add STRICT_TRANS_TABLES to the user's sql_mode.
           "jdbcCompliantTruncation", "false");
 
+  private static final long LARGEST_WHOLE = Runtime.getRuntime().maxMemory() / 16;
   private static final int ROWS_WORTH_A_CANCEL = 20_000;
 
   private final Connection connection;
@@ -163,7 +165,11 @@ public final class SourcePackets {
     }
     PayloadBuilder all = new PayloadBuilder().bytes(first.array(), 0, first.length());
     do {
-      all.bytes(readPiece().array(), 0, packet.length());
+      if (all.length() + readPiece().length() > LARGEST_WHOLE) {
+        throw SqlState.LIMIT_EXCEEDED.error(
+            "A row that steps touch is larger than a sixteenth of the gateway's heap.");
+      }
+      all.bytes(packet.array(), 0, packet.length());
     } while (continues);
     return packet.reset(all.array(), all.length());
   }

@@ -60,7 +60,7 @@ public final class ClientSql {
     // Most statements need no look beyond the planner's.
     if (!Strings.CI.startsWith(sql, "select ")
         || sql.contains("@@")
-        || sql.contains("(") && Strings.CI.contains(sql, "connection_id")) {
+        || (sql.contains("(") && Strings.CI.contains(sql, "connection_id"))) {
       sql = read(sql, Lexer.read(sql, dialect), server, sessionId);
     }
     text = new Session.Text(sql);

@@ -54,6 +54,9 @@ public final class QuerySplitter {
       byte c = text[at];
       if (c == '/' && (startsWith("/*!") || (server.isMariaDb() && startsWith("/*M!")))) {
         inExecutable |= openComment(charset);
+      } else if (c == '/' && startsWith("/*M!") && after("*/", at + 2) <= text.length) {
+        // To MySQL it is a plain comment, which the guard would not take for one.
+        drop(after("*/", at + 2), charset);
       } else if (c == '/' && startsWith("/*")) {
         at = after("*/", at + 2);
         hasCode |= at > text.length;

@@ -17,7 +17,7 @@ public final class ServerVariables {
   private static final Pattern WITHHELD =
       Pattern.compile(
           "(.*_)?(host(s|name)?|port|socket|address(es)?|networks|password|secret|auth|ur[il]"
-              + "|file|basename|path|thread_id)|.*dirs?|log_error|log_bin_index|server_uid"
+              + "|file|basename|path|thread_id)|.*dirs?|log_error|relay_log|log_bin_index|server_uid"
               + "|(wsrep(?!_on$|_sync_wait$)|group_replication|report|relay_log|s3|spider|ndb"
               + "|authentication_ldap|keyring)_.*",
           Pattern.CASE_INSENSITIVE);
