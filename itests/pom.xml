@@ -185,6 +185,11 @@
                   <version>1.7.10</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>mysql</groupId>
+                  <artifactId>mysql-connector-java</artifactId>
+                  <version>5.1.47</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.postgresql</groupId>
                   <artifactId>postgresql</artifactId>
                   <version>42.3.3</version>

@@ -73,6 +73,23 @@ class DataXTest {
   }
 
   @ParameterizedTest
+  @EnumSource(Masking.class)
+  void theUnmodifiedMysqlReaderExtractsTheCopyThroughTheGateway(Masking masking) throws Exception {
+    try (DataX datax = new DataX("mysqlreader");
+        RunningGateway gateway = Crm.on(Engine.MARIADB_CONNECTOR_J).gateway(masking)) {
+      datax.removeOurJar();
+      String where = "phone like '13_****001%' or city = 'Oslo'";
+      String url = gateway.url() + "?allowPublicKeyRetrieval=true";
+      String parameters = DataX.table(url, SPLIT, "\"where\": \"" + where + "\"");
+      assertThat(datax.extract(datax.job("ann", RunningGateway.PASSWORD, parameters, 4, "")))
+          .isNotEmpty()
+          .isEqualTo(
+              Crm.on(Engine.MARIADB_CONNECTOR_J)
+                  .expected(ALL.replace("order by", "where " + where + " order by")));
+    }
+  }
+
+  @ParameterizedTest
   @MethodSource("readers")
   void fourChannelsShareTheRowsOfAWhereOnAMaskedColumn(String reader, Engine engine)
       throws Exception {

@@ -24,6 +24,8 @@ class TpchTest {
         Tpch.copy(source, trial.inJvm(), copy, SCALE);
         if (engine == Engine.POSTGRES) {
           trial.addGateway(source.newUser("all tables in schema public"));
+        } else if (Trial.THROUGH_GATEWAY) {
+          trial.addGateway(source.newUser(source.name() + ".*"));
         }
         for (int number = 1; number <= Tpch.QUERIES; number++) {
           Answer expected = trial.requireAnswer(new Query(Tpch.query(number), null, true)).copy();

@@ -177,7 +177,9 @@ final class Trial implements AutoCloseable {
     for (Client client : clients) {
       Answer actual = client.ask(query.in(source));
       answers.add(actual);
-      Optional<String> fault = departure(actual, expected, plainRead);
+      // The gateway gives text without a limit as LONGTEXT, where a copy has a wide VARCHAR.
+      boolean exact = plainRead && (client == pushed || client == inJvm);
+      Optional<String> fault = departure(actual, expected, exact);
       if (mayRefuse ? actual.isRefusal() || expected.error() != null : isStatedLimit(actual)) {
         fault = Optional.empty();
       }

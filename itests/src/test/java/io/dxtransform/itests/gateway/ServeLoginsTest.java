@@ -41,7 +41,7 @@ class ServeLoginsTest {
   static void start() throws Exception {
     db = Engine.POSTGRES.create();
     certificate = Commands.certificate("localhost");
-    directory = startDirectory();
+    directory = startDirectory(certificate);
     gateway =
         ServeFixture.gatewayOn(ServeFixture.reader(db))
             .users("ann", "sue")
@@ -56,7 +56,7 @@ class ServeLoginsTest {
             .start();
   }
 
-  private static InMemoryDirectoryServer startDirectory() throws Exception {
+  static InMemoryDirectoryServer startDirectory(Path certificate) throws Exception {
     String store = certificate + ".p12";
     String export = "openssl pkcs12 -export -passout pass:x -in %s -inkey %s -out %s";
     Commands.run(export.formatted(certificate, Commands.keyOf(certificate), store).split(" "));

@@ -49,7 +49,13 @@ final class Comparison {
 
   private static Map<String, List<String>> byCase(String seen) {
     Map<String, List<String>> cases = new HashMap<>();
-    for (String part : seen.replaceAll("db\\d+(_user\\d+)?", "shop").split("(?m)^== ")) {
+    for (String part :
+        seen.replaceAll("db\\d+(_user\\d+)?", "shop")
+            .replaceAll("\\(conn=\\d+\\) ", "")
+            // MySQL reports one size of text or another, by name or by code, as its plan has it.
+            .replaceAll("\\b((MEDIUM|LONG)?TEXT|LONGBLOB)\\b", "VARCHAR")
+            .replaceAll("', 25[012]\\)", "', 253)")
+            .split("(?m)^== ")) {
       List<String> lines = List.of(part.split("\n", -1));
       cases.put(lines.get(0), lines.subList(1, lines.size()));
     }
@@ -60,7 +66,11 @@ final class Comparison {
     for (int i = 0; i < Math.max(expected.size(), actual.size()); i++) {
       String wanted = i < expected.size() ? expected.get(i) : "(the end)";
       String found = i < actual.size() ? actual.get(i) : "(the end)";
-      if (!withoutReason(wanted).equals(withoutReason(found))) {
+      // MySQL has no SQLState of its own for a missing right. Connector/J may refuse by itself.
+      boolean denied =
+          wanted.contains("command denied")
+              && found.matches(".*(dxtransform refused|is read-only).*");
+      if (!denied && !withoutReason(wanted).equals(withoutReason(found))) {
         return Optional.of(
             ", line %d:%n  copy:    %s%n  gateway: %s".formatted(i + 1, wanted, found));
       }
@@ -70,6 +80,6 @@ final class Comparison {
 
   /** The copy's reader may not write either, but is told so in other words. */
   private static String withoutReason(String line) {
-    return line.replaceFirst("(permission denied|\\w+ command denied|dxtransform refused).*", "");
+    return line.replaceFirst("(permission denied|dxtransform refused).*", "");
   }
 }

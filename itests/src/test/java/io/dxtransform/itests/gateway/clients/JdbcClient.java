@@ -2,6 +2,7 @@ package io.dxtransform.itests.gateway.clients;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +12,8 @@ import java.sql.Statement;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.postgresql.PGConnection;
@@ -21,21 +24,29 @@ import org.postgresql.copy.CopyOut;
  *
  * @param scheme such as {@code postgresql}
  * @param options what follows the {@code ?} in the URL
+ * @param driver null for the one that DriverManager has
  */
-record JdbcClient(String name, String scheme, String options, Set<Verb> verbs) implements Client {
+record JdbcClient(String name, String scheme, String options, Set<Verb> verbs, Driver driver)
+    implements Client {
   /** pgjdbc names a statement at its fifth run, and asks for binary results from its sixth. */
   private static final int RUNS_UNTIL_BINARY = 6;
+
+  JdbcClient(String name, String scheme, String options, Set<Verb> verbs) {
+    this(name, scheme, options, verbs, null);
+  }
 
   @Override
   public String run(Endpoint endpoint, List<ClientCase> cases) throws SQLException {
     String url =
         "jdbc:%s://127.0.0.1:%d/%s?%s"
             .formatted(scheme, endpoint.port(), endpoint.database(), options);
+    Properties login = new Properties();
+    login.putAll(Map.of("user", endpoint.user(), "password", endpoint.password()));
     StringJoiner seen = new StringJoiner("\n");
     for (ClientCase each : cases) {
       seen.add("== " + each.name());
       try (Connection connection =
-          DriverManager.getConnection(url, endpoint.user(), endpoint.password())) {
+          (driver == null ? DriverManager.getDriver(url) : driver).connect(url, login)) {
         for (Step step : each.steps()) {
           try {
             take(step, connection, seen);

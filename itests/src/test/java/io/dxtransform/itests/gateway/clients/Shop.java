@@ -34,6 +34,10 @@ final class Shop implements AutoCloseable {
     copy.script(tables + Files.readString(Programs.resource(family + "-copy.sql")));
     sourceReader = source.newUser(RELATIONS);
     copyReader = copy.newUser(RELATIONS);
+    if (engine.isMySqlFamily()) {
+      source.execute("grant show view on * to " + sourceReader.grantee());
+      copy.execute("grant show view, lock tables on * to " + copyReader.grantee());
+    }
     for (String rules : RULES) {
       String text = Files.readString(Programs.resource("rules/" + rules + ".json"));
       gateways.put(
