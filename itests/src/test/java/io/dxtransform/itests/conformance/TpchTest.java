@@ -25,7 +25,9 @@ class TpchTest {
         if (engine == Engine.POSTGRES) {
           trial.addGateway(source.newUser("all tables in schema public"));
         } else if (Trial.THROUGH_GATEWAY) {
-          trial.addGateway(source.newUser(source.name() + ".*"));
+          Database reader = source.newUser("*");
+          source.execute("grant show view on * to " + reader.grantee());
+          trial.addGateway(reader);
         }
         for (int number = 1; number <= Tpch.QUERIES; number++) {
           Answer expected = trial.requireAnswer(new Query(Tpch.query(number), null, true)).copy();
