@@ -11,6 +11,7 @@
   <description>Real databases and real clients against the packaged jar, and the benchmarks.</description>
 
   <properties>
+    <itests.forks>2</itests.forks>
     <maven.install.skip>true</maven.install.skip>
     <dxtransform.jar>${project.basedir}/../driver/target/dxtransform.jar</dxtransform.jar>
     <left.out.tests>**/clients/SparkTest.java</left.out.tests>
@@ -202,6 +203,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- A test spends much of its time waiting for a server or a child JVM. -->
+          <forkCount>${itests.forks}</forkCount>
           <additionalClasspathElements>
             <additionalClasspathElement>${dxtransform.jar}</additionalClasspathElement>
           </additionalClasspathElements>

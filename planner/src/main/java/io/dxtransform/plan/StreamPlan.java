@@ -1,6 +1,7 @@
 package io.dxtransform.plan;
 
 import io.dxtransform.lexer.Sql;
+import io.dxtransform.syntax.Paging;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

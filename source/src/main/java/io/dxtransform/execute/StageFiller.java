@@ -3,18 +3,18 @@ package io.dxtransform.execute;
 import com.alibaba.datax.common.element.Column;
 import io.dxtransform.database.Stage;
 import io.dxtransform.memory.BlockStore;
-import io.dxtransform.plan.Paging;
 import io.dxtransform.plan.StagePlan;
 import io.dxtransform.plan.reduction.FirstRows;
-import io.dxtransform.plan.reduction.RowFilter;
 import io.dxtransform.plan.reduction.RowMatch;
 import io.dxtransform.plan.reduction.SortKey;
+import io.dxtransform.plan.reduction.StageFilter;
 import io.dxtransform.plan.reduction.StageReduction;
 import io.dxtransform.reduce.GroupedRows;
 import io.dxtransform.reduce.RowReducer;
 import io.dxtransform.reduce.TopRows;
 import io.dxtransform.scan.KeptRows;
 import io.dxtransform.source.Source;
+import io.dxtransform.syntax.Paging;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -82,7 +82,7 @@ final class StageFiller {
     private final BlockStore store;
     private final long held;
     private final long longestStatement;
-    private final RowFilter.Bound filter;
+    private final StageFilter.Bound filter;
     private final RowReducer reducer;
 
     Filling(Request request, BlockStore store, long held) throws SQLException {

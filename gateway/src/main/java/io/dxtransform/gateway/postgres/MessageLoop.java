@@ -20,7 +20,7 @@ import io.dxtransform.gateway.postgres.wire.MessageWriter;
 import io.dxtransform.gateway.postgres.wire.ResultColumn;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
-import io.dxtransform.plan.Paging;
+import io.dxtransform.syntax.Paging;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.dxtransform.itests.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dxtransform.itests.fixture.ChildJvm;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.PgBouncer;
@@ -92,7 +93,7 @@ class GatewayBenchmark {
 
   private static RunningGateway gateway(Database reader, String steps) throws IOException {
     return RunningGateway.on(reader, Files.readString(People.rules(steps)))
-        .jvmOptions("-Xmx256m")
+        .jvmOptions("-Xmx256m", ChildJvm.FULL_SPEED)
         .options("--max-sessions", "520")
         .start();
   }

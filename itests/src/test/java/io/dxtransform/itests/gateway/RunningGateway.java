@@ -3,6 +3,7 @@ package io.dxtransform.itests.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.dxtransform.itests.fixture.ChildJvm;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Project;
 import java.io.IOException;
@@ -51,7 +52,8 @@ public final class RunningGateway implements AutoCloseable {
   public static final class Builder {
     private final Database reader;
     private final Path folder;
-    private final List<String> jvmOptions = new ArrayList<>(List.of("-XX:+UseSerialGC"));
+    private final List<String> jvmOptions =
+        new ArrayList<>(List.of("-XX:+UseSerialGC", ChildJvm.QUICK_START));
     private final List<String> options = new ArrayList<>();
     private List<String> users = List.of("ann");
     private String url;

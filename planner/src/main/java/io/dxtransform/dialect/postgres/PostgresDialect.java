@@ -89,7 +89,7 @@ public final class PostgresDialect extends Dialect {
 
   @Override
   public @Nullable String withoutCounters(Relation view) {
-    return TableCounters.zeroed(view, this);
+    return TableStatistics.zeroed(view, this);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.dxtransform.plan.reduction;
 
 import io.dxtransform.lexer.Sql;
-import io.dxtransform.plan.Paging;
+import io.dxtransform.syntax.Paging;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** The ways in which one stage does with fewer rows than its table's chain keeps. */
 public final class StageReduction {
   /** Null if no condition is left to test. A row counts below only if this surely holds for it. */
-  public final @Nullable RowFilter filter;
+  public final @Nullable StageFilter filter;
 
   public final @Nullable FirstRows firstRows;
   public final @Nullable RowGrouping grouping;
 
   public StageReduction(
-      @Nullable RowFilter filter, @Nullable FirstRows firstRows, @Nullable RowGrouping grouping) {
+      @Nullable StageFilter filter, @Nullable FirstRows firstRows, @Nullable RowGrouping grouping) {
     this.filter = filter;
     this.firstRows = firstRows;
     this.grouping = grouping;
@@ -26,7 +26,7 @@ public final class StageReduction {
   /** What EXPLAIN says of each. */
   public List<String> explain() {
     List<String> lines = new ArrayList<>();
-    if (filter != null && filter != RowFilter.UNDECIDED) {
+    if (filter != null && filter != StageFilter.UNDECIDED) {
       lines.add("filter: only rows that may meet the simple conditions are staged");
     }
     if (firstRows != null && firstRows.hasLimit()) {

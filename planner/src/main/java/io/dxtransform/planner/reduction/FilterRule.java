@@ -6,7 +6,7 @@ import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.plan.reduction.CellOrder;
 import io.dxtransform.plan.reduction.ConstantToken;
-import io.dxtransform.plan.reduction.RowFilter;
+import io.dxtransform.plan.reduction.StageFilter;
 import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.FromItem;
@@ -46,19 +46,21 @@ final class FilterRule {
     this.via = via;
   }
 
-  /** The AND or the OR of some filters, which is {@link RowFilter#UNDECIDED} if all of them are. */
-  static RowFilter combine(List<RowFilter> parts, boolean and) {
-    return parts.size() == 1 || parts.stream().allMatch(part -> part == RowFilter.UNDECIDED)
+  /**
+   * The AND or the OR of some filters, which is {@link StageFilter#UNDECIDED} if all of them are.
+   */
+  static StageFilter combine(List<StageFilter> parts, boolean and) {
+    return parts.size() == 1 || parts.stream().allMatch(part -> part == StageFilter.UNDECIDED)
         ? parts.get(0)
-        : RowFilter.combine(parts, and);
+        : StageFilter.combine(parts, and);
   }
 
-  RowFilter read(Span span, boolean negated) throws SQLException {
+  StageFilter read(Span span, boolean negated) throws SQLException {
     List<Span> alternatives = tokens.split(span, "OR");
     boolean and = alternatives.size() == 1;
     List<Span> parts = and ? planning.conditions().parts(span) : alternatives;
     if (parts.size() > 1 || parts.get(0).size() < span.size()) {
-      List<RowFilter> filters = new ArrayList<>();
+      List<StageFilter> filters = new ArrayList<>();
       for (Span part : parts) {
         filters.add(read(part, negated));
       }
@@ -69,36 +71,36 @@ final class FilterRule {
         : test(span, negated);
   }
 
-  private RowFilter test(Span span, boolean negated) throws SQLException {
+  private StageFilter test(Span span, boolean negated) throws SQLException {
     DottedName first = DottedName.column(tokens, span.from());
     // A constant may come first, as in 'x' = email.
     DottedName name = first != null ? first : DottedName.column(tokens, span.from() + 2);
     int column = name == null ? -1 : columns.index(planning.origins().in(via, name));
     if (name == null || column < 0) {
-      return RowFilter.UNDECIDED;
+      return StageFilter.UNDECIDED;
     } else if (first != null) {
       return test(column, new Span(name.span().to(), span.to()), negated);
     }
     Integer outcomes = OUTCOMES.get(tokens.get(span.from() + 1).keyword());
     return outcomes == null || name.span().to() != span.to()
-        ? RowFilter.UNDECIDED
+        ? StageFilter.UNDECIDED
         : compare(
             column, CellOrder.reversed(outcomes), new Span(span.from(), span.from() + 1), negated);
   }
 
   /** The span is what follows the column. */
-  private RowFilter test(int column, Span span, boolean negated) throws SQLException {
+  private StageFilter test(int column, Span span, boolean negated) throws SQLException {
     Token operator = tokens.get(span.from());
     Span rest = new Span(span.from() + 1, span.to());
     Integer outcomes = OUTCOMES.get(operator.keyword());
     if (rest.isEmpty()) {
-      return RowFilter.UNDECIDED;
+      return StageFilter.UNDECIDED;
     } else if (outcomes != null) {
       return compare(column, outcomes, rest, negated);
     } else if (operator.is("NOT")) {
       return test(column, rest, !negated);
     } else if (operator.is("IS") && tokens.get(span.to() - 1).is("NULL")) {
-      return RowFilter.isNull(column, columns.order(column), negated != (rest.size() == 2));
+      return StageFilter.isNull(column, columns.order(column), negated != (rest.size() == 2));
     } else if (operator.is("BETWEEN") && tokens.split(rest, "AND").size() == 2) {
       List<Span> bounds = tokens.split(rest, "AND");
       return combine(
@@ -111,28 +113,28 @@ final class FilterRule {
     }
     ConstantToken pattern = operator.is("LIKE") ? constant(rest) : null;
     return pattern == null
-        ? RowFilter.UNDECIDED
-        : RowFilter.like(column, columns.order(column), pattern, negated);
+        ? StageFilter.UNDECIDED
+        : StageFilter.like(column, columns.order(column), pattern, negated);
   }
 
-  private RowFilter in(int column, Span list, boolean negated) throws SQLException {
+  private StageFilter in(int column, Span list, boolean negated) throws SQLException {
     List<ConstantToken> constants = new ArrayList<>();
     for (Span element : tokens.split(list, ",")) {
       ConstantToken constant = constant(element);
       if (constant == null) {
-        return RowFilter.UNDECIDED;
+        return StageFilter.UNDECIDED;
       }
       constants.add(constant);
     }
-    return RowFilter.in(column, columns.order(column), constants, negated);
+    return StageFilter.in(column, columns.order(column), constants, negated);
   }
 
-  private RowFilter compare(int column, int outcomes, Span operand, boolean negated)
+  private StageFilter compare(int column, int outcomes, Span operand, boolean negated)
       throws SQLException {
     ConstantToken constant = constant(operand);
     return constant == null
-        ? RowFilter.UNDECIDED
-        : RowFilter.compare(
+        ? StageFilter.UNDECIDED
+        : StageFilter.compare(
             column, columns.order(column), negated ? CellOrder.ANY ^ outcomes : outcomes, constant);
   }
 

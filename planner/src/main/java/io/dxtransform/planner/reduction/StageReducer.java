@@ -2,7 +2,7 @@ package io.dxtransform.planner.reduction;
 
 import io.dxtransform.dialect.SubqueryColumn;
 import io.dxtransform.lexer.Sql;
-import io.dxtransform.plan.reduction.RowFilter;
+import io.dxtransform.plan.reduction.StageFilter;
 import io.dxtransform.plan.reduction.StageReduction;
 import io.dxtransform.planner.context.PlanningContext;
 import io.dxtransform.syntax.Condition;
@@ -24,7 +24,7 @@ public final class StageReducer {
   private final PlanningContext planning;
   private final FromItem item;
   private final StageColumns columns;
-  private final List<RowFilter> filters = new ArrayList<>();
+  private final List<StageFilter> filters = new ArrayList<>();
 
   /** The fields are those of the stage's first columns. */
   public StageReducer(PlanningContext planning, FromItem item, List<Integer> fields) {
@@ -57,7 +57,7 @@ public final class StageReducer {
    */
   public StageReduction plan(@Nullable Sql fetch, boolean goesToClient, @Nullable Edits edits)
       throws SQLException {
-    RowFilter filter = filters.isEmpty() ? null : FilterRule.combine(filters, true);
+    StageFilter filter = filters.isEmpty() ? null : FilterRule.combine(filters, true);
     TableQuery query = planning.overloadsBuiltIns() ? null : TableQuery.of(planning, item);
     if (query == null) {
       return new StageReduction(filter, null, null);
@@ -65,7 +65,7 @@ public final class StageReducer {
     return new StageReduction(
         filter,
         new FirstRowsRule(planning, query, columns).plan(item, fetch, goesToClient),
-        edits == null || filter == RowFilter.UNDECIDED
+        edits == null || filter == StageFilter.UNDECIDED
             ? null
             : new GroupingRule(planning, query, columns).plan(edits));
   }

@@ -238,7 +238,7 @@ public final class JdbcSocket extends Socket {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     closed = true;
     link.close();
   }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *       FROM pg_catalog.pg_stat_user_tables) pg_stat_user_tables
  * </pre>
  */
-final class TableCounters {
-  private TableCounters() {}
+final class TableStatistics {
+  private TableStatistics() {}
 
   /** Null for any other relation. The columns vary between releases. */
   static @Nullable String zeroed(Relation view, Dialect dialect) {

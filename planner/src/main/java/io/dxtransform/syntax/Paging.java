@@ -1,4 +1,4 @@
-package io.dxtransform.plan;
+package io.dxtransform.syntax;
 
 import io.dxtransform.dialect.Dialect;
 import io.dxtransform.dialect.Trait;

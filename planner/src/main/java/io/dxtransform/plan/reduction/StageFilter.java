@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * filter may always answer MAYBE. It has no NOT: each test takes the negations around it, which
  * keeps NULL from turning into true.
  */
-public interface RowFilter {
+public interface StageFilter {
   /** A condition that only the source can test. */
-  RowFilter UNDECIDED = values -> cells -> RowMatch.MAYBE;
+  StageFilter UNDECIDED = values -> cells -> RowMatch.MAYBE;
 
   /** A filter with one execution's constants. */
   interface Bound {
@@ -24,7 +24,7 @@ public interface RowFilter {
   Bound bind(BoundValues values) throws SQLException;
 
   /** The AND of some filters, or else their OR. */
-  static RowFilter combine(List<RowFilter> parts, boolean and) {
+  static StageFilter combine(List<StageFilter> parts, boolean and) {
     RowMatch decisive = and ? RowMatch.NO : RowMatch.YES;
     RowMatch neutral = and ? RowMatch.YES : RowMatch.NO;
     return values -> {
@@ -44,7 +44,7 @@ public interface RowFilter {
   }
 
   /** True if comparing the column with the constant has one of the accepted outcomes. */
-  static RowFilter compare(int column, CellOrder order, int accepted, ConstantToken constant) {
+  static StageFilter compare(int column, CellOrder order, int accepted, ConstantToken constant) {
     return values -> {
       String other = constant.cell(order, values);
       return other == null
@@ -60,7 +60,7 @@ public interface RowFilter {
     };
   }
 
-  static RowFilter in(int column, CellOrder order, List<ConstantToken> list, boolean negated) {
+  static StageFilter in(int column, CellOrder order, List<ConstantToken> list, boolean negated) {
     return values -> {
       Map<Object, String> byKey = new HashMap<>();
       for (ConstantToken constant : list) {
@@ -86,7 +86,7 @@ public interface RowFilter {
     };
   }
 
-  static RowFilter like(int column, CellOrder order, ConstantToken constant, boolean negated) {
+  static StageFilter like(int column, CellOrder order, ConstantToken constant, boolean negated) {
     return values -> {
       String pattern = constant.cell(order, values);
       return pattern == null || pattern.indexOf('\\') >= 0
@@ -96,7 +96,7 @@ public interface RowFilter {
   }
 
   /** IS NULL is also true of a row of NULLs, of a zero date, and of empty text in some modes. */
-  static RowFilter isNull(int column, CellOrder order, boolean negated) {
+  static StageFilter isNull(int column, CellOrder order, boolean negated) {
     return values ->
         cells -> {
           Object cell = cells[column];
