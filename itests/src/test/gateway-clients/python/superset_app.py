@@ -4,6 +4,7 @@ Its log, and any traceback of ours, go to the file "log" there.
 """
 
 import contextlib
+import fcntl
 import os
 import pathlib
 import sys
@@ -22,6 +23,8 @@ FEATURE_FLAGS = {"ESTIMATE_QUERY_COST": True}
 
 
 def create_app():
+    # The database is SQLite's, so processes take turns. The lock lasts until this one ends.
+    fcntl.flock(os.open(HOME, os.O_RDONLY), fcntl.LOCK_EX)
     config = HOME / "config.py"
     is_new = not config.exists()
     config.write_text(CONFIG)

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 
 /** Runs a client on the copy and through each gateway, and compares what it saw, case by case. */
@@ -35,8 +36,13 @@ final class Comparison {
         faults.add("%s: the copy gave %d errors: %s".formatted(each.name(), errors, lines));
       }
     }
+    Map<String, FutureTask<String>> runs = new HashMap<>();
     for (String rules : Shop.RULES) {
-      Map<String, List<String>> actual = byCase(client.run(shop.through(rules), cases));
+      runs.put(rules, new FutureTask<>(() -> client.run(shop.through(rules), cases)));
+      new Thread(runs.get(rules)).start();
+    }
+    for (String rules : Shop.RULES) {
+      Map<String, List<String>> actual = byCase(runs.get(rules).get());
       for (ClientCase each : cases) {
         firstDifference(expected.get(each.name()), actual.get(each.name()))
             .ifPresent(found -> faults.add(each.name() + ", under " + rules + found));
