@@ -13,13 +13,16 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 /** The gateway on MariaDB in a 256 MB heap, against a direct connection and a plain TCP relay. */
 class MysqlGatewayBenchmark {
-  private static final int ROWS = 1_000_000;
+  private static final int ROWS = Integer.getInteger("benchmark.rows", 1_000_000);
+
+  /** The client's driver: {@code mariadb}, or {@code mysql} for Connector/J. */
+  private static final String SCHEME = System.getProperty("benchmark.scheme", "mariadb");
+
   private static final String LOOKUP = "select * from people where id = ?";
 
   @Test
@@ -37,16 +40,10 @@ class MysqlGatewayBenchmark {
       String login = "?user=" + reader.user() + "&password=" + Database.PASSWORD + options;
       String gatewayUrl = gateway.url() + "?user=ann&password=" + RunningGateway.PASSWORD + options;
       System.out.println("| Work | Direct, or the TCP relay for lookups | Gateway |");
-      for (String scheme : List.of("mariadb", "mysql")) {
-        try (Contender direct = client(scheme, db.bareUrl() + login);
-            Contender relayed = client(scheme, relay.url() + login);
-            Contender masked = client(scheme, gatewayUrl)) {
-          race(
-              scheme.equals("mysql") ? "Connector/J" : "MariaDB Connector/J",
-              direct,
-              relayed,
-              masked);
-        }
+      try (Contender direct = client(db.bareUrl() + login);
+          Contender relayed = client(relay.url() + login);
+          Contender masked = client(gatewayUrl)) {
+        race(direct, relayed, masked);
       }
       if (Race.wanted("Memory")) {
         slowClient(gatewayUrl);
@@ -54,24 +51,20 @@ class MysqlGatewayBenchmark {
     }
   }
 
-  private static Contender client(String scheme, String url) throws SQLException {
-    return Contender.of(url.replace("jdbc:mariadb:", "jdbc:" + scheme + ":"));
+  private static Contender client(String url) throws SQLException {
+    return Contender.of(url.replace("jdbc:mariadb:", "jdbc:" + SCHEME + ":"));
   }
 
-  private static void race(String driver, Contender direct, Contender relayed, Contender masked)
+  private static void race(Contender direct, Contender relayed, Contender masked)
       throws IOException {
     Contender.Work scan = new Contender.Work(Contender.Style.SCAN, "select * from people", 1);
-    if (Race.wanted("Scan, " + driver)) {
+    if (Race.wanted("Scan")) {
       Contender.Work copy = new Contender.Work(Contender.Style.SCAN, "select * from copy", 1);
       assertThat(masked.run(scan, true).sum()).isEqualTo(direct.run(copy, true).sum());
     }
-    report("Scan, " + driver, scan, direct, masked);
-    report("5,000 prepared lookups, " + driver, lookups(Contender.Style.PREPARED), relayed, masked);
-    report(
-        "5,000 lookups with new literals, " + driver,
-        lookups(Contender.Style.STATEMENT),
-        relayed,
-        masked);
+    report("Scan", scan, direct, masked);
+    report("5,000 prepared lookups", lookups(Contender.Style.PREPARED), relayed, masked);
+    report("5,000 lookups with new literals", lookups(Contender.Style.STATEMENT), relayed, masked);
   }
 
   private static Contender.Work lookups(Contender.Style style) {

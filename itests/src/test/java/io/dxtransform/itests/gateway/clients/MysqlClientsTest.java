@@ -98,7 +98,13 @@ class MysqlClientsTest {
     String key = "--get-server-public-key";
     Comparison.assertSame(shop, MysqlShell.of("mysql", bin + "/mysql", key, "--commands"));
     Comparison.assertSame(
-        shop, MysqlDump.of("mysqldump", bin + "/mysqldump", key, "--column-statistics=0"));
+        shop,
+        MysqlDump.of(
+            "mysqldump",
+            bin + "/mysqldump",
+            key,
+            "--column-statistics=0",
+            "--set-gtid-purged=OFF"));
   }
 
   @Test
