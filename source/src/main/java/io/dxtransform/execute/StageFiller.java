@@ -114,6 +114,7 @@ final class StageFiller {
       }
       try (KeptRows rows = opened) {
         for (long sure = 0; sure < enough && rows.next(); ) {
+  @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
           read(rows, stage, cells);
           RowMatch match = filter.test(cells);
           if (match == RowMatch.YES) {

@@ -79,6 +79,7 @@ public final class GroupedRows implements RowReducer {
     }
   }
 
+  @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
   private void offer(Group group, int extreme, @Nullable Object[] cells) throws SQLException {
     SortKey key = extremes[extreme];
     if (cells[key.column] == null) {

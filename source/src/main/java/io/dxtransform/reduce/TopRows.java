@@ -63,6 +63,7 @@ public final class TopRows implements RowReducer {
     }
   }
 
+  @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
   private int compare(@Nullable Object[] left, @Nullable Object[] right) {
     int outcomes = CellOrder.EQUAL;
     for (int i = 0; i < keys.length && outcomes == CellOrder.EQUAL; i++) {
