@@ -67,6 +67,7 @@ final class StageFiller {
     }
   }
 
+  @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
   private @Nullable Object raw(KeptRows rows, int field, Stage stage, int index)
       throws SQLException {
     return stage.cell(index, rows.real(), plan.scan.copies.get(field));
@@ -114,7 +115,6 @@ final class StageFiller {
       }
       try (KeptRows rows = opened) {
         for (long sure = 0; sure < enough && rows.next(); ) {
-  @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
           read(rows, stage, cells);
           RowMatch match = filter.test(cells);
           if (match == RowMatch.YES) {
