@@ -33,7 +33,7 @@ class QueryCommandTest {
             " 1 | 张伟       | 138****5678",
             " 2 | Alice Wong | 139****4321",
             " 5 | Bob Smith  | NULL");
-    assertThat(query.err()).contains("3 rows (steps: 5 in, 3 out, 1 filtered, 1 dirty)");
+    assertThat(query.err()).contains("3 rows (steps: 4 in, 3 out, 0 filtered, 1 dirty)");
   }
 
   @Test

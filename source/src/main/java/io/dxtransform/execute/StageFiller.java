@@ -67,7 +67,6 @@ final class StageFiller {
     }
   }
 
-  @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
   private @Nullable Object raw(KeptRows rows, int field, Stage stage, int index)
       throws SQLException {
     return stage.cell(index, rows.real(), plan.scan.copies.get(field));
@@ -108,6 +107,7 @@ final class StageFiller {
     }
 
     /** It closes the rows. */
+    @SuppressWarnings("NullAway") // It does not see the annotations on another module's arrays.
     Stage from(KeptRows opened) throws SQLException {
       @Nullable Object[] cells = new Object[plan.columns.size()];
       if (plan.reduction.isWeighted()) {
