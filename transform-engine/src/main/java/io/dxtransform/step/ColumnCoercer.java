@@ -87,6 +87,10 @@ public final class ColumnCoercer {
   }
 
   public Column apply(@Nullable Column value) {
+    if (value instanceof Md5Column && type.kind() == Kind.STRING) {
+      // Hex digits fit any text, so they need not be computed yet.
+      return value;
+    }
     if (value == null || value.getRawData() == null) {
       return nullOf(type.kind());
     }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +51,11 @@ class StaticGroovyTest {
   @ValueSource(
       strings = {
         "record.setColumn(1, new StringColumn(a.substring(0, 3) + '****' + b + a.length()))",
+        "record.setColumn(1, new StringColumn(a.take(1) + '' + (b ? b.drop(1) : '-') + '*' * 2))",
+        "record.setColumn(1, new StringColumn(md5(a))); if (record.getColumn(1).asString().contains('00')) return null",
+        "record.setColumn(1, new StringColumn(md5(a.trim() + '.'))); record.setColumn(2, record.getColumn(1))",
+        "Column unused = new StringColumn(md5(a))",
+        "if (a == '7') record.setColumn(3, b ? new StringColumn(md5(b)) : n)",
         "record.setColumn(1, new StringColumn(a + 'x')); b += 'y'; record.setColumn(2, new StringColumn(b))",
         "record.setColumn(1, new StringColumn(md5(a ?: '') + sha1(b)))",
         "record.setColumn(1, new StringColumn(\"$a-${b?.trim()}\"))",
@@ -97,6 +103,21 @@ class StaticGroovyTest {
   void aScriptThatCouldDifferStaysDynamic(String code) throws Exception {
     try (Bench bench = bench(READ + code)) {
       assertThat(isDynamic(bench)).isTrue();
+    }
+  }
+
+  @Test
+  void aLaterScriptFindsADigestInAStringColumn() throws Exception {
+    String digests =
+        "`code`: `record.setColumn(1, new StringColumn(md5(record.getColumn(1).asString()))); record`";
+    String inspects =
+        "`code`: `def c = record.getColumn(1); record.setColumn(1, c); record.setColumn(2, new StringColumn(c.class.simpleName + c.byteSize)); record`";
+    try (Bench bench =
+        new Bench(
+            folder, COLUMNS, steps(step("dx_groovy", digests), step("dx_groovy", inspects)))) {
+      assertThat(bench.row("1", "ab", "", "7.00"))
+          .asString()
+          .contains("187ef4436122d1cc2f40dc2b92f0eba0", "StringColumn32");
     }
   }
 }

@@ -40,6 +40,9 @@ final class GroovyCompiler {
             if (node.getName().equals("RULE")) {
               GroovyUsageReader.read(node, unit, usage);
               plain = tryStatic && StaticGroovyCheck.accepts(node);
+              if (plain) {
+                new StaticGroovyShortcuts(unit).visitClass(node);
+              }
             }
             checkpoints.visitClass(node);
           }

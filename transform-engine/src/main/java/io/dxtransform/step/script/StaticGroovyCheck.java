@@ -226,7 +226,11 @@ final class StaticGroovyCheck {
     }
     boolean ints = left == Type.INT && right == Type.INT;
     boolean numbers = left.isNumeric() && right.isNumeric();
-    switch (expression.getOperation().getText()) {
+    String operator = expression.getOperation().getText();
+    if (operator.equals("+") && left == Type.TEXT && right == Type.TEXT) {
+      expression.putNodeMetaData(StaticGroovyShortcuts.JOINS_TEXTS, true);
+    }
+    switch (operator) {
       case "=":
         return when(left != Type.RECORD, merge(left, right));
       case "+":

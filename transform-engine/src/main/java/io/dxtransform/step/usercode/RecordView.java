@@ -2,10 +2,12 @@ package io.dxtransform.step.usercode;
 
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.Record;
+import com.alibaba.datax.common.element.StringColumn;
 import com.alibaba.datax.core.transport.record.DefaultRecord;
 import io.dxtransform.error.SqlState;
 import io.dxtransform.rules.json.Suggestions;
 import io.dxtransform.step.ColumnCoercer;
+import io.dxtransform.step.Md5Column;
 import io.dxtransform.step.Row;
 import io.dxtransform.step.StatementAborted;
 import io.dxtransform.step.TableLayout;
@@ -149,6 +151,11 @@ public final class RecordView implements Record {
       value = ColumnCoercer.nullOf(access.fields.get(field).type().kind());
     } else if (value == null && access.mayRead[field]) {
       value = row.get(field);
+      if (value instanceof Md5Column) {
+        // An earlier script set a StringColumn, and this one may ask for its class.
+        value = new StringColumn(value.asString());
+        row.set(field, value);
+      }
     } else if (value == null) {
       throw misuse("read \"" + access.names[field] + "\", which is not among its \"reads\"");
     }
