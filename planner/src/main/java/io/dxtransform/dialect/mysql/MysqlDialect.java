@@ -106,9 +106,10 @@ public final class MysqlDialect extends Dialect {
     return String.valueOf(collation).startsWith("utf8mb4");
   }
 
+  /** The server folds each letter alone, so a dotted capital I is an i, and no sigma is final. */
   @Override
   public String columnKey(String name) {
-    return name.toLowerCase(Locale.ROOT);
+    return name.replace('\u0130', 'i').replace('\u03a3', '\u03c3').toLowerCase(Locale.ROOT);
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,7 +141,10 @@ public final class LateSteps {
     return staged;
   }
 
-  /** Whether a name could mean a helper column, or one name stands for two items of a block. */
+  /**
+   * Whether a name could mean a helper column, a system column or one that is spelled otherwise, or
+   * one name stands for two items of a block.
+   */
   private static boolean mayConfuseNames(PlanningContext planning, Lineage lineage) {
     Tokens tokens = planning.tokens();
     Stream<String> columns =
@@ -156,8 +160,19 @@ public final class LateSteps {
         return true;
       }
     }
-    return Stream.concat(tokens.slice(tokens.all()).stream().map(Token::value), columns)
-        .anyMatch(name -> name.toLowerCase(Locale.ROOT).contains(LateEdits.HELPER_PREFIX));
+    Set<String> names =
+        Stream.concat(tokens.slice(tokens.all()).stream().map(Token::value), columns)
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+    Set<String> folded = names.stream().map(LateSteps::foldAnyCase).collect(Collectors.toSet());
+    return folded.size() < names.size()
+        || names.stream().anyMatch(planning.dialect()::isSystemColumn)
+        || folded.stream().anyMatch(name -> name.contains(LateEdits.HELPER_PREFIX));
+  }
+
+  /** Sources differ on whether a dotless i, or one with a second dot, is an i. */
+  private static String foldAnyCase(String name) {
+    return name.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT).replace("i\u0307", "i");
   }
 
   /** Null for a table that is rewritten as usual. */

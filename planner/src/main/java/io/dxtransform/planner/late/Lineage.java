@@ -250,7 +250,28 @@ final class Lineage {
             && labelled(block, name.last().value()).stream()
                 .anyMatch(output -> output.source == null);
     // H2 reads doc.name as a field of the JSON column doc.
-    return column == null || mayBeLabel || !origins.qualifies(name, column.via) ? null : column;
+    if (column == null || mayBeLabel || !origins.qualifies(name, column.via)) {
+      return null;
+    }
+    return mayMeanUnlisted(name, column) ? null : column;
+  }
+
+  /**
+   * Whether a name could also mean a column that we cannot list. The source labels {@code
+   * upper(city)} as {@code upper}, and takes that column where the listed one is out of scope.
+   */
+  private boolean mayMeanUnlisted(DottedName name, TracedColumn listed) {
+    Token qualifier = name.qualifier();
+    return blocksAround(name).stream()
+        .flatMap(block -> block.items().stream())
+        .filter(item -> !isParentheses(item) && !named(item, name.last().value()).contains(listed))
+        .anyMatch(
+            item -> qualifier == null ? !hasSureNames(item) : goesBy(item, qualifier.value()));
+  }
+
+  private boolean hasSureNames(FromItem item) {
+    List<TracedColumn> all = columnsOf(item);
+    return !all.isEmpty() && all.stream().allMatch(column -> column.item != null);
   }
 
   /** The block's own columns that have a label. */

@@ -28,6 +28,7 @@ final class QueryShapes {
               + " DATE_FORMAT TO_CHAR NUMERIC DECIMAL VARCHAR CHAR");
 
   private static final Words DIRECTIONS = new Words("ASC DESC");
+  private static final Words TRUTH_VALUES = new Words("TRUE FALSE");
 
   final Tokens tokens;
   final Lineage lineage;
@@ -108,7 +109,12 @@ final class QueryShapes {
           return null;
         }
       }
-      return block.has(Block.Clause.GROUP_BY) || block.has(Block.Clause.HAVING) ? null : keys;
+      // An aggregate in ORDER BY makes one group of all rows, before DISTINCT sees them.
+      boolean groupsTwice =
+          block.has(Block.Clause.GROUP_BY)
+              || block.has(Block.Clause.HAVING)
+              || !aggregates(block).isEmpty();
+      return groupsTwice ? null : keys;
     }
     for (Span span : tokens.split(block.span(Block.Clause.GROUP_BY), ",")) {
       ExpressionShape shape = shape(block, span);
@@ -156,16 +162,22 @@ final class QueryShapes {
         : null;
   }
 
-  /** Sources also take {@code (2)}, {@code - -2} or a parameter for a column's number. */
+  /**
+   * Sources also take {@code (2)}, {@code - -2}, {@code TRUE} or a parameter for a column's number.
+   */
   boolean mayBeOrdinal(Span key) {
     boolean hasValue = false;
     for (int at = key.from(); at < key.to(); at++) {
       Token token = tokens.get(at);
       DottedName name = DottedName.column(tokens, at);
-      if (name != null && !lineage.meanings(name).isEmpty()) {
+      Token before = tokens.get(at - 1);
+      if (hasValue && token.isName() && (before.type() != Token.Type.SYMBOL || before.is(")"))) {
+        // This is a keyword, as in 2 USING <, even if a column has the same name.
+        return true;
+      } else if (name != null && !lineage.meanings(name).isEmpty()) {
         return false;
       }
-      hasValue |= !token.isName() && token.type() != Token.Type.SYMBOL;
+      hasValue |= token.isName() ? TRUTH_VALUES.has(token) : token.type() != Token.Type.SYMBOL;
     }
     return hasValue;
   }
