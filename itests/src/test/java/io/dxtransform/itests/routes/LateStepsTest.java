@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -126,6 +127,15 @@ class LateStepsTest {
       String named = engine.isMySqlFamily() ? "p.dx_late_1" : "p.\"dx_late_1\"";
       assertThatThrownBy(() -> Rows.of(masked, JOIN.replace("p.id,", named + ",") + " limit 3"))
           .isInstanceOf(SQLException.class);
+    }
+  }
+
+  @Test
+  void aCastComparesThePseudonymsOfNumbersAsText() throws SQLException {
+    try (Database db = create(Engine.POSTGRES, id -> id);
+        Connection masked = db.masked(rules(PSEUDONYM.replace("email", "town"), ""))) {
+      String sql = "select count(*) from people a join people b on a.town::text = b.town";
+      assertThat(Rows.of(masked, sql)).containsExactly("134");
     }
   }
 

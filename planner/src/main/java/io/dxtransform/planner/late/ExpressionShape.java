@@ -59,6 +59,10 @@ final class ExpressionShape {
     return pattern.matcher(text).matches();
   }
 
+  boolean hasCast() {
+    return text.contains("::");
+  }
+
   boolean startsWith(String words) {
     return text.startsWith(words);
   }

@@ -10,6 +10,7 @@ import io.dxtransform.syntax.DottedName;
 import io.dxtransform.syntax.Outline;
 import io.dxtransform.syntax.SelectItem;
 import io.dxtransform.table.FieldType;
+import io.dxtransform.table.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -68,7 +69,10 @@ final class RawComparisons {
       // MariaDB caches a subquery's answer for all outer values that their collation takes for
       // equal.
       boolean local = part.columns.stream().allMatch(column -> column.via.block() == block);
-      if (local || part.columns.stream().allMatch(this::comparesExactly)) {
+      // A cast to text changes nothing in a pseudonym, but would in a raw number.
+      boolean converts =
+          part.hasCast() && !part.columns.stream().allMatch(RawComparisons::isStoredText);
+      if (!converts && (local || part.columns.stream().allMatch(this::comparesExactly))) {
         equalities.add(part);
         pairs.add(part.columns);
         add(part);
@@ -157,6 +161,12 @@ final class RawComparisons {
 
   private static String fingerprint(TracedColumn column) {
     return column.table().chain().treatment(column.field).fingerprint();
+  }
+
+  private static boolean isStoredText(TracedColumn column) {
+    return column.item != null
+        && column.table().isStored(column.field)
+        && column.stored().type().kind() == Kind.STRING;
   }
 
   private boolean comparesExactly(TracedColumn column) {
