@@ -29,7 +29,7 @@ final class QueryPortal extends Portal {
   QueryPortal(Portals portals, Query query, Values values, FormatCodes formats, PortalAudit audit) {
     super(audit, formats);
     this.portals = portals;
-    this.source = new SourcePortal(query, values, formats, audit);
+    this.source = new SourcePortal(query, values, formats, audit).allowingSettings();
   }
 
   @Override

@@ -145,6 +145,12 @@ public final class DescribedPlan {
     return prepared.plan.reads;
   }
 
+  /** Whether it makes a setting, after which names and text may mean something else. */
+  boolean configures() {
+    List<Command> commands = prepared.plan.commands;
+    return commands.contains(Command.SETTING) || commands.contains(Command.RESET);
+  }
+
   /** Whether a client that knows these columns can read another plan's rows. */
   boolean hasColumnsOf(DescribedPlan other) {
     List<ResultColumn> own = Objects.requireNonNullElse(columns, List.of());

@@ -1,11 +1,13 @@
 package io.dxtransform.gateway.postgres.query;
 
 import io.dxtransform.chain.Execution;
+import io.dxtransform.error.SqlState;
 import io.dxtransform.gateway.postgres.upstream.SourceLink;
 import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.RowSink;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
+import io.dxtransform.guard.Command;
 import io.dxtransform.plan.PlainRead;
 import io.dxtransform.plan.QueryPlan;
 import io.dxtransform.scan.SeenRows;
@@ -39,6 +41,8 @@ public final class SourcePortal implements AutoCloseable {
 
   private @Nullable PortalRows rows;
 
+  private boolean allowsSettings;
+
   public SourcePortal(Query query, Values values, FormatCodes formats, PlanListener listener) {
     this.query = query;
     this.relay = query.relay;
@@ -46,6 +50,12 @@ public final class SourcePortal implements AutoCloseable {
     this.values = values;
     this.formats = formats;
     this.listener = listener;
+  }
+
+  /** Lets it make a setting. The caller must then tell the session of each execution. */
+  public SourcePortal allowingSettings() {
+    allowsSettings = true;
+    return this;
   }
 
   /** Opens the portal without reading a row, if it is not open yet. */
@@ -75,7 +85,15 @@ public final class SourcePortal implements AutoCloseable {
     boolean syncs = sync && (!link.isUnsynced() || link.status() != 'I');
     PortalRows opened = rows != null ? rows : open(new Opening("", true, wanted, syncs));
     sink.start(opened.plan.columns, formats);
-    opened.execute(wanted, formats, sink, syncs);
+    try {
+      opened.execute(wanted, formats, sink, syncs);
+    } catch (SQLException e) {
+      if (opened.plan.configures()) {
+        // The source may have committed it all the same, as when a cancel comes too late.
+        relay.session().sourceSession().ran(List.of(Command.SETTING));
+      }
+      throw e;
+    }
     return opened;
   }
 
@@ -92,6 +110,13 @@ public final class SourcePortal implements AutoCloseable {
         .run(
             attempt -> {
               DescribedPlan plan = plan(attempt, how);
+              if ((declared || !allowsSettings) && plan.configures()) {
+                // The guard would go on reading text under the old setting.
+                throw SqlState.refusal(
+                    "set_config",
+                    "it stands in a cursor, a COPY or an argument",
+                    "Use SET, or call it in a query of its own");
+              }
               query.promise(plan);
               listener.planned(plan.prepared);
               Execution execution = relay.session().sourceSession().accounting().begin();
