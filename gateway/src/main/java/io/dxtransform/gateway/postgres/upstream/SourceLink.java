@@ -60,6 +60,9 @@ public final class SourceLink implements Closeable {
    */
   private int closes;
 
+  /** Those that wait for the next batch. They may be written while one is still being answered. */
+  private int unsentCloses;
+
   SourceLink(Socket socket, Listener listener) throws IOException {
     this.socket = socket;
     this.listener = listener;
@@ -122,7 +125,7 @@ public final class SourceLink implements Closeable {
   /** Closes a portal or a statement, with the next batch. It need not exist. */
   public void closeLater(boolean portal, String name) throws IOException {
     out.begin('C').int8(portal ? 'P' : 'S').string(name).end();
-    closes++;
+    unsentCloses++;
   }
 
   /** Adds to the next batch a run of a statement that has no parameters. */
@@ -139,6 +142,8 @@ public final class SourceLink implements Closeable {
     }
     out.begin(sync ? 'S' : 'H').end();
     out.flush();
+    closes += unsentCloses;
+    unsentCloses = 0;
     unsynced = !sync;
     busy = true;
   }
