@@ -57,6 +57,7 @@ public final class PortalRows {
   private long given;
   private long latest;
   private boolean ended;
+  private @Nullable SQLException failure;
   private @Nullable String tag;
 
   /** Adds to the next batch a request for some rows. */
@@ -213,6 +214,12 @@ public final class PortalRows {
   private void read(
       long wanted, RowRequest request, FormatCodes formats, RowSink sink, boolean sync)
       throws SQLException, IOException {
+    if (failure != null) {
+      // Rows may have been dropped with the error. The state 34000 says that the portal has gone.
+      throw "34000".equals(failure.getSQLState())
+          ? failure
+          : new ServerError("55000", "the portal cannot be run, since it has failed");
+    }
     relay.run(execution);
     if (rewriter != null) {
       if (!relay.printsIsoDates()) {
@@ -244,7 +251,9 @@ public final class PortalRows {
         }
       }
     } catch (SQLException e) {
-      throw attempt.forClient(e);
+      SQLException shown = attempt.forClient(e);
+      failure = shown;
+      throw shown;
     }
   }
 
