@@ -40,7 +40,7 @@ public enum Command {
               + " UNCOMMITTED ONLY WRITE NOT DEFERRABLE WITH CONSISTENT SNAPSHOT ,");
 
   /** Whether it makes a setting, or can undo one. */
-  boolean canChangeSession() {
+  public boolean canChangeSession() {
     return this == SETTING || this == RESET || this == UNDO || this == END;
   }
 

@@ -194,6 +194,9 @@ public final class Portals {
       statements.deallocate(null);
       relay.statements().forgetAll();
     }
+    if (commands.stream().anyMatch(Command::canChangeSession)) {
+      relay.refreshSettings(commands.contains(Command.END) || tag.equals("DISCARD ALL"));
+    }
   }
 
   /** Says that something was rolled back. Only the source knows which portals went with it. */

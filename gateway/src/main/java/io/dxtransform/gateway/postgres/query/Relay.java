@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One session's two ends, and what all of its statements share. */
 public final class Relay implements SourceLink.Listener {
+  private static final String DATE_STYLE = "DateStyle";
+  private static final String CONFORMING_STRINGS = "standard_conforming_strings";
   private static final SecureRandom RANDOM = new SecureRandom();
 
   public final MessageWriter client;
@@ -99,7 +101,20 @@ public final class Relay implements SourceLink.Listener {
 
   /** Whether pgjdbc can read the dates and times that the source prints. */
   boolean printsIsoDates() {
-    return link().settings().getOrDefault("DateStyle", "").startsWith("ISO");
+    return link().setting(DATE_STYLE).startsWith("ISO");
+  }
+
+  /** Asks for the settings that we go by, if a change would not have been reported yet. */
+  public void refreshSettings(boolean transactionEnded) throws SQLException, IOException {
+    if (link().isUnsynced() && transactionEnded) {
+      // A SHOW would start the next one, in which DISCARD ALL could not run.
+      link().send(true);
+      link().finish();
+    } else if (link().isUnsynced()) {
+      for (String name : List.of(DATE_STYLE, CONFORMING_STRINGS)) {
+        link().noteSetting(name, new Queries(jdbc().connection()).text("SHOW " + name));
+      }
+    }
   }
 
   /** The name of a type, with its schema. */
@@ -123,6 +138,7 @@ public final class Relay implements SourceLink.Listener {
   /** Starts work for the client, which a cancel from now on stops. */
   public void beginStatement() throws SQLException {
     cancelled = false;
+    jdbc().setConformingStrings(link().setting(CONFORMING_STRINGS).equals("on"));
     session().beginStatement();
   }
 
@@ -154,9 +170,6 @@ public final class Relay implements SourceLink.Listener {
 
   @Override
   public void settingChanged(String name, String value) {
-    if (upstream != null) {
-      jdbc().settingChanged(name, value);
-    }
     unreported.put(name, value);
   }
 

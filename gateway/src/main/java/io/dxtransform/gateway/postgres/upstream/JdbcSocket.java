@@ -92,10 +92,8 @@ public final class JdbcSocket extends Socket {
   }
 
   /** Tells pgjdbc of the one setting by which it reads SQL. */
-  public void settingChanged(String name, String value) {
-    if (name.equals("standard_conforming_strings")) {
-      executor().setStandardConformingStrings(value.equals("on"));
-    }
+  public void setConformingStrings(boolean on) {
+    executor().setStandardConformingStrings(on);
   }
 
   private QueryExecutorBase executor() {

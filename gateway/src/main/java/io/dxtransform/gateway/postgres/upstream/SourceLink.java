@@ -13,6 +13,7 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import javax.net.ssl.SSLException;
@@ -47,6 +48,7 @@ public final class SourceLink implements Closeable {
   private final MessageReader in;
   private final MessageWriter out;
   private final Map<String, String> settings = new LinkedHashMap<>();
+  private final Map<String, String> unreported = new HashMap<>(0);
   private int process;
   private SqlAction cancel = () -> {};
   private boolean loggedIn;
@@ -87,6 +89,16 @@ public final class SourceLink implements Closeable {
   /** The settings that the source reports, with their latest values. */
   public Map<String, String> settings() {
     return settings;
+  }
+
+  /** A setting's value now, which may be newer than the reported one. */
+  public String setting(String name) {
+    return unreported.getOrDefault(name, settings.getOrDefault(name, ""));
+  }
+
+  /** Takes a value that the source will report only at the next Sync. */
+  public void noteSetting(String name, String value) {
+    unreported.put(name, value);
   }
 
   public MessageReader in() {
@@ -163,6 +175,7 @@ public final class SourceLink implements Closeable {
       switch (type) {
         case 'Z' -> {
           status = in.load(1).int8();
+          unreported.clear();
           closes = 0;
           busy = false;
         }
