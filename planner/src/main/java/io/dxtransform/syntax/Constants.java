@@ -4,6 +4,7 @@ import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.lexer.Words;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads expressions whose value does not depend on any row. */
@@ -18,6 +19,11 @@ final class Constants {
   /** Functions that compute a time from their arguments and the clock. */
   private static final Words TIME_FUNCTIONS =
       new Words("NOW CURDATE DATE DATE_TRUNC DATE_ADD DATE_SUB TO_DATE TO_TIMESTAMP STR_TO_DATE");
+
+  /** PostgreSQL converts a bigint column to compare it with these, and fails on a large value. */
+  private static final Pattern OBJECT_IDS =
+      Pattern.compile(
+          "(?i)_?(oid|reg(class|collation|config|dictionary|namespace|oper|operator|proc|procedure|role|type))");
 
   private final Tokens tokens;
   private final IntFunction<Operand> parameters;
@@ -119,6 +125,9 @@ final class Constants {
     at = type + 1;
     while (TYPE_WORDS.has(tokens.get(at)) || isSize(at) || tokens.are(at, "[", "]")) {
       at = tokens.after(at);
+    }
+    if (name.isName() && OBJECT_IDS.matcher(name.value()).matches()) {
+      return Operand.UNSAFE;
     }
     return name.isName()
         ? merge(value, value, TIME_TYPES.has(name) ? Operand.TIME : Operand.OBJECT)

@@ -14,7 +14,9 @@ public enum Operand {
   NOTHING,
   /** A value of some other type, such as a UUID. */
   OBJECT,
-  /** A stream, which can be sent only once, or a pattern that ends in its escape character. */
+  /**
+   * A stream, which can be sent only once, a pattern that ends in its escape character, or an OID.
+   */
   UNSAFE;
 
   public static Operand of(@Nullable Object value) {

@@ -18,12 +18,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that goes to the planner. It is planned anew whenever the catalog has changed. */
 public final class Query {
   /** The OIDs of types that users made start here. Such a type may be a domain with checks. */
   private static final int FIRST_USER_OID = 16384;
+
+  /** The type oid, its aliases such as regclass, and their arrays. */
+  private static final Set<Integer> OBJECT_IDS =
+      Set.of(
+          24, 26, 1008, 1028, 2202, 2203, 2204, 2205, 2206, 2207, 2208, 2209, 2210, 2211, 3734,
+          3735, 3769, 3770, 4089, 4090, 4096, 4097, 4191, 4192);
 
   final Relay relay;
   final StatementText text;
@@ -117,13 +124,16 @@ public final class Query {
   }
 
   /**
-   * PostgreSQL never converts a column to suit a value. So all that a plan depends on is whether a
-   * value is a pattern that ends in its escape character, on which LIKE fails for some rows.
+   * All that a plan depends on is whether a comparison with a value can fail for some rows. LIKE
+   * does with a pattern that ends in its escape character, and a bigint does if it must become an
+   * OID.
    */
   private Parameters kinds(Values values) throws SQLException {
     Parameters kinds = new Parameters();
     for (int i = 0; i < text.parameters(); i++) {
-      boolean unsafe = i < values.size() && endsInBackslash(values.bytes().get(i));
+      boolean unsafe =
+          OBJECT_IDS.contains(declaredTypes.get(i))
+              || (i < values.size() && endsInBackslash(values.bytes().get(i)));
       kinds.set(
           i + 1,
           unsafe ? "\\" : "",
