@@ -26,11 +26,15 @@ final class PlanCache implements Describer {
   private static final int MOST_PLANS = 256;
   private static final int LONGEST_KEPT = 20_000;
 
+  /** A plan takes about a hundred bytes for each character of its text. */
+  private static final long MOST_CHARACTERS = Runtime.getRuntime().maxMemory() / 2000;
+
   private final Source source;
   private final DirtyRowScanner dirtyRows;
   private final Planner planner;
   private final CatalogCache catalog;
   private final Map<String, PreparedPlan> plans = new LinkedHashMap<>(16, 0.75f, true);
+  private long characters;
   private long generation = -1;
   private boolean streams = true;
   private boolean givesFewRows;
@@ -47,6 +51,7 @@ final class PlanCache implements Describer {
     long now = catalog.generation();
     if (now != generation) {
       plans.clear();
+      characters = 0;
       generation = now;
     }
     String signature = request.prepared() ? request.parameters().signature() : "";
@@ -100,10 +105,13 @@ final class PlanCache implements Describer {
     } finally {
       catalog.track();
     }
-    if (prepared != null && prepared.isReusable() && key.length() <= LONGEST_KEPT) {
+    if (prepared != null && prepared.isReusable() && sql.length() <= LONGEST_KEPT) {
       plans.put(key, prepared);
-      if (plans.size() > MOST_PLANS) {
-        plans.remove(plans.keySet().iterator().next());
+      characters += key.length();
+      while (plans.size() > MOST_PLANS || characters > MOST_CHARACTERS) {
+        String oldest = plans.keySet().iterator().next();
+        plans.remove(oldest);
+        characters -= oldest.length();
       }
     }
     return prepared;

@@ -20,6 +20,9 @@ public abstract class Portal {
 
   boolean endsTransaction;
 
+  /** The memory that its text and values take, counted in tokens. */
+  long size;
+
   /**
    * What an Execute did. A null tag says that the portal is suspended, and an empty one that the
    * text was empty.

@@ -25,6 +25,7 @@ public final class Portals {
   /** Each may hold a script's state, so a client that never closes them must not fill the heap. */
   private static final int MOST = 1000;
 
+  private static final int BYTES_PER_TOKEN = 200;
   private static final List<Command> END = List.of(Command.END);
 
   private final Relay relay;
@@ -65,12 +66,13 @@ public final class Portals {
     FormatCodes wanted = formats == null ? FormatCodes.TEXT : formats;
     Utility utility = statement.utility();
     Query query = statement.query();
+    Values held = values;
     Portal portal;
     if (utility == null && query != null) {
       portal = new QueryPortal(this, query, values, wanted, audit);
     } else if (utility instanceof Utility.Execute execute) {
-      Values arguments = statements.argumentsOf(execute, Objects.requireNonNull(statement.text()));
-      portal = new QueryPortal(this, statements.queryOf(execute), arguments, wanted, audit);
+      held = statements.argumentsOf(execute, Objects.requireNonNull(statement.text()));
+      portal = new QueryPortal(this, statements.queryOf(execute), held, wanted, audit);
     } else if (utility instanceof Utility.Fetch fetch) {
       portal =
           new FetchPortal(
@@ -79,7 +81,7 @@ public final class Portals {
       portal = new UtilityPortal(relay, this, statements, statement, values, audit);
     }
     portal.endsTransaction = ends;
-    put(name, portal);
+    put(name, portal, statement, held);
     return portal;
   }
 
@@ -112,11 +114,26 @@ public final class Portals {
     } else if (old == null && byName.size() >= MOST) {
       throw SqlState.LIMIT_EXCEEDED.error(
           "A session can have at most " + MOST + " open cursors and portals.");
+    } else if (!name.isEmpty() && sizeOfNamed() > PreparedStatements.MOST_TOKENS) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The session's cursors and portals take too much of the gateway's memory. Close some.");
     }
     close(name);
   }
 
-  void put(String name, Portal portal) {
+  private long sizeOfNamed() {
+    return byName.entrySet().stream()
+        .filter(entry -> !entry.getKey().isEmpty())
+        .mapToLong(entry -> entry.getValue().size)
+        .sum();
+  }
+
+  void put(String name, Portal portal, ClientStatement statement, Values values) {
+    long bytes = 0;
+    for (byte[] value : values.bytes()) {
+      bytes += value == null ? 0 : value.length;
+    }
+    portal.size = PreparedStatements.size(name, statement) + bytes / BYTES_PER_TOKEN;
     byName.put(name, portal);
   }
 

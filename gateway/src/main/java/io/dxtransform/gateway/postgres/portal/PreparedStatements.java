@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PreparedStatements {
   /** A client that never closes its statements must not fill the heap that all sessions share. */
-  private static final long MOST_TOKENS = Runtime.getRuntime().maxMemory() / 4000;
+  static final long MOST_TOKENS = Runtime.getRuntime().maxMemory() / 4000;
 
   private static final Words QUERIES = new Words("SELECT VALUES TABLE");
 
@@ -49,7 +49,7 @@ public final class PreparedStatements {
     tokens += size(name, statement);
   }
 
-  private static long size(String name, ClientStatement statement) {
+  static long size(String name, ClientStatement statement) {
     StatementText text = statement.text();
     return 1
         + (text == null ? 0 : text.tokens().size())

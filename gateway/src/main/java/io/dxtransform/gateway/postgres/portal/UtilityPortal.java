@@ -89,7 +89,7 @@ final class UtilityPortal extends Portal {
     cursor.source.declare(declare.options(), declare.has("SCROLL"));
     cursor.held = declare.has("WITH HOLD");
     cursor.mayQuoteRawValues = cursor.source.open().mayQuoteRawValues();
-    portals.put(declare.name(), cursor);
+    portals.put(declare.name(), cursor, statement, values);
   }
 
   private String runWithoutQuery(Utility utility) throws SQLException, IOException {

@@ -42,6 +42,9 @@ public final class DescribedPlan {
 
   final PreparedPlan prepared;
 
+  /** Stands for it in a key, which must not keep the plan in memory. */
+  final Object identity = new Object();
+
   /** Null unless steps run on the rows that come back. */
   final @Nullable StreamedCells cells;
 
@@ -109,7 +112,10 @@ public final class DescribedPlan {
         prepared.attachment instanceof ByTypes some && some.plans.size() < MOST_PER_PLAN
             ? some
             : new ByTypes(new HashMap<>(2));
-    known.plans.put(declaredTypes, described);
+    // A client can declare thousands of types that its text never uses.
+    if (declaredTypes.size() <= prepared.plan.query.sql.tokens().size()) {
+      known.plans.put(declaredTypes, described);
+    }
     prepared.attachment = known;
     return described;
   }

@@ -38,6 +38,9 @@ final class PlanSender {
   /** Any number of this many digits is a bigint. */
   private static final int LONGEST_KEY = 18;
 
+  /** The longest text whose literals are kept as part of a key. */
+  private static final int LONGEST_KEPT = 20_000;
+
   /**
    * postgres_fdw and Superset fail unless a plan's first line has an estimate. The source's would
    * tell of raw values and hidden rows, so it is the same for every statement.
@@ -53,7 +56,7 @@ final class PlanSender {
   private final Request request;
 
   /** What a statement is kept under at the source. */
-  private record Key(DescribedPlan plan, List<String> literals, long limit) {}
+  private record Key(Object plan, List<String> literals, long limit) {}
 
   PlanSender(Query query, PlanAttempts attempt, DescribedPlan described) {
     this.query = query;
@@ -92,8 +95,10 @@ final class PlanSender {
               && literals.size() == 1
               && literals.get(0).length() <= LONGEST_KEY;
       boolean kept =
-          reusable && (query.named || ((bindsKey || literals.isEmpty()) && gainsFromKeeping()));
-      Key key = kept ? new Key(described, bindsKey ? List.of() : literals, limit) : null;
+          reusable
+              && (literals.isEmpty() || query.text.sql().length() <= LONGEST_KEPT)
+              && (query.named || ((bindsKey || literals.isEmpty()) && gainsFromKeeping()));
+      Key key = kept ? new Key(described.identity, bindsKey ? List.of() : literals, limit) : null;
       SourceSql text =
           new SourceSql(
               relay,
