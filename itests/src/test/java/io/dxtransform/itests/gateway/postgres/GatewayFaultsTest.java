@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -165,6 +166,29 @@ class GatewayFaultsTest extends WithScriptedGateway {
           assertWorks(client);
         }
       }
+    }
+  }
+
+  @Test
+  void aPlanThatGoesStaleInAPipelineIsMadeAnew() throws IOException, SQLException {
+    String sql = "select phone from people where id = 1; select 1";
+    try (WireClient client = connect("ann")) {
+      List<String> before = client.query(sql);
+      db.script("alter table people add extra int; alter table people drop extra");
+      assertThat(client.query(sql)).isEqualTo(before).contains("D ***1");
+    }
+  }
+
+  @Test
+  void portalsCannotFillTheHeap() throws IOException {
+    String value = "x".repeat(1 << 20);
+    try (WireClient client = connect("ann")) {
+      client.query("begin; prepare a(text) as select $1");
+      List<String> answers = new ArrayList<>();
+      for (int i = 0; i < 10; i++) {
+        answers.addAll(Script.play(client, List.of("B p" + i + " a t " + value, "S")));
+      }
+      assertThat(answers).anyMatch(line -> line.startsWith("E 54"));
     }
   }
 

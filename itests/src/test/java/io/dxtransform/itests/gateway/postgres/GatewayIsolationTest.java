@@ -84,6 +84,9 @@ class GatewayIsolationTest extends WithScriptedGateway {
         "prepare p(checked) as select 1",
         "prepare q(text) as select $1; execute q(first_phone())",
         "prepare q as select phone from people; explain analyze execute q",
+        "copy (select set_config('standard_conforming_strings', 'off', false)) to stdout",
+        "declare c cursor with hold for select set_config('search_path', '', false)",
+        "prepare q(text) as select $1; execute q(set_config('search_path', '', false))",
         "prepare transaction 'x'",
         "do 'begin end'"
       })
@@ -174,6 +177,21 @@ class GatewayIsolationTest extends WithScriptedGateway {
         assertThat(bob.query(sql))
             .anyMatch(line -> line.matches(sql.contains("()") ? "E 42501" : "[Dd] \\*\\*\\*1.*"));
       }
+    }
+  }
+
+  @Test
+  void aComparisonWithAnOidDoesNotFailOnAHiddenRow() throws IOException, SQLException {
+    db.script("alter table people add big bigint; update people set big = -1 where id = 3");
+    try (WireClient client = connect("ann")) {
+      assertThat(client.query("select id from people where big = 1::oid")).contains("C SELECT 0");
+      assertThat(
+              Script.play(
+                  client,
+                  List.of("P -:26 select id from people where big = $1", "B - - t 1", "E -", "S")))
+          .contains("C SELECT 0");
+    } finally {
+      db.execute("alter table people drop big");
     }
   }
 
