@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Picks out the conditions that are safe to test on a row before it is known to be kept. */
 public final class Conditions {
   private static final Words COMPARISONS = new Words("= < > <= >= <> !=");
+  private static final Words CASTS_TO_TEXT = new Words(":: TEXT VARCHAR CHARACTER VARYING");
   private static final Words LOOSER_THAN_AND = new Words("OR XOR || :=");
 
   private final Tokens tokens;
@@ -251,12 +252,20 @@ public final class Conditions {
       return at == from && !tokens.get(from - 1).is(")") ? at : FAILED;
     }
 
-    /** A pattern that ends in its escape character fails, but only on a row that gets that far. */
+    /**
+     * A pattern that ends in its escape character fails, but only on a row that gets that far.
+     * Other casts than these could cut it short, as in {@code 'a\_'::varchar(2)}.
+     */
     private int pattern(int at) {
       int columns = kinds.size();
-      boolean plain = !tokens.get(at).value().endsWith("\\");
+      Token pattern = tokens.get(at);
+      boolean plain =
+          strict ? !Operand.mayEndInEscape(pattern.text()) : !pattern.value().endsWith("\\");
       int end = operand(at);
-      return plain && kinds.size() == columns && (end == at + 1 || tokens.get(at + 1).is("::"))
+      return plain
+              && kinds.size() == columns
+              && end > at
+              && tokens.slice(at + 1, end).stream().allMatch(CASTS_TO_TEXT::has)
           ? end
           : FAILED;
     }

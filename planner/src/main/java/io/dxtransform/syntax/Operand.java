@@ -3,6 +3,7 @@ package io.dxtransform.syntax;
 import io.dxtransform.table.Kind;
 import java.io.InputStream;
 import java.io.Reader;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a constant or a bound parameter is, as far as comparing a column with it goes. */
@@ -18,6 +19,16 @@ public enum Operand {
    * A stream, which can be sent only once, a pattern that ends in its escape character, or an OID.
    */
   UNSAFE;
+
+  private static final Pattern OTHER_ESCAPE = Pattern.compile("\\\\(?![\\\\%_])");
+
+  /**
+   * Whether PostgreSQL could make of this text a pattern that ends in its escape character. It does
+   * so of {@code E'a\x5c'}, and of {@code N'a\ '}, whose space it drops.
+   */
+  public static boolean mayEndInEscape(String text) {
+    return OTHER_ESCAPE.matcher(text).find();
+  }
 
   public static Operand of(@Nullable Object value) {
     if (value instanceof Number || value instanceof Boolean) {

@@ -8,18 +8,24 @@ import io.dxtransform.gateway.postgres.wire.FormatCodes;
 import io.dxtransform.gateway.postgres.wire.ServerError;
 import io.dxtransform.gateway.postgres.wire.Values;
 import io.dxtransform.lexer.ParameterStyle;
+import io.dxtransform.lexer.Token;
+import io.dxtransform.lexer.Words;
 import io.dxtransform.session.PreparedPlan;
 import io.dxtransform.session.Session;
+import io.dxtransform.syntax.Operand;
 import io.dxtransform.syntax.Paging;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.Oid;
 
 /** A statement that goes to the planner. It is planned anew whenever the catalog has changed. */
 public final class Query {
@@ -31,6 +37,8 @@ public final class Query {
       Set.of(
           24, 26, 1008, 1028, 2202, 2203, 2204, 2205, 2206, 2207, 2208, 2209, 2210, 2211, 3734,
           3735, 3769, 3770, 4089, 4090, 4096, 4097, 4191, 4192);
+
+  private static final Words LIKE = new Words("LIKE ILIKE ~~");
 
   final Relay relay;
   final StatementText text;
@@ -45,6 +53,10 @@ public final class Query {
   private final Session.Text unstreamed;
   private final Parameters usualKinds;
   private final List<String> typeNames = new ArrayList<>(0);
+
+  /** The indexes of the parameters that are patterns of LIKE. */
+  private final Set<Integer> patterns = new HashSet<>(0);
+
   private @Nullable DescribedPlan promised;
   private @Nullable List<String> parameterTypeNames;
 
@@ -61,6 +73,12 @@ public final class Query {
     for (int type : types) {
       if (Integer.compareUnsigned(type, FIRST_USER_OID) >= 0) {
         typeNames.add(relay.typeName(type));
+      }
+    }
+    for (int at = 1; text.parameters() > 0 && at < text.tokens().size(); at++) {
+      Token token = text.tokens().get(at);
+      if (token.type() == Token.Type.PARAMETER && LIKE.has(text.tokens().get(at - 1))) {
+        patterns.add(token.slot() - 1);
       }
     }
     streamed = new Session.Text(text.sql(), ParameterStyle.NUMBERED, true);
@@ -116,8 +134,8 @@ public final class Query {
   PreparedPlan plan(Values values, boolean streams, Request request, long start)
       throws SQLException {
     boolean usual = true;
-    for (byte[] value : values.bytes()) {
-      usual &= !endsInBackslash(value);
+    for (int index : patterns) {
+      usual &= !mayEndInEscape(values, index);
     }
     request.setParameters(usual ? usualKinds : kinds(values));
     return relay.session().sourceSession().plan(streams ? streamed : unstreamed, request, start);
@@ -133,7 +151,7 @@ public final class Query {
     for (int i = 0; i < text.parameters(); i++) {
       boolean unsafe =
           OBJECT_IDS.contains(declaredTypes.get(i))
-              || (i < values.size() && endsInBackslash(values.bytes().get(i)));
+              || (patterns.contains(i) && mayEndInEscape(values, i));
       kinds.set(
           i + 1,
           unsafe ? "\\" : "",
@@ -143,8 +161,13 @@ public final class Query {
     return kinds;
   }
 
-  private static boolean endsInBackslash(byte @Nullable [] value) {
-    return value != null && value.length > 0 && value[value.length - 1] == '\\';
+  /** A type such as name or bpchar can cut a value short after any backslash. */
+  private boolean mayEndInEscape(Values values, int index) {
+    byte[] value = index < values.size() ? values.bytes().get(index) : null;
+    String pattern = value == null ? "" : new String(value, StandardCharsets.ISO_8859_1);
+    int type = declaredTypes.get(index);
+    boolean staysWhole = type == Oid.UNSPECIFIED || type == Oid.TEXT || type == Oid.VARCHAR;
+    return staysWhole ? Operand.mayEndInEscape(pattern) : pattern.contains("\\");
   }
 
   Request newRequest() {
