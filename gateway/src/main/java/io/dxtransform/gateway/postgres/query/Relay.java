@@ -19,6 +19,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ public final class Relay implements SourceLink.Listener {
       "dxtransform_" + Long.toUnsignedString(RANDOM.nextLong(), 36) + "_";
 
   private final Map<String, String> unreported = new LinkedHashMap<>();
+  private final Map<String, String> reported = new HashMap<>();
   private long portals;
   private @Nullable Upstream upstream;
   private @Nullable GatewaySession session;
@@ -180,6 +182,9 @@ public final class Relay implements SourceLink.Listener {
   public void reportReady() throws IOException {
     for (Map.Entry<String, String> setting : unreported.entrySet()) {
       String name = setting.getKey();
+      if (setting.getValue().equals(reported.put(name, setting.getValue()))) {
+        continue;
+      }
       client
           .begin('S')
           .string(name)
