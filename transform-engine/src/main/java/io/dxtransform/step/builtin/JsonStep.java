@@ -75,12 +75,6 @@ final class JsonStep implements StepDefinition {
             .readingRaw(nested == null ? new BitSet() : nested.rawReads());
     Supplier<ValueFunction> functions = () -> new Edit(column, nested);
     return new TypeKeepingStep(column, effects, functions) {
-      /** Its nested steps may be scripts. */
-      @Override
-      public boolean isDeterministic() {
-        return false;
-      }
-
       @Override
       public boolean mayLeaveValue() {
         return true;
