@@ -6,6 +6,7 @@ import io.dxtransform.lexer.Span;
 import io.dxtransform.lexer.Token;
 import io.dxtransform.lexer.Tokens;
 import io.dxtransform.lexer.Words;
+import io.dxtransform.table.FieldType;
 import io.dxtransform.table.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,9 +26,13 @@ public final class Conditions {
   private static final Words CASTS_TO_TEXT = new Words(":: TEXT VARCHAR CHARACTER VARYING");
   private static final Words LOOSER_THAN_AND = new Words("OR XOR || :=");
 
+  /** A decimal of up to this many digits is within the range of a float. */
+  private static final int FLOAT_DIGITS = 300;
+
   private final Tokens tokens;
   private final Origins origins;
   private final Constants constants;
+  private final IntFunction<Operand> parameters;
   private final boolean strict;
   private final boolean pipesMayBeOr;
   private final boolean runsUserCode;
@@ -52,6 +57,7 @@ public final class Conditions {
     this.overloaded = overloaded;
     this.tokens = tokens;
     this.origins = origins;
+    this.parameters = parameters;
     this.constants = new Constants(tokens, parameters);
     this.strict = dialect.has(Trait.STRICT_COMPARISONS);
     this.pipesMayBeOr = dialect.has(Trait.MODAL_OPERATORS);
@@ -218,9 +224,42 @@ public final class Conditions {
     private int comparison(int from) {
       kinds.clear();
       values.clear();
+      int columns = condition.columns.size();
       int left = operand(from);
       int at = left == FAILED ? FAILED : test(left);
-      return at != FAILED && convertsNoColumn() ? at : FAILED;
+      return at != FAILED
+              && convertsNoColumn()
+              && !(strict && mayOverflowFloat(new Span(from, at), columns))
+          ? at
+          : FAILED;
+    }
+
+    /**
+     * PostgreSQL compares a numeric with a float as a float, and quotes one that is too large for
+     * that. The comparison's columns start at the given index.
+     */
+    private boolean mayOverflowFloat(Span comparison, int firstColumn) {
+      boolean wide = false;
+      boolean floating = tokens.slice(comparison).stream().anyMatch(this::mayMakeFloat);
+      for (DottedName column : condition.columns.subList(firstColumn, condition.columns.size())) {
+        Origin origin = origins.in(block, column);
+        FieldType type = origin == null ? null : origin.type();
+        boolean decimal = type != null && type.kind() == Kind.DOUBLE && !type.isFloating();
+        wide |=
+            type != null
+                && decimal
+                && (type.precision() == FieldType.UNLIMITED || type.precision() > FLOAT_DIGITS);
+        floating |= !decimal && origins.kind(block, column) != Kind.LONG;
+      }
+      return wide && floating;
+    }
+
+    private boolean mayMakeFloat(Token token) {
+      Operand bound = token.type() == Token.Type.PARAMETER ? parameters.apply(token.slot()) : null;
+      return token.is("::")
+          || token.is("CAST")
+          || bound == Operand.FLOAT
+          || bound == Operand.OBJECT;
     }
 
     private int test(int from) {

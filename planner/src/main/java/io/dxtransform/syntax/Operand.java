@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public enum Operand {
   TEXT,
   NUMBER,
+  /** A floating-point parameter. */
+  FLOAT,
   TIME,
   /** NULL, or a parameter that is not bound yet. */
   NOTHING,
@@ -31,7 +33,9 @@ public enum Operand {
   }
 
   public static Operand of(@Nullable Object value) {
-    if (value instanceof Number || value instanceof Boolean) {
+    if (value instanceof Double || value instanceof Float) {
+      return FLOAT;
+    } else if (value instanceof Number || value instanceof Boolean) {
       return NUMBER;
     } else if (value instanceof String) {
       return ((String) value).endsWith("\\") ? UNSAFE : TEXT;
@@ -50,6 +54,7 @@ public enum Operand {
       case TEXT:
         return true;
       case NUMBER:
+      case FLOAT:
         return column.isNumber() || column == Kind.BOOL;
       case TIME:
         return column.isTemporal();

@@ -63,8 +63,14 @@ public final class Parameters implements ParameterKinds {
               ? Operand.TEXT
               : kind.isTemporal()
                   ? Operand.TIME
-                  : kind == Kind.BYTES ? Operand.OBJECT : Operand.NUMBER);
+                  : kind == Kind.BYTES
+                      ? Operand.OBJECT
+                      : isFloating(jdbcType) ? Operand.FLOAT : Operand.NUMBER);
     }
+  }
+
+  private static boolean isFloating(int jdbcType) {
+    return jdbcType == Types.REAL || jdbcType == Types.FLOAT || jdbcType == Types.DOUBLE;
   }
 
   /** Says that the real driver will give a value the source's type of this name. */

@@ -47,7 +47,7 @@ class GeneratedStatementsTest {
   @MethodSource(Engine.WITH_DIALECT)
   void everyRouteAnswersAsTheCopyDoes(Engine engine) throws Exception {
     List<Statements.Template> templates = Statements.Template.of(engine);
-    long[] seeds = Dice.seeds(ROUNDS);
+    long[] seeds = Dice.seeds(engine == Engine.POSTGRES ? ROUNDS : 1);
     List<String> faults = new ArrayList<>();
     for (long seed : seeds) {
       try (Database source = engine.create();

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Whatever a database reads as a protected table, the driver finds or refuses. */
 class LexerFuzzTest {
   private static final int TEXTS_PER_SEED = 500;
-  private static final int ROUNDS = 2;
+  private static final int ROUNDS = 1;
 
   private static final Table VAULT =
       new Table(

@@ -143,8 +143,8 @@ public final class Query {
 
   /**
    * All that a plan depends on is whether a comparison with a value can fail for some rows. LIKE
-   * does with a pattern that ends in its escape character, and a bigint does if it must become an
-   * OID.
+   * does with a pattern that ends in its escape character, and a number does if it must become an
+   * OID or a float.
    */
   private Parameters kinds(Values values) throws SQLException {
     Parameters kinds = new Parameters();
@@ -154,11 +154,18 @@ public final class Query {
               || (patterns.contains(i) && mayEndInEscape(values, i));
       kinds.set(
           i + 1,
-          unsafe ? "\\" : "",
+          unsafe ? "\\" : mayBeFloat(declaredTypes.get(i)) ? (Object) 0.0 : "",
           (statement, position) -> statement.setNull(position, Types.OTHER));
     }
     typeNames.forEach(kinds::nameType);
     return kinds;
+  }
+
+  /** A user's type may be a domain over one. */
+  private static boolean mayBeFloat(int type) {
+    return type == Oid.FLOAT4
+        || type == Oid.FLOAT8
+        || Integer.compareUnsigned(type, FIRST_USER_OID) >= 0;
   }
 
   /** A type such as name or bpchar can cut a value short after any backslash. */

@@ -196,6 +196,26 @@ class GatewayIsolationTest extends WithScriptedGateway {
   }
 
   @Test
+  void aHiddenNumberThatNoFloatHoldsStaysOutOfErrors() throws IOException, SQLException {
+    db.script(
+        "alter table people add huge numeric, add f float8; update people set huge = 1e400, f = 1 where id = 3");
+    try (WireClient client = connect("ann")) {
+      for (String condition :
+          List.of("huge = 1::float8", "huge in (1, cast(2 as real) + 1)", "huge < f")) {
+        assertThat(client.query("select id from people where " + condition)).contains("C SELECT 0");
+      }
+      assertThat(
+              Script.play(
+                  client,
+                  List.of(
+                      "P -:701 select id from people where huge = $1", "B - - t 1", "E -", "S")))
+          .contains("C SELECT 0");
+    } finally {
+      db.execute("alter table people drop huge, drop f");
+    }
+  }
+
+  @Test
   void usersShareNoStatementCursorOrSetting() throws IOException {
     try (WireClient ann = connect("ann");
         WireClient bob = connect("bob")) {
