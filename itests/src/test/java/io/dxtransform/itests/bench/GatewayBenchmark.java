@@ -33,6 +33,7 @@ class GatewayBenchmark {
   private static final int ROWS = 1_000_000;
   private static final int SESSIONS = 500;
   private static final int CONNECTS = 40;
+  private static final int WARM_CONNECTS = 1000;
   private static final String LOOKUP = "select * from people where id = ?";
 
   private Database db;
@@ -72,6 +73,10 @@ class GatewayBenchmark {
       report("Scan, fetch size 1,000", route -> route.jdbc.run(scan, false).nanos(), all);
       report("Scan by psql, no fetch size", route -> psql(route, "select * from people"), all);
       report("COPY by psql", route -> psql(route, "copy people to stdout"), all);
+      for (int i = 0; i < WARM_CONNECTS && Race.wanted("Connect"); i += CONNECTS) {
+        connects(masked);
+        connects(scripted);
+      }
       report("Connect and first row, 40 times", this::connects, direct, pooled, masked, scripted);
 
       System.out.println("| Work | PgBouncer | Direct | Gateway | Gateway, Groovy |");
@@ -144,7 +149,8 @@ class GatewayBenchmark {
   private long pgbench(Route route) throws IOException {
     Path script =
         Project.write(
-            "lookup.sql", "\\set id random(1, " + ROWS + ")\n" + LOOKUP.replace("?", ":id"));
+            "lookup.sql",
+            "\\set id random(1, " + ROWS + ")\n" + LOOKUP.replace("?", ":id") + ";\n");
     return time(
         route, "pgbench", "-n", "-c", "8", "-j", "2", "-t", "3000", "-f", script.toString());
   }

@@ -2,6 +2,7 @@ package io.dxtransform.itests.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dxtransform.itests.fixture.ChildJvm;
 import io.dxtransform.itests.fixture.Database;
 import io.dxtransform.itests.fixture.Engine;
 import io.dxtransform.itests.fixture.TcpRelay;
@@ -34,7 +35,7 @@ class MysqlGatewayBenchmark {
     try (TcpRelay relay = new TcpRelay(db);
         RunningGateway gateway =
             RunningGateway.on(reader, Files.readString(People.rules(People.BUILT_IN)))
-                .jvmOptions("-Xmx256m")
+                .jvmOptions("-Xmx256m", ChildJvm.FULL_SPEED)
                 .start()) {
       String options = "&useServerPrepStmts=true&allowPublicKeyRetrieval=true";
       String login = "?user=" + reader.user() + "&password=" + Database.PASSWORD + options;

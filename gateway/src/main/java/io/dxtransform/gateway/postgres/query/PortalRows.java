@@ -299,9 +299,14 @@ public final class PortalRows {
     }
   }
 
-  /** A notice of SQL that reads raw rows could tell of them. */
+  /**
+   * A notice of SQL that reads raw rows could tell of them. A commit runs that of cursors WITH
+   * HOLD.
+   */
   void report(ServerError notice) throws IOException {
-    if (rewriter == null && !mayQuoteRawValues()) {
+    boolean ends = commands().contains(Command.END) || commands().contains(Command.UNDO);
+    boolean ofTransaction = String.valueOf(notice.getSQLState()).startsWith("25");
+    if (rewriter == null && !mayQuoteRawValues() && (!ends || ofTransaction)) {
       relay.report(attempt.located(notice), true);
     }
   }

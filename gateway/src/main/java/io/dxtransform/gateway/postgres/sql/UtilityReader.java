@@ -48,6 +48,7 @@ public final class UtilityReader {
       case "COPY" -> reader.copy();
       case "LOCK" -> reader.lock();
       case "UNLISTEN" -> reader.harmlessIf(reader.end == 2, "UNLISTEN");
+      case "SET" -> reader.applicationName();
       default -> null;
     };
   }
@@ -122,6 +123,19 @@ public final class UtilityReader {
         tokens.slice(0, mode).stream()
             .allMatch(token -> token.isName() || token.keyword().matches("[.,*]")),
         "LOCK TABLE");
+  }
+
+  /**
+   * Drivers and pools send this with each connect or loan. Unlike other settings, it outdates no
+   * plan.
+   */
+  private @Nullable Utility applicationName() {
+    boolean plain =
+        end == 4
+            && tokens.get(1).is("APPLICATION_NAME")
+            && tokens.get(2).keyword().matches("=|TO")
+            && tokens.get(3).type() == Token.Type.STRING;
+    return plain ? new Utility.Harmless(statement.sql(), "SET") : null;
   }
 
   private Utility harmlessIf(boolean known, String tag) throws SQLException {
