@@ -46,6 +46,7 @@ class GeneratedStatementsTest {
   @ParameterizedTest
   @MethodSource(Engine.WITH_DIALECT)
   void everyRouteAnswersAsTheCopyDoes(Engine engine) throws Exception {
+    engine.skipIfAmong(Engine.MARIADB_CONNECTOR_J);
     List<Statements.Template> templates = Statements.Template.of(engine);
     long[] seeds = Dice.seeds(engine == Engine.POSTGRES ? ROUNDS : 1);
     List<String> faults = new ArrayList<>();

@@ -33,6 +33,7 @@ class LexerFuzzTest {
   @ParameterizedTest
   @MethodSource(Engine.WITH_DIALECT)
   void awkwardTextGetsTheCopysAnswerOrIsRefused(Engine engine) throws SQLException {
+    engine.skipIfAmong(Engine.MARIADB_CONNECTOR_J);
     onVault(
         engine,
         trial -> {

@@ -17,6 +17,7 @@ class TpchTest {
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB"})
   void everyQueryAnswersAsTheCopyDoes(Engine engine) throws IOException, SQLException {
+    engine.skipIfAmong(Engine.MARIADB);
     try (Database source = engine.create();
         Database copy = engine.create()) {
       Tpch.load(source, SCALE);

@@ -188,6 +188,12 @@ final class Trial implements AutoCloseable {
           && departure(actual, earlier, plainRead).isEmpty()) {
         fault = Optional.empty();
       }
+      // PostgreSQL says this too of a statement that it has kept across DDL.
+      if (client != pushed
+          && client != inJvm
+          && actual.shows("cached plan must not change result type")) {
+        fault = Optional.empty();
+      }
       if (actual.shows(SECRET)) {
         fault = Optional.of("LEAK: " + actual);
       }

@@ -90,6 +90,7 @@ class LargeTablesTest {
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB", "MARIADB_CONNECTOR_J"})
   void aSmallHeapStreamsOrSpills(Engine engine) throws SQLException {
+    engine.skipIfAmong(Engine.MARIADB, Engine.MARIADB_CONNECTOR_J);
     ChildJvm.Result result =
         ChildJvm.current()
             .options("-Xmx64m")

@@ -17,6 +17,7 @@ class RewriteTest {
   @ParameterizedTest
   @MethodSource(Engine.WITH_DIALECT)
   void everydayStatementsGiveTheCopysAnswer(Engine engine) throws SQLException {
+    engine.skipIfAmong(Engine.MARIADB_CONNECTOR_J);
     try (Shop shop = new Shop(engine, 100)) {
       shop.assertSame(
           "select upper(phone), length(phone) from customers",

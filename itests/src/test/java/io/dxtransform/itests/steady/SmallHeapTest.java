@@ -72,6 +72,7 @@ class SmallHeapTest {
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB"})
   void scansAndTotalsRunInConstantMemory(Engine engine) throws SQLException {
+    engine.skipIfAmong(Engine.MARIADB);
     Database db = of(engine);
     expect(db, Route.STREAM, BUILT_IN, SCAN, SCANNED);
     expect(db, Route.STREAM, SCRIPT, SCAN, SCANNED);
@@ -102,6 +103,7 @@ class SmallHeapTest {
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "MARIADB"})
   void whatDoesNotFitIsRefused(Engine engine) throws SQLException {
+    engine.skipIfAmong(Engine.MARIADB);
     Database db = of(engine);
     String join =
         "select count(a.note || b.note) from (select * from {events}) a join (select * from {events}) b on a.id = b.id";

@@ -162,6 +162,10 @@ public final class DescribedPlan {
     List<ResultColumn> own = Objects.requireNonNullElse(columns, List.of());
     List<ResultColumn> others = Objects.requireNonNullElse(other.columns, List.of());
     return own.size() == others.size()
-        && IntStream.range(0, own.size()).allMatch(i -> own.get(i).type() == others.get(i).type());
+        && IntStream.range(0, own.size())
+            .allMatch(
+                i ->
+                    own.get(i).type() == others.get(i).type()
+                        && own.get(i).name().equals(others.get(i).name()));
   }
 }

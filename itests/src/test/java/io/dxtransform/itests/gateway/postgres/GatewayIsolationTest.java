@@ -216,6 +216,16 @@ class GatewayIsolationTest extends WithScriptedGateway {
   }
 
   @Test
+  void aPreparedStatementFailsOnceItsColumnsHaveOtherNames() throws IOException, SQLException {
+    db.script("create table pair (a int, b int); grant select on pair to public");
+    try (WireClient client = connect("ann")) {
+      Script.play(client, List.of("P p select * from pair", "DS p", "S"));
+      db.execute("alter table pair rename a to c");
+      assertThat(Script.play(client, List.of("B - p t", "E -", "S"))).endsWith("E 0A000", "Z I");
+    }
+  }
+
+  @Test
   void usersShareNoStatementCursorOrSetting() throws IOException {
     try (WireClient ann = connect("ann");
         WireClient bob = connect("bob")) {
